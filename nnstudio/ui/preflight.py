@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 from nnstudio.errors import StudioError
-
 from nnstudio.ui.system_packages import missing_packages
 
 _DISPLAY_ADVICE = (

@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from nnstudio.errors import StudioError
 
+from nnstudio.errors import StudioError
 from nnstudio.ui import preflight
 from nnstudio.ui.preflight import check_display
 from nnstudio.ui.system_packages import PACKAGE_OF_LIBRARY
