@@ -1,0 +1,1 @@
+"""Tables, their encoding as network inputs and targets, and the built-in data sets."""

@@ -1,0 +1,1 @@
+"""A network with its layout, data and settings; the undo history; the JSON format."""

@@ -1,0 +1,1 @@
+"""The model and its mathematics. Start with `model.py`, then `propagation.py`."""

@@ -1,0 +1,86 @@
+"""What the parts of a network are called, and what a half-built one still lacks."""
+
+import itertools
+import string
+from dataclasses import dataclass
+
+from nnstudio.network.model import Network
+from nnstudio.network.parts import Bias, Edge, Neuron, Part, WholeConnection, WholeLayer
+from nnstudio.numerals import count_of, subscript, superscript
+
+# X, Y and Z are left out: they are the input, the target and the weighted sum.
+_LETTERS = string.ascii_uppercase[:23]
+
+
+@dataclass(frozen=True)
+class Names:
+    """A name that the user gave, or else one made from the part's place."""
+
+    network: Network
+
+    def layer(self, layer: int) -> str:
+        return self.network.layers[layer].name or (_letters(layer) if layer else "Input")
+
+    def layer_phrase(self, layer: int) -> str:
+        """The name as it stands in a sentence: `layer B`."""
+        if name := self.network.layers[layer].name:
+            return f"layer “{name}”"
+        return f"layer {self.layer(layer)}" if layer else "the input layer"
+
+    def neuron(self, layer: int, index: int) -> str:
+        return self.network.layers[layer].labels[index] or self.symbol(layer, index)
+
+    def symbol(self, layer: int, index: int) -> str:
+        return (_letters(layer).lower() if layer else "x") + subscript(index + 1)
+
+    def matrix(self, source: int, target: int) -> str:
+        skip = "" if target == source + 1 else superscript(source) + "˒"
+        return f"W{skip}{superscript(target)}"
+
+    def part(self, part: Part) -> str:
+        match part:
+            case WholeLayer(layer):
+                return self.layer_phrase(layer)
+            case Neuron(layer, index):
+                return f"neuron {self.neuron(layer, index)}"
+            case Bias(layer, index) if self.network.layers[layer].bias_kind == "shared":
+                return f"shared bias of {self.layer_phrase(layer)}"
+            case Bias(layer, index):
+                return f"bias of {self.neuron(layer, index)}"
+            case WholeConnection(source, target):
+                return f"connection {self.layer(source)} → {self.layer(target)}"
+            case Edge(source, target, sender, receiver):
+                return f"edge {self.neuron(source, sender)} → {self.neuron(target, receiver)}"
+
+    def summary(self) -> str:
+        """`8 → 9 → 9 → 4 · 189 weights · 22 biases`, with long runs written `9 (×100)`."""
+        if not self.network.layers:
+            return "No layers"
+        shape: list[str] = []
+        for size, run in itertools.groupby(self.network.sizes):
+            count = len(list(run))
+            shape += [f"{size} (×{count})"] if count > 4 else [str(size)] * count
+        if len(shape) > 12:
+            shape[6:-5] = ["…"]
+        weights = count_of(self.network.weight_count, "weight")
+        biases = count_of(self.network.bias_count, "bias", "biases")
+        return f"{' → '.join(shape)} · {weights} · {biases}"
+
+    def what_is_missing(self) -> str | None:
+        """What stands between this network and a complete one, if anything."""
+        count = len(self.network.layers)
+        if count < 2:
+            return f"Add {'another' if count else 'a'} layer: a network needs inputs and outputs."
+        joined = [each.ends for each in self.network.connections if each.edge_count]
+        sources, targets = {ends[0] for ends in joined}, {ends[1] for ends in joined}
+        for at in range(count):
+            if at > 0 and at not in targets:
+                return f"Nothing reaches {self.layer_phrase(at)}. Connect an earlier layer to it."
+            if at < count - 1 and at not in sources:
+                return f"Nothing leaves {self.layer_phrase(at)}. Connect it to a later layer."
+        return None
+
+
+def _letters(layer: int) -> str:
+    lap, place = divmod(layer - 1, len(_LETTERS))
+    return (_LETTERS[lap - 1] if lap else "") + _LETTERS[place]

@@ -1,0 +1,112 @@
+"""Ways to point at a piece of a network. Selection, hovering and formulas all use them."""
+
+from dataclasses import dataclass
+
+from nnstudio.network.model import Network
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class WholeLayer:
+    layer: int
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Neuron:
+    layer: int
+    index: int
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Bias:
+    """A neuron's bias. Where the layer shares one, every index means that one."""
+
+    layer: int
+    index: int
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class WholeConnection:
+    source: int
+    target: int
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Edge:
+    """From neuron `sender` of layer `source` to neuron `receiver` of layer `target`."""
+
+    source: int
+    target: int
+    sender: int
+    receiver: int
+
+    @classmethod
+    def between(cls, start: Neuron, end: Neuron) -> "Edge":
+        return cls(start.layer, end.layer, start.index, end.index)
+
+    @property
+    def start(self) -> Neuron:
+        return Neuron(self.source, self.sender)
+
+    @property
+    def end(self) -> Neuron:
+        return Neuron(self.target, self.receiver)
+
+
+Part = WholeLayer | Neuron | Bias | WholeConnection | Edge
+
+
+def value_of(network: Network, part: Edge | Bias) -> float | None:
+    """An edge's weight or a neuron's bias; None where there is none."""
+    if isinstance(part, Bias):
+        return network.layers[part.layer].bias_of(part.index)
+    connection = network.connection(part.source, part.target)
+    if connection is None or not connection.present[part.sender, part.receiver]:
+        return None
+    return float(connection.weights[part.sender, part.receiver])
+
+
+class Renumbering:
+    """Finds the parts of one network in an edited version of it."""
+
+    def __init__(self, old: Network, new: Network) -> None:
+        self._old, self._new = old, new
+        self._layers = {layer.key: index for index, layer in enumerate(new.layers)}
+        self._neurons: dict[int, Neuron] = {}
+
+    def layer(self, index: int) -> int | None:
+        return self._layers.get(self._old.layers[index].key)
+
+    def neuron(self, layer: int, index: int) -> Neuron | None:
+        keys = self._old.layers[layer].neuron_keys
+        now = self.layer(layer)
+        if now is not None and self._new.layers[now].neuron_keys is keys:
+            return Neuron(now, index)
+        self._neurons = self._neurons or {
+            key: Neuron(at, position)
+            for at, each in enumerate(self._new.layers)
+            for position, key in enumerate(each.neuron_keys)
+        }
+        return self._neurons.get(keys[index])
+
+    def follow(self, part: Part) -> Part | None:
+        """Where `part` is now, or None if it has gone."""
+        match part:
+            case WholeLayer(layer):
+                now = self.layer(layer)
+                return None if now is None else WholeLayer(now)
+            case Neuron(layer, index):
+                return self.neuron(layer, index)
+            case Bias(layer, index):
+                owner = self.neuron(layer, index)
+                return owner and self._if_valued(Bias(owner.layer, owner.index))
+            case WholeConnection(source, target):
+                first, last = self.layer(source), self.layer(target)
+                if first is None or last is None or self._new.connection(first, last) is None:
+                    return None
+                return WholeConnection(first, last)
+            case Edge(source, target, sender, receiver):
+                start, end = self.neuron(source, sender), self.neuron(target, receiver)
+                return start and end and self._if_valued(Edge.between(start, end))
+
+    def _if_valued(self, part: Edge | Bias) -> Part | None:
+        return None if value_of(self._new, part) is None else part

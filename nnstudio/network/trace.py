@@ -1,0 +1,63 @@
+"""Running a network: its outputs alone, or a trace of every value on the way."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Array
+from nnstudio.network.model import Network
+from nnstudio.network.parameters import Parameters
+from nnstudio.network.propagation import Propagation
+from nnstudio.numerals import count_of
+
+_VALUES_AT_ONCE = 250_000  # rows are taken in batches that keep a pass in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Each layer's weighted sums and activations, shaped (rows, size). The input's z is its a."""
+
+    network: Network
+    z: tuple[Array, ...]
+    a: tuple[Array, ...]
+
+
+def trace(network: Network, inputs: ArrayLike) -> Trace:
+    """Values that overflow come out infinite or NaN, so that a view can say where."""
+    rows = as_rows(network, inputs)
+    passes = Propagation(network, Parameters.of(network), len(rows))
+    with np.errstate(all="ignore"):
+        passes.forward(rows)
+    return Trace(network, (rows, *passes.z[1:]), tuple(passes.a))
+
+
+def predict(network: Network, inputs: ArrayLike) -> Array:
+    """The output layer's activations, shaped (rows, outputs)."""
+    rows = as_rows(network, inputs)
+    outputs = np.empty((len(rows), network.sizes[-1]))
+    step = max(256, _VALUES_AT_ONCE // sum(network.sizes))
+    for start in range(0, len(rows), step):
+        outputs[start : start + step] = trace(network, rows[start : start + step]).a[-1]
+    if not np.isfinite(outputs).all():
+        raise StudioError("Overflow: a value in the network passed 1.8e308, the largest number.")
+    return outputs
+
+
+def as_rows(network: Network, inputs: ArrayLike) -> Array:
+    """One row or many, checked against the input layer."""
+    if not network.layers:
+        raise StudioError("The network has no layers yet.")
+    try:
+        rows = np.atleast_2d(np.asarray(inputs, dtype=np.float64))
+    except (TypeError, ValueError):
+        raise StudioError("Inputs must be rows of numbers, all of one length.") from None
+    if rows.ndim != 2 or rows.shape[1] != network.sizes[0]:
+        raise StudioError(
+            f"The network takes {count_of(network.sizes[0], 'input')}, "
+            f"but a row has {count_of(rows[0].size if len(rows) else 0, 'value')}."
+        )
+    if not np.isfinite(rows).all():
+        raise StudioError("Inputs must be finite numbers.")
+    return rows

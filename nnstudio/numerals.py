@@ -1,0 +1,85 @@
+"""Numbers as a teacher writes them, and as people type them."""
+
+import math
+import re
+from fractions import Fraction
+
+from nnstudio.errors import StudioError
+
+MINUS = "−"
+OVERFLOW = "overflow"
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+
+
+def format_number(value: float, decimals: int = 2) -> str:
+    """Round for display: `3`, `−0.25`, `4e−7`. Only a true zero is written `0`."""
+    if not math.isfinite(value):
+        return OVERFLOW
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if size >= 1e7 or size < 0.5 * 10.0**-decimals or round(size, decimals) == 0:
+        text = f"{value:.{3 if size >= 1 else 2}g}"
+    else:
+        text = f"{value:.{decimals}f}"
+        text = text.rstrip("0").rstrip(".") if "." in text else text
+    return _typeset(text)
+
+
+def format_exact(value: float) -> str:
+    """The shortest text that reads back as exactly this value."""
+    if not math.isfinite(value):
+        return OVERFLOW
+    return _typeset(repr(float(value) + 0.0).removesuffix(".0"))
+
+
+def shown_value(value: float, decimals: int = 2) -> float:
+    """The number that a reader of `format_number` sees."""
+    return parse_number(format_number(value, decimals)) if math.isfinite(value) else value
+
+
+def is_shown_exactly(value: float, decimals: int = 2) -> bool:
+    """Whether display loses nothing but floating-point noise, so that `=` is honest."""
+    return math.isclose(shown_value(value, decimals), value, rel_tol=1e-12)
+
+
+def parse_number(text: str) -> float:
+    """Read `0.5`, `0,5`, `1e-3`, `1/3` or `−2`. Only finite values are accepted."""
+    cleaned = text.replace(MINUS, "-").replace("–", "-").replace(",", ".")
+    terms = [re.sub(r"^([+-])\s+", r"\1", term.strip()) for term in cleaned.split("/")]
+    if len(terms) > 2 or not all(_DECIMAL.fullmatch(term) for term in terms):
+        raise StudioError(f"“{text.strip()[:40]}” is not a number. Try 0.5, 1e-3 or 1/3.")
+    try:
+        numerator, *denominator = (Fraction(float(term)) for term in terms)
+        return float(numerator / denominator[0] if denominator else numerator)
+    except ZeroDivisionError:
+        raise StudioError(f"“{text.strip()[:40]}” divides by zero.") from None
+    except OverflowError:
+        raise StudioError(f"“{text.strip()[:40]}” is too large; the limit is 1.8e308.") from None
+
+
+def parse_whole_number(text: str) -> int:
+    """Read a count, in which a comma before three digits groups thousands: `4,096`."""
+    value = parse_number(re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text))
+    if not value.is_integer() or abs(value) > 1e15:
+        raise StudioError(f"“{text.strip()[:40]}” is not a whole number of up to 15 digits.")
+    return int(value)
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
+def count_of(count: int, singular: str, plural: str = "") -> str:
+    """`1 weight`, `1,024 weights`."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def _typeset(text: str) -> str:
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text).replace("-", MINUS)

@@ -1,0 +1,1 @@
+"""Optimizers, the trainer, and the process that runs it behind the window."""
