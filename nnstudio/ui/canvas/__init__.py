@@ -1,0 +1,1 @@
+"""The diagram: its geometry, its drawing and the gestures that edit it."""

@@ -1,0 +1,119 @@
+"""The one write path. Views hand edits to the editor, and redraw from its document."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from nnstudio.document.document import Document
+from nnstudio.document.history import History
+from nnstudio.errors import StudioError
+from nnstudio.network.model import Network
+from nnstudio.network.parts import Part, Renumbering
+
+Edit = Callable[[Document], Document]
+
+
+def on_network(edit: Callable[[Network], Network]) -> Edit:
+    return lambda document: document.with_network(edit(document.network))
+
+
+class Editor(QObject):
+    changed = Signal()  # `document` is another one
+    replaced = Signal()  # ... and unrelated to the last: it was opened or started anew
+    travelled = Signal()  # ... through undo or redo
+    selection_changed = Signal()
+    hover_changed = Signal()
+    refused = Signal(str)  # why something could not be done
+    announced = Signal(str)  # a passing remark for the status bar
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History(document)
+        self.document = document  # what views show: the history's newest, plus any preview
+        self.selection: tuple[Part, ...] = ()
+        self.hover: Part | None = None
+        self.rng = np.random.default_rng()
+        self._preview: Edit | None = None
+
+    @property
+    def network(self) -> Network:
+        return self.document.network
+
+    def open(self, document: Document) -> None:
+        """Start on another document, with an empty history."""
+        self.select([])
+        self.point_at(None)
+        self.history = History(document)
+        self._preview = None
+        self.document = document
+        self.replaced.emit()
+        self.changed.emit()
+
+    def apply(self, label: str, edit: Edit, group: object = None) -> bool:
+        """Make one undoable change. Returns False, and emits `refused`, if the edit is not allowed.
+
+        Changes that follow one another in the same `group` undo together.
+        """
+        try:
+            edited = edit(self.history.document)
+        except StudioError as error:
+            self._show()
+            self.refused.emit(str(error))
+            return False
+        if edited is not self.history.document:
+            self.history.record(label, edited, group)
+        self._show()
+        return True
+
+    def preview(self, edit: Edit | None) -> None:
+        """Show an edit on top of the document without recording it. None takes it away."""
+        self._preview = edit
+        self._show()
+
+    def commit_preview(self, label: str) -> None:
+        edit, self._preview = self._preview, None
+        if edit:
+            self.apply(label, edit)
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def select(self, parts: Iterable[Part]) -> None:
+        selection = tuple(dict.fromkeys(parts))
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def point_at(self, part: Part | None) -> None:
+        """Say what the pointer is over, so that every view can light it."""
+        if part != self.hover:
+            self.hover = part
+            self.hover_changed.emit()
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        self._preview = None
+        move()
+        self.travelled.emit()
+        self._show()
+
+    def _show(self) -> None:
+        old, new = self.document, self.history.document
+        if self._preview:
+            new = self._preview(new)
+        if new is old:
+            return
+        # Views must never see a selection that points outside the document.
+        follow = Renumbering(old.network, new.network).follow
+        selection, hover = self.selection, self.hover
+        self.document = new
+        self.selection = tuple(part for part in map(follow, selection) if part)
+        self.hover = hover and follow(hover)
+        self.changed.emit()
+        if self.selection != selection:
+            self.selection_changed.emit()
+        if self.hover != hover:
+            self.hover_changed.emit()

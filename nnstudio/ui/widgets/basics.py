@@ -1,0 +1,118 @@
+"""Labels, buttons and boxes in the house style. Their text is never read as HTML."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QWidget
+
+from nnstudio.ui.theme import SPACE, icon, theme
+
+
+def tooltip(text: str) -> str:
+    """Plain text made safe for a tooltip, which would otherwise guess at HTML."""
+    wrapping = "pre-wrap" if len(text) > 70 else "pre"
+    return f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>" if text else ""
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet selects on."""
+    if (widget.property(name) or None) != (value or None):
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+class Label(QLabel):
+    """`role` is `muted`, `heading`, `strong` or `error`."""
+
+    def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
+        super().__init__(text)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setProperty("role", role)
+
+
+class ElidedLabel(Label):
+    """One line that ends in … where it does not fit, and never widens its panel."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+class Button(QPushButton):
+    """`role` is `primary` or `quiet`. A button with an icon alone is named by its `tip`."""
+
+    def __init__(
+        self,
+        text: str = "",
+        on_click: Callable[[], object] | None = None,
+        *,
+        icon_name: str = "",
+        tip: str = "",
+        role: str = "",
+    ) -> None:
+        super().__init__(text)
+        self.setProperty("role", role)
+        self.setAccessibleName(text or tip)
+        self.setToolTip(tooltip(tip))
+        self.setAutoDefault(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._icon_name = icon_name
+        self._paint_icon()
+        theme.changed.connect(self._paint_icon)
+        if icon_name and not text:
+            self.setFixedWidth(8 * SPACE)
+        if on_click:
+            self.clicked.connect(lambda: on_click())
+
+    def show_icon(self, name: str) -> None:
+        if name != self._icon_name:
+            self._icon_name = name
+            self._paint_icon()
+
+    def _paint_icon(self) -> None:
+        if self._icon_name:
+            is_primary = self.property("role") == "primary"
+            self.setIcon(icon(self._icon_name, theme.colours.on_accent if is_primary else None))
+
+
+def rule() -> QFrame:
+    line = QFrame()
+    line.setProperty("role", "rule")
+    return line
+
+
+Item = QWidget | QLayout | None  # None is stretchable space
+
+
+def row(*items: Item, gap: int = 2, margin: int = 0) -> QBoxLayout:
+    """Items side by side. `gap` and `margin` count steps of the spacing scale."""
+    return _box(QBoxLayout.Direction.LeftToRight, items, gap, margin)
+
+
+def column(*items: Item, gap: int = 2, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, gap, margin)
+
+
+def _box(
+    direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, margin: int
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setSpacing(gap * SPACE)
+    layout.setContentsMargins(*[margin * SPACE] * 4)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout

@@ -1,0 +1,35 @@
+"""Questions and messages, in plain text."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+
+def ask(parent: QWidget, heading: str, detail: str, answers: Sequence[str]) -> str | None:
+    """Offer `answers`, the first as the default, and Cancel. Returns None if cancelled."""
+    box = _box(parent, heading, detail)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    chosen = (
+        text for text, each in zip(answers, buttons, strict=True) if each is box.clickedButton()
+    )
+    return next(chosen, None)
+
+
+def tell(parent: QWidget, heading: str, detail: str) -> None:
+    box = _box(parent, heading, detail)
+    box.exec()
+    box.deleteLater()
+
+
+def _box(parent: QWidget, heading: str, detail: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("nnstudio")
+    # Informative text would guess at HTML, so both parts go into the main text.
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{heading}\n\n{detail}".strip())
+    return box
