@@ -1,0 +1,80 @@
+"""Build, run, train and save small neural networks, without Qt.
+
+Each name is imported on first use, so that the command line and the training process load only
+what they need.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nnstudio.data.encoding import Encoding
+    from nnstudio.data.source import DataSource
+    from nnstudio.document.document import Document
+    from nnstudio.document.examples import EXAMPLES, load_example
+    from nnstudio.document.learning import train
+    from nnstudio.document.storage import dumps, load, loads
+    from nnstudio.errors import StudioError
+    from nnstudio.network import edits, reshaping
+    from nnstudio.network.building import dense
+    from nnstudio.network.initialisers import randomise
+    from nnstudio.network.model import Connection, Layer, Network
+    from nnstudio.network.parts import Bias, Edge, value_of
+    from nnstudio.network.trace import Trace
+    from nnstudio.training.settings import TrainingSettings
+
+__all__ = [
+    "EXAMPLES",
+    "Bias",
+    "Connection",
+    "DataSource",
+    "Document",
+    "Edge",
+    "Encoding",
+    "Layer",
+    "Network",
+    "StudioError",
+    "Trace",
+    "TrainingSettings",
+    "dense",
+    "dumps",
+    "edits",
+    "load",
+    "load_example",
+    "loads",
+    "randomise",
+    "reshaping",
+    "train",
+    "value_of",
+]
+
+_MODULES = ("edits", "reshaping")
+_HOMES = {
+    "data.encoding": ("Encoding",),
+    "data.source": ("DataSource",),
+    "document.document": ("Document",),
+    "document.examples": ("EXAMPLES", "load_example"),
+    "document.learning": ("train",),
+    "document.storage": ("dumps", "load", "loads"),
+    "errors": ("StudioError",),
+    "network.building": ("dense",),
+    "network.initialisers": ("randomise",),
+    "network.model": ("Connection", "Layer", "Network"),
+    "network.parts": ("Bias", "Edge", "value_of"),
+    "network.trace": ("Trace",),
+    "training.settings": ("TrainingSettings",),
+}
+
+if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name in _MODULES:
+            return importlib.import_module(f"nnstudio.network.{name}")
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(importlib.import_module(f"nnstudio.{home}"), name)
+        raise AttributeError(f"module 'nnstudio' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

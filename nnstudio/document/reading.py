@@ -1,0 +1,204 @@
+"""The schema's entries to a document. Every message starts with its place in the file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from nnstudio.document.document import Document
+from nnstudio.document.layout import Layout, Offset
+from nnstudio.document.parsing import decode
+from nnstudio.document.schema import (
+    ConnectionEntry,
+    FileEntry,
+    LayerEntry,
+    ProgressEntry,
+    StartEntry,
+)
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Array, Mask, read_only
+from nnstudio.network.limits import MAX_WEIGHTS, check_layer_size, check_size
+from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.network.trace import as_rows
+from nnstudio.numerals import count_of
+from nnstudio.training.progress import Progress
+from nnstudio.training.settings import TrainingSettings
+
+
+def read_document(file: FileEntry) -> Document:
+    network = _network(file)
+    document = Document(
+        network=network,
+        title=file.title,
+        description=file.description,
+        case=tuple(file.input),
+        layout=_layout(file.layers, network),
+        decimals=file.decimals,
+        data=file.data,
+        encoding=file.encoding,
+        training=file.training or TrainingSettings(),
+        progress=None if file.progress is None else _progress(file.progress, network),
+    )
+    _check_encoding(document)
+    _check_case(document)
+    return document
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except StudioError as error:
+        raise StudioError(f"{place}: {error}") from None
+
+
+def _check_count(place: str, count: int, noun: str, layer: int, size: int) -> None:
+    if count != size:
+        neurons = count_of(size, "neuron")
+        raise StudioError(f"{place} has {count_of(count, noun)}, but layer {layer} has {neurons}.")
+
+
+def _network(entry: FileEntry | StartEntry, prefix: str = "") -> Network:
+    sizes = [layer.size for layer in entry.layers]
+    for at, size in enumerate(sizes):
+        with _at(f"{prefix}layers[{at}].size"):
+            check_layer_size(size)
+    places: dict[tuple[int, int], str] = {}
+    for at, connection in enumerate(entry.connections):
+        place, ends = f"{prefix}connections[{at}]", (connection.source, connection.target)
+        _check_ends(place, *ends, len(sizes))
+        if ends in places:
+            raise StudioError(f"{place} joins the same two layers as {places[ends]}.")
+        places[ends] = place
+    check_size(sizes, places)
+    layers = (_layer(f"{prefix}layers[{at}]", each, at) for at, each in enumerate(entry.layers))
+    connections = (
+        _connection(places[each.source, each.target], each, sizes) for each in entry.connections
+    )
+    return Network(tuple(layers), tuple(connections))
+
+
+def _check_ends(place: str, source: int, target: int, layer_count: int) -> None:
+    for key, layer in (("from", source), ("to", target)):
+        if layer >= layer_count:
+            layers = count_of(layer_count, "layer")
+            raise StudioError(f"{place}.{key} is {layer}, but there are {layers}, counted from 0.")
+    if source >= target:
+        raise StudioError(
+            f"{place} runs from layer {source} to layer {target}, but must lead to a later layer."
+        )
+
+
+def _layer(place: str, entry: LayerEntry, index: int) -> Layer:
+    if isinstance(entry.bias, list):
+        _check_count(f"{place}.bias", len(entry.bias), "value", index, entry.size)
+    if entry.labels:
+        _check_count(f"{place}.labels", len(entry.labels), "label", index, entry.size)
+    if offsets := entry.neuron_offsets:
+        _check_count(f"{place}.neuron_offsets", len(offsets), "offset", index, entry.size)
+    with _at(place):
+        layer = Layer(
+            size=entry.size,
+            activation=entry.activation,
+            bias=None if entry.bias is None else read_only(entry.bias),
+            alpha=entry.alpha,
+            freeze_bias=entry.freeze_bias,
+            name=entry.name,
+            labels=tuple(entry.labels),
+        )
+        if index == 0:
+            Network((layer,))  # refuses an input layer with an activation or a bias
+    return layer
+
+
+def _connection(place: str, entry: ConnectionEntry, sizes: Sequence[int]) -> Connection:
+    weights = _weights(f"{place}.weights", entry, sizes)
+    frozen = _frozen(f"{place}.frozen", entry, weights.shape)
+    present = ~np.isnan(weights)
+    weights[~present] = 0
+    return Connection.of(entry.source, entry.target, weights, present, frozen)
+
+
+def _weights(place: str, entry: ConnectionEntry, sizes: Sequence[int]) -> Array:
+    """The matrix, with NaN for each missing edge."""
+    if bytes(entry.weights).count(b",") >= MAX_WEIGHTS:
+        raise StudioError(f"{place} has more than the limit of {MAX_WEIGHTS:,} weights.")
+    rows = decode(entry.weights, list[list[float | None]], place)
+    _check_count(place, len(rows), "row", entry.source, sizes[entry.source])
+    for at, row in enumerate(rows):
+        _check_count(f"{place}[{at}]", len(row), "value", entry.target, sizes[entry.target])
+    return np.array(rows, float)
+
+
+def _frozen(place: str, entry: ConnectionEntry, shape: tuple[int, ...]) -> Mask:
+    frozen = np.full(shape, entry.frozen is True)
+    for at, (row, column) in enumerate(() if isinstance(entry.frozen, bool) else entry.frozen):
+        if row >= shape[0] or column >= shape[1]:
+            raise StudioError(f"{place}[{at}] lies outside the {shape[0]} × {shape[1]} weights.")
+        frozen[row, column] = True
+    return frozen
+
+
+def _layout(entries: Sequence[LayerEntry], network: Network) -> Layout:
+    offsets: dict[int, Offset] = {}
+    for entry, layer in zip(entries, network.layers, strict=True):
+        offsets[layer.key] = entry.offset or (0.0, 0.0)
+        offsets.update(zip(layer.neuron_keys, entry.neuron_offsets, strict=False))
+    return Layout({key: offset for key, offset in offsets.items() if any(offset)})
+
+
+def _progress(entry: ProgressEntry, network: Network) -> Progress:
+    start = _network(entry.start, "progress.start.")
+    layer_keys = _shared_keys(
+        "progress.start.layers_now",
+        entry.start.layers_now,
+        [layer.key for layer in start.layers],
+        [layer.key for layer in network.layers],
+    )
+    neuron_keys = _shared_keys(
+        "progress.start.neurons_now",
+        entry.start.neurons_now,
+        [key for layer in start.layers for key in layer.neuron_keys],
+        [key for layer in network.layers for key in layer.neuron_keys],
+    )
+    layers = (
+        replace(layer, key=next(layer_keys), neuron_keys=tuple(islice(neuron_keys, layer.size)))
+        for layer in start.layers
+    )
+    curve = read_only(np.array(entry.curve, float).reshape(-1, 3))
+    return Progress(Network(tuple(layers), start.connections), curve)
+
+
+def _shared_keys(
+    place: str, match: Sequence[int | None] | None, own: list[int], main: list[int]
+) -> Iterator[int]:
+    """For each part of the start network, its key in the main one, or its own if it has gone."""
+    match = range(len(main)) if match is None else match
+    kept = [at for at in match if at is not None]
+    if len(match) != len(own) or len(set(kept)) != len(kept) or max(kept, default=-1) >= len(main):
+        raise StudioError(
+            f"{place} must have {count_of(len(own), 'entry', 'entries')}, "
+            f"each null or a different number below {len(main):,}."
+        )
+    return (key if at is None else main[at] for key, at in zip(own, match, strict=True))
+
+
+def _check_encoding(document: Document) -> None:
+    encoding, sizes = document.encoding, document.network.sizes
+    if encoding is None:
+        return
+    if not sizes:
+        raise StudioError("encoding is given, but the network has no layers.")
+    _check_count("encoding.inputs", len(encoding.inputs), "feature", 0, sizes[0])
+    _check_count("encoding.outputs", len(encoding.outputs), "feature", len(sizes) - 1, sizes[-1])
+
+
+def _check_case(document: Document) -> None:
+    if not document.case:
+        return
+    with _at("input"):
+        if document.encoding is None and any(isinstance(cell, str) for cell in document.case):
+            raise StudioError("Without an encoding, every value must be a number, not text.")
+        as_rows(document.network, document.encode([document.case]))

@@ -1,0 +1,86 @@
+"""The keys of the JSON format. `resources/docs/file-format.md` says what they mean.
+
+Matrices stay `Raw`, so that sizes are checked against the limits before any is decoded.
+"""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Raw, Struct, field
+
+from nnstudio.data.encoding import Cell, Encoding
+from nnstudio.data.source import DataSource
+from nnstudio.document.document import Document
+from nnstudio.training.settings import TrainingSettings
+
+FORMAT = "nnstudio"
+VERSION = 1
+MAX_FILE_BYTES = 300_000_000  # the largest network twice: as trained, and as it started
+MAX_DECIMALS = 15
+
+Index = Annotated[int, Meta(ge=0)]
+Distance = Annotated[float, Meta(ge=-1e9, le=1e9)]
+
+
+class Header(Struct):
+    """What is read first, whatever else the file holds."""
+
+    format: Any = None
+    version: Any = None
+
+
+class Entry(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class LayerEntry(Entry):
+    size: int
+    name: str = ""
+    activation: str = "linear"
+    alpha: float | None = None
+    bias: float | list[float] | None = None
+    freeze_bias: bool = False
+    labels: list[str] = field(default_factory=list)
+    offset: tuple[Distance, Distance] | None = None
+    neuron_offsets: list[tuple[Distance, Distance]] = field(default_factory=list)
+
+
+class ConnectionEntry(Entry):
+    source: Index = field(name="from")
+    target: Index = field(name="to")
+    weights: Raw
+    frozen: bool | list[tuple[Index, Index]] = False
+
+
+class StartEntry(Entry):
+    """The network before training, and what its parts have become in the main one.
+
+    Neurons are numbered through the whole network. Without the two lists, each part is the one
+    at the same place.
+    """
+
+    layers: list[LayerEntry] = field(default_factory=list)
+    connections: list[ConnectionEntry] = field(default_factory=list)
+    layers_now: list[Index | None] | None = None
+    neurons_now: list[Index | None] | None = None
+
+
+class ProgressEntry(Entry):
+    start: StartEntry
+    curve: list[tuple[Annotated[int, Meta(ge=0, le=2**53)], float | None, float | None]] = field(
+        default_factory=list
+    )
+
+
+class FileEntry(Entry, kw_only=True):
+    format: str
+    version: int
+    title: str = ""
+    description: str = ""
+    layers: list[LayerEntry]
+    connections: list[ConnectionEntry] = field(default_factory=list)
+    input: list[Cell] = field(default_factory=list)
+    decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] = Document.decimals
+    data: DataSource | None = None
+    encoding: Encoding | None = None
+    training: TrainingSettings | None = None
+    progress: ProgressEntry | None = None

@@ -1,0 +1,45 @@
+"""Opening and saving documents. A file is checked whole before a document comes back."""
+
+import os
+from pathlib import Path
+
+from nnstudio.document.document import Document
+from nnstudio.document.parsing import parse
+from nnstudio.document.reading import read_document
+from nnstudio.document.schema import MAX_FILE_BYTES
+from nnstudio.document.writing import write_document
+from nnstudio.errors import StudioError
+from nnstudio.files import write_atomically
+
+
+def load(path: str | os.PathLike[str]) -> Document:
+    """Open a network file. A `StudioError` names the file, the place in it and the cause."""
+    try:
+        with Path(path).open("rb") as stream:
+            _check_length(os.fstat(stream.fileno()).st_size)
+            return loads(stream.read(MAX_FILE_BYTES + 1))  # a pipe states no size
+    except OSError as error:
+        raise StudioError(f"Could not open {path}: {error.strerror or error}.") from error
+    except StudioError as error:
+        raise StudioError(f"Could not open {path}: {error}") from None
+
+
+def save(document: Document, path: str | os.PathLike[str]) -> None:
+    """Write a network file. A failure leaves the old file as it was."""
+    write_atomically(path, dumps(document))
+
+
+def loads(content: bytes) -> Document:
+    _check_length(len(content))
+    return read_document(parse(content))
+
+
+def dumps(document: Document) -> bytes:
+    content = write_document(document)
+    _check_length(len(content))  # never write what could not be opened again
+    return content
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_FILE_BYTES:
+        raise StudioError(f"A network file holds at most {MAX_FILE_BYTES // 10**6} MB.")
