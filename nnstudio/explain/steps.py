@@ -1,0 +1,174 @@
+"""Each step of a forward pass in words, symbols and numbers."""
+
+from dataclasses import dataclass
+
+from nnstudio.explain.formula import Atom, Equation, Role, Side, as_text
+from nnstudio.explain.timeline import Phase, Step
+from nnstudio.explain.working import Working, is_rescaled
+from nnstudio.network.parts import Neuron
+from nnstudio.numerals import format_exact, subscript
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much may be written: terms in a sum, and equations for a whole layer."""
+
+    terms: int = 12
+    equations: int = 12
+
+
+AMPLE = Room()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    title: str
+    rule: str  # the formula in symbols
+    equations: tuple[Equation, ...]
+    omitted: int = 0  # neurons whose equations found no room
+    remark: str = ""
+    outlook: str = ""  # what comes next
+    answer: str = ""  # the network's, once there is no next step
+
+    def __str__(self) -> str:
+        lines = (self.title, self.rule, *map(as_text, self.equations), self.omission)
+        return "\n".join(filter(None, (*lines, self.remark, self.outlook, self.answer)))
+
+    @property
+    def omission(self) -> str:
+        return f"… and {self.omitted:,} more" if self.omitted else ""
+
+
+def explain_step(
+    working: Working, step: Step, following: Step | None, room: Room = AMPLE
+) -> Explanation:
+    layer, names = step.layer, working.names
+    size = working.network.sizes[layer]
+    indices = range(min(size, room.equations)) if step.neuron is None else [step.neuron]
+    neurons = [Neuron(layer, index) for index in indices]
+    place = _place(working, layer, step.neuron)
+    if step.phase is Phase.INPUT:
+        title, rule, remark = "Inputs", _input_rule(working), ""
+        equations = [
+            Equation(Atom(names.symbol(0, each.index), part=each), working.input(each.index))
+            for each in neurons
+        ]
+    elif step.phase is Phase.SUM:
+        title = f"{place}: weighted sum{'s' if step.neuron is None and size > 1 else ''}"
+        rule, remark = _sum_rule(working, layer), _sum_remark(working, layer)
+        equations = [
+            Equation(_subject("z", each, step), working.weighted_sum(each, room.terms))
+            for each in neurons
+        ]
+    else:
+        title = f"{place}: {working.network.layers[layer].function.title} activation"
+        rule, remark = _activation_rule(working, layer), _activation_remark(working, step)
+        equations = [
+            Equation(_subject("a", each, step), working.activation(each, room.terms))
+            for each in neurons
+        ]
+    omitted = size - len(neurons) if step.neuron is None else 0
+    outlook = _next(working, step, following) if following else ""
+    answer = "" if following else conclusion(working)
+    return Explanation(title, rule, tuple(equations), omitted, remark, outlook, answer)
+
+
+def explain_neuron(working: Working, neuron: Neuron, room: Room = AMPLE) -> Explanation:
+    """Where both of a neuron's numbers come from."""
+    layer, place = neuron.layer, _place(working, neuron.layer, neuron.index)
+    if layer == 0:
+        subject = Atom(working.names.symbol(0, neuron.index), part=neuron)
+        equation = Equation(subject, working.input(neuron.index))
+        return Explanation(place, _input_rule(working), (equation,))
+    equations = (
+        Equation(Atom("z", part=neuron), working.weighted_sum(neuron, room.terms)),
+        Equation(Atom("a", part=neuron), working.activation(neuron, room.terms)),
+    )
+    rule = f"{_sum_rule(working, layer)},   {_activation_rule(working, layer)}"
+    remarks = (
+        _sum_remark(working, layer),
+        _activation_remark(working, Step(Phase.ACTIVATE, layer, neuron.index)),
+    )
+    decoded = working.own_units(neuron.index) if layer == len(working.trace.a) - 1 else None
+    remark, answer = " ".join(filter(None, remarks)), as_text(decoded) if decoded else ""
+    return Explanation(place, rule, equations, remark=remark, answer=answer)
+
+
+def conclusion(working: Working) -> str:
+    """The network's answer: a class, or its outputs in the targets' own units."""
+    if label := working.predicted_class():
+        return f"Predicted class: {label}"
+    last, size = len(working.network.layers) - 1, working.network.sizes[-1]
+    answers = (
+        working.own_units(index)
+        or Equation(
+            Atom(working.names.neuron(last, index)),
+            (Side.showing(working.a(Neuron(last, index), Role.RESULT)),),
+        )
+        for index in range(min(size, 4))
+    )
+    return f"Output: {', '.join(map(as_text, answers))}{', …' if size > 4 else ''}"
+
+
+def _subject(letter: str, neuron: Neuron, step: Step) -> Atom:
+    if step.neuron is not None:
+        return Atom(letter, part=neuron)
+    return Atom(letter + subscript(neuron.index + 1), part=neuron)
+
+
+def _place(working: Working, layer: int, index: int | None) -> str:
+    phrase = working.names.layer_phrase(layer).removeprefix("the ")
+    place = phrase[0].upper() + phrase[1:]
+    if index is None:
+        return place
+    label = working.network.layers[layer].labels[index]
+    return f"{place}, neuron {index + 1}" + (f" ({label})" if label else "")
+
+
+def _input_rule(working: Working) -> str:
+    is_scaled = working.encoding and any(map(is_rescaled, working.encoding.inputs))
+    return "x = (value − mean) / scale" if is_scaled else ""
+
+
+def _sum_rule(working: Working, layer: int) -> str:
+    sources = [connection.source for connection in working.network.incoming(layer)]
+    terms = list(dict.fromkeys("Σ w·a" if source else "Σ w·x" for source in sources))
+    if working.network.layers[layer].bias is not None:
+        terms.append("bias")
+    return f"z = {' + '.join(terms) or 0}"
+
+
+def _sum_remark(working: Working, layer: int) -> str:
+    sources = [connection.source for connection in working.network.incoming(layer)]
+    if not sources:
+        return "No edge reaches this layer."
+    if sources != [layer - 1]:
+        return f"From {' and '.join(map(working.names.layer_phrase, sources))}."
+    kind = working.network.layers[layer].bias_kind
+    return "The whole layer shares one bias." if kind == "shared" else ""
+
+
+def _activation_rule(working: Working, layer: int) -> str:
+    return f"a = {working.network.layers[layer].function.definition}"
+
+
+def _activation_remark(working: Working, step: Step) -> str:
+    layer = working.network.layers[step.layer]
+    if layer.activation == "softmax" and (shift := working.softmax_shift(step.layer)):
+        return f"The largest z, {working.number(shift).text}, is first taken from every z."
+    if layer.function.default_alpha is not None:
+        return f"α = {format_exact(layer.effective_alpha)}."
+    if layer.activation == "step" and step.neuron is not None:
+        z = working.z(Neuron(step.layer, step.neuron))
+        return f"Here {as_text(Equation(Atom('z'), (Side.showing(z),)))}."
+    return ""
+
+
+def _next(working: Working, step: Step, following: Step) -> str:
+    names, layer, index = working.names, following.layer, following.neuron
+    target = names.layer_phrase(layer) if index is None else names.neuron(layer, index)
+    if following.phase is Phase.SUM:
+        return f"Next: the weighted sum{'s' if index is None else ''} of {target}"
+    function = working.network.layers[layer].function
+    action = "pass z on unchanged" if function.name == "linear" else f"apply {function.title}"
+    return f"Next: {action}" + ("" if index == step.neuron else f" to {target}")

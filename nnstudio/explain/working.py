@@ -1,0 +1,176 @@
+"""The arithmetic of one forward pass, a neuron at a time, with its real numbers."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.data.encoding import Cell, Encoding, OneHot, Scaled, class_indices
+from nnstudio.explain.formula import (
+    Atom,
+    Equation,
+    Product,
+    Remainder,
+    Role,
+    Side,
+    Sum,
+    Template,
+    Term,
+    is_exact,
+)
+from nnstudio.network.model import Network
+from nnstudio.network.naming import Names
+from nnstudio.network.parts import Bias, Edge, Neuron, Part
+from nnstudio.network.trace import Trace
+from nnstudio.numerals import format_exact, format_number, is_shown_exactly, shown_value
+
+_BRANCHES = re.compile(r"(?P<above>.+) if z (?P<test>[>≥]) 0, else (?P<below>.+)")
+_STRAIGHT = ("linear", "relu", "leaky_relu", "step")
+_LARGEST_PLAIN_EXPONENT = 15
+
+
+@dataclass(frozen=True)
+class Working:
+    """`trace` holds one row, which came from `case`. `terms` caps the length of a written sum."""
+
+    trace: Trace
+    names: Names
+    decimals: int = 2
+    encoding: Encoding | None = None
+    case: tuple[Cell, ...] = ()
+
+    @property
+    def network(self) -> Network:
+        return self.trace.network
+
+    def number(self, value: float, part: Part | None = None, role: Role = Role.PLAIN) -> Atom:
+        value = float(value)
+        exact = bool(np.isfinite(value)) and is_shown_exactly(value, self.decimals)
+        return Atom(format_number(value, self.decimals), role, part, value, exact)
+
+    def z(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
+        return self.number(self.trace.z[neuron.layer][0, neuron.index], neuron, role)
+
+    def a(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
+        return self.number(self.trace.a[neuron.layer][0, neuron.index], neuron, role)
+
+    def raw_input(self, index: int) -> Atom:
+        """What feeds an input neuron, in the data's own units."""
+        neuron = Neuron(0, index)
+        if self.encoding is None:
+            return self.a(neuron)
+        cell = self.case[self.encoding.input_columns.index(self.encoding.inputs[index].column)]
+        return Atom(cell, part=neuron) if isinstance(cell, str) else self.number(cell, neuron)
+
+    def input(self, index: int) -> tuple[Side, ...]:
+        feature = self.encoding.inputs[index] if self.encoding else None
+        result, raw = self.a(Neuron(0, index), Role.RESULT), self.raw_input(index)
+        if isinstance(feature, OneHot):
+            reason = Atom(f"{feature.column} is {raw.text}", Role.ASIDE)
+            return (Side(Template("{}, as {}", (result, reason))),)
+        if feature is None or not is_rescaled(feature):
+            return (Side.showing(result),)
+        gaps = (raw, self.number(feature.mean), self.number(feature.scale))
+        return _chain(Template("({} − {}) / {}", gaps), result)
+
+    def weighted_sum(self, neuron: Neuron, terms: int) -> tuple[Side, ...]:
+        """Σ w·a + bias over the edges that exist, from every layer that reaches the neuron."""
+        written: list[Term] = []
+        left_out, total = 0, 0.0
+        arriving = [
+            (connection, np.flatnonzero(connection.present[:, neuron.index]))
+            for connection in self.network.incoming(neuron.layer)
+        ]
+        shown = _how_many(sum(len(senders) for _, senders in arriving), terms)
+        for connection, senders in arriving:
+            weights, room = connection.weights[:, neuron.index], shown - len(written)
+            for sender in senders[:room].tolist():
+                start = Neuron(connection.source, sender)
+                weight = self.number(weights[sender], Edge.between(start, neuron), Role.WEIGHT)
+                written.append(Product((weight, self.a(start))))
+            rest = senders[room:]
+            left_out += len(rest)
+            with np.errstate(all="ignore"):
+                total += float(weights[rest] @ self.trace.a[connection.source][0, rest])
+        if left_out:
+            written.append(Remainder(left_out, self.number(total)))
+        if (bias := self.network.layers[neuron.layer].bias_of(neuron.index)) is not None:
+            written.append(self.number(bias, Bias(neuron.layer, neuron.index)))
+        result = self.z(neuron, Role.RESULT)
+        return _chain(Sum(tuple(written)), result) if arriving else (Side.showing(result),)
+
+    def activation(self, neuron: Neuron, terms: int) -> tuple[Side, ...]:
+        """The activation's definition, or the branch of it that applies, with z put in."""
+        layer = self.network.layers[neuron.layer]
+        if layer.activation == "softmax":
+            return self._softmax(neuron, terms)
+        z, result = self.z(neuron), self.a(neuron, Role.RESULT)
+        value = float(self.trace.z[neuron.layer][0, neuron.index])
+        text = layer.function.definition
+        if branches := _BRANCHES.fullmatch(text):
+            is_above = value > 0 or (value == 0 and branches["test"] == "≥")
+            text = branches["above" if is_above else "below"]
+        if text in ("z", "0", "1"):
+            return (Side.showing(result),)
+        alpha = Atom(format_exact(layer.effective_alpha), value=layer.effective_alpha)
+        gaps = tuple(z if name == "z" else alpha for name in re.findall("[zα]", text))
+        term = Template(re.sub("[zα]", "{}", text), gaps)
+        with np.errstate(all="ignore"):
+            seen = np.array([shown_value(value, self.decimals)])
+            redone = float(layer.function(seen, layer.effective_alpha)[0])
+        # A curve only nears a round number: sigmoid(40) is 1 in floating point, but not in truth.
+        can_be_exact = layer.activation in _STRAIGHT or value == 0
+        is_equal = can_be_exact and result.exact and (z.exact or redone == result.value)
+        return Side.showing(term), Side(result, is_equal)
+
+    def softmax_shift(self, layer: int) -> float:
+        """What is taken from every z, which changes no result, to keep exp(z) readable."""
+        largest = float(self.trace.z[layer].max())
+        return largest if abs(largest) > _LARGEST_PLAIN_EXPONENT else 0.0
+
+    def _softmax(self, neuron: Neuron, terms: int) -> tuple[Side, ...]:
+        with np.errstate(all="ignore"):
+            z = self.trace.z[neuron.layer][0] - self.softmax_shift(neuron.layer)
+            powers = np.exp(z)
+
+        def power(index: int) -> Term:
+            return Template("exp({})", (self.number(z[index], Neuron(neuron.layer, index)),))
+
+        shown = _how_many(len(z), terms)
+        below = [power(index) for index in range(shown)]
+        if shown < len(z):
+            below.append(Remainder(len(z) - shown, self.number(powers[shown:].sum())))
+        term = Template("{} / ({})", (power(neuron.index), Sum(tuple(below))))
+        result = self.a(neuron, Role.RESULT)
+        return Side.showing(term), Side(result, result.exact and bool((z == z[0]).all()))
+
+    def predicted_class(self) -> str | None:
+        outputs = self.trace.a[-1]
+        if not (self.encoding and self.encoding.classes and np.isfinite(outputs).all()):
+            return None
+        return self.encoding.classes[class_indices(outputs)[0]]
+
+    def own_units(self, index: int) -> Equation | None:
+        """An output turned back into its target's units, if it was scaled."""
+        feature = self.encoding.outputs[index] if self.encoding else None
+        if not (isinstance(feature, Scaled) and is_rescaled(feature)):
+            return None
+        neuron = Neuron(len(self.network.layers) - 1, index)
+        scaled = Product((self.a(neuron), self.number(feature.scale)))
+        with np.errstate(all="ignore"):
+            result = self.number(feature.decode(self.trace.a[-1][:, index])[0], neuron, Role.RESULT)
+        sides = _chain(Sum((scaled, self.number(feature.mean))), result)
+        return Equation(Atom(feature.column, part=neuron), sides)
+
+
+def is_rescaled(feature: Scaled | OneHot) -> bool:
+    return isinstance(feature, Scaled) and (feature.mean, feature.scale) != (0, 1)
+
+
+def _chain(term: Term, result: Atom) -> tuple[Side, ...]:
+    return Side.showing(term), Side(result, is_exact(term) and result.exact)
+
+
+def _how_many(count: int, room: int) -> int:
+    """How many terms to write out. A remainder takes the room of one, so it hides at least two."""
+    return count if count <= room else room - 1

@@ -1,0 +1,1 @@
+"""The Math panel: the current step, typeset."""
