@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nnstudio.network.arrays import Array
+from nnstudio.network.arrays import Array, read_only
 from nnstudio.network.model import Network
+
+MAX_CURVE_POINTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,3 +24,29 @@ class Progress:
     @property
     def epoch(self) -> int:
         return int(self.curve[-1, 0]) if len(self.curve) else 0
+
+
+class CurveRecorder:
+    """A growing loss curve in fixed memory: evenly spaced epochs, and always the newest."""
+
+    def __init__(self, curve: Array) -> None:
+        self._rows = np.empty((max(len(curve), MAX_CURVE_POINTS) + 2, 3))
+        self._rows[: len(curve)] = curve
+        self._count = len(curve)
+        self._spacing = 1
+
+    @property
+    def curve(self) -> Array:
+        return read_only(self._rows[: self._count])
+
+    def add(self, epoch: int, train_loss: float, test_loss: float) -> None:
+        while epoch > self._spacing * MAX_CURVE_POINTS or self._count == len(self._rows):
+            self._spacing *= 2
+            rows = self._rows[: self._count]
+            kept = rows[rows[:, 0] % self._spacing == 0][-MAX_CURVE_POINTS - 1 :]
+            self._count = len(kept)
+            self._rows[: self._count] = kept
+        if self._count and self._rows[self._count - 1, 0] % self._spacing:
+            self._count -= 1  # it was there only as the newest
+        self._rows[self._count] = epoch, train_loss, test_loss
+        self._count += 1

@@ -1,0 +1,33 @@
+"""Setting rows aside to test on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.data.table import Table
+from nnstudio.network.arrays import Indices
+
+FEWEST_ROWS_TO_SPLIT = 20  # a truth table needs every row to mean what it does
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: Indices
+    test: Indices
+
+
+def can_split(table: Table) -> bool:
+    return len(table) >= FEWEST_ROWS_TO_SPLIT
+
+
+def split(table: Table, test_fraction: float, seed: int) -> Split:
+    """Each class gives up the same share of its rows, and keeps at least one to train on."""
+    is_test = np.zeros(len(table), bool)
+    if can_split(table):
+        order = np.random.default_rng(seed).permutation(len(table))
+        groups = [order]
+        if name := table.class_column:
+            groups = [order[table.columns[name][order] == each] for each in table.categories[name]]
+        for rows in groups:
+            is_test[rows[: min(round(len(rows) * test_fraction), len(rows) - 1)]] = True
+    return Split(np.flatnonzero(~is_test), np.flatnonzero(is_test))

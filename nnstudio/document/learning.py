@@ -1,0 +1,207 @@
+"""Giving a document data, fitting its layers to the data, training it and scoring it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.fitting import fit_encoding, plain_encoding, suits
+from nnstudio.data.source import DataSource
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Array, Indices, Seed
+from nnstudio.network.building import dense
+from nnstudio.network.edits import set_activation, with_layer
+from nnstudio.network.parameters import with_trained
+from nnstudio.network.reshaping import insert_layer, resize_layer
+from nnstudio.network.trace import predict
+from nnstudio.numerals import count_of
+from nnstudio.training.job import Job, Samples
+from nnstudio.training.metrics import accuracy, r_squared
+from nnstudio.training.progress import Progress
+from nnstudio.training.rewinding import rewind
+from nnstudio.training.settings import TrainingSettings
+from nnstudio.training.trainer import Trainer
+
+DEFAULT_HIDDEN = (8,)
+
+
+def with_data(document: Document, data: DataSource | str) -> Document:
+    """Choose what to train on. Other data starts a new loss curve; the network stays as it is."""
+    if isinstance(data, str):
+        data = msgspec.structs.replace(document.data or DataSource(data), name=data)
+    if data == document.data:
+        return document
+    progress = document.progress
+    if progress and not (document.data and document.data.name == data.name):
+        progress = Progress(progress.start)
+    return replace(document, data=data, progress=progress)
+
+
+def with_settings(document: Document, **changes: object) -> Document:
+    """Change some fields of `TrainingSettings`."""
+    settings = msgspec.structs.replace(document.training, **changes)
+    return document if settings == document.training else replace(document, training=settings)
+
+
+def network_for(
+    data: DataSource | str, hidden: Sequence[int] = DEFAULT_HIDDEN, seed: Seed = 0
+) -> Document:
+    """A new network with ReLU layers of the `hidden` sizes, ready to train on the data."""
+    document = with_data(Document(), data)
+    return fit_to_data(_with_new_network(document, hidden, seed))
+
+
+def fit_to_data(document: Document, seed: Seed = 0) -> Document:
+    """Size, name and encode the input and output layers for the data. Other weights are kept."""
+    rng = np.random.default_rng(seed)
+    if not document.network.layers:
+        document = _with_new_network(document, DEFAULT_HIDDEN, rng)
+    network, encoding = document.network, proposed_encoding(document)
+    if len(network.layers) == 1:
+        network = insert_layer(network, 1, len(encoding.outputs), "linear", rng)
+    last = len(network.layers) - 1
+    for at, features in ((0, encoding.inputs), (last, encoding.outputs)):
+        network = resize_layer(network, at, len(features), rng)
+        labels = tuple(feature.label for feature in features)
+        network = with_layer(network, at, replace(network.layers[at], labels=labels))
+    network = set_activation(network, last, _output_activation(encoding))
+    fitted = replace(with_settings(document, loss=None), network=network, encoding=encoding)
+    return with_sample(fitted, 0)
+
+
+def proposed_encoding(document: Document) -> Encoding:
+    """The encoding that `fit_to_data` would give."""
+    data, sizes = _data_of(document), document.network.sizes
+    return fit_encoding(data.table, data.split.train, sizes[-1] if len(sizes) > 1 else 0)
+
+
+def misfit(document: Document) -> str | None:
+    """Why the input and output layers cannot take the document's data, if they cannot."""
+    data, sizes = _data_of(document), document.network.sizes
+    needed = plain_encoding(data.table, sizes[-1] if sizes else 0)
+    inputs, outputs = len(needed.inputs), len(needed.outputs)
+    needs = f"{data.title} needs {count_of(inputs, 'input')} and {count_of(outputs, 'output')}"
+    if len(sizes) < 2:
+        return f"{needs}, but the network has {count_of(len(sizes), 'layer')}."
+    if document.encoding and suits(document.encoding, data.table):
+        return None
+    if (sizes[0], sizes[-1]) != (inputs, outputs):
+        return f"{needs}, but the network has {sizes[0]:,} and {sizes[-1]:,}."
+    if document.encoding:
+        return f"The network's inputs and outputs stand for other columns than {data.title} has."
+    return None
+
+
+def encoding_in_use(document: Document) -> Encoding:
+    """How the data's rows reach the network. Without an encoding, nothing is scaled."""
+    if problem := misfit(document):
+        raise StudioError(problem)
+    return document.encoding or plain_encoding(_data_of(document).table, document.network.sizes[-1])
+
+
+def with_sample(document: Document, row: int) -> Document:
+    """Make one row of the data the current input."""
+    case = _data_of(document).table.row(row, encoding_in_use(document).input_columns)
+    return document if case == document.case else replace(document, case=case)
+
+
+def job_for(document: Document) -> Job:
+    """The document as a trainer wants it. Raises `StudioError` with whatever is in the way."""
+    split = _data_of(document).split
+    if missing := document.names.what_is_missing():
+        raise StudioError(missing)
+    train_rows, test_rows = _samples(document, split.train), _samples(document, split.test)
+    curve = _progress_of(document).curve
+    job = Job(document.network, document.training, train_rows, test_rows, curve)
+    job.check()
+    return job
+
+
+def with_training(document: Document, vector: Array, curve: Array) -> Document:
+    """Take a trainer's weights and loss curve."""
+    progress = Progress(_progress_of(document).start, curve)
+    return replace(document, network=with_trained(document.network, vector), progress=progress)
+
+
+def train(
+    document: Document,
+    data: DataSource | str | None = None,
+    settings: TrainingSettings | None = None,
+    *,
+    on_epoch: Callable[[], object] | None = None,
+    **changes: object,
+) -> Document:
+    """Run `epochs` more epochs, as in `train(document, "iris", epochs=100)`.
+
+    The data and the settings default to the document's own; keywords change single settings.
+    Raises `StudioError` if the data does not fit the network, or the loss stops being finite.
+    """
+    from threadpoolctl import threadpool_limits
+
+    document = with_data(document, data or _data_of(document))
+    document = with_settings(replace(document, training=settings or document.training), **changes)
+    trainer = Trainer(job_for(document))
+    with threadpool_limits(1):  # as in the window's worker, so that sums round in the same way
+        for _ in range(document.training.epochs):
+            trainer.run_epoch()
+            if on_epoch:
+                on_epoch()
+    return with_training(document, trainer.vector, trainer.recorder.curve)
+
+
+def reset(document: Document) -> Document:
+    """Go back to the weights from before training. Later changes of shape and names stay."""
+    if document.progress is None:
+        return document
+    network = rewind(document.network, document.progress.start)
+    return replace(document, network=network, progress=None)
+
+
+@dataclass(frozen=True)
+class Score:
+    """Accuracy for a classifier, else R². Measured on the test rows, if there are any."""
+
+    value: float
+    is_accuracy: bool
+    on_test_rows: bool
+    rows: int
+
+
+def score(document: Document) -> Score:
+    data = _data_of(document)
+    split = data.split
+    samples = _samples(document, split.test if len(split.test) else split.train)
+    classifies = data.table.class_column is not None
+    measure = accuracy if classifies else r_squared
+    value = measure(predict(document.network, samples.inputs), samples.targets)
+    return Score(value, classifies, len(split.test) > 0, len(samples))
+
+
+def _with_new_network(document: Document, hidden: Sequence[int], seed: Seed) -> Document:
+    encoding = proposed_encoding(document)
+    sizes = [len(encoding.inputs), *hidden, len(encoding.outputs)]
+    return document.with_network(dense(sizes, "relu", _output_activation(encoding), seed))
+
+
+def _output_activation(encoding: Encoding) -> str:
+    if not encoding.classes:
+        return "linear"
+    return "softmax" if len(encoding.outputs) > 1 else "sigmoid"
+
+
+def _samples(document: Document, rows: Indices) -> Samples:
+    encoding, columns = encoding_in_use(document), _data_of(document).table.take(rows)
+    return Samples(encoding.encode_inputs(columns), encoding.encode_targets(columns))
+
+
+def _progress_of(document: Document) -> Progress:
+    return document.progress or Progress(document.network)
+
+
+def _data_of(document: Document) -> DataSource:
+    if document.data is None:
+        raise StudioError("There is no data to train on. Choose a data set first.")
+    return document.data

@@ -1,0 +1,106 @@
+"""Mini-batch gradient descent. The window's worker and the command line both run this."""
+
+import math
+
+import numpy as np
+
+from nnstudio.errors import StudioError
+from nnstudio.network.parameters import Parameters, flatten, trainable
+from nnstudio.network.propagation import Propagation
+from nnstudio.training.job import Job, Samples
+from nnstudio.training.optimizers import OPTIMIZERS
+from nnstudio.training.progress import CurveRecorder, Progress
+
+SINGLE_PRECISION_FROM = 5000  # parameters; below this, float32 is no faster
+_ROWS_MEASURED_AT_ONCE = 1024
+
+
+class DivergedError(StudioError):
+    """The loss stopped being finite."""
+
+
+class Trainer:
+    """`vector` holds every weight and bias, as they were after `epoch` epochs."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.epoch = Progress(job.network, job.curve).epoch
+        self.recorder = CurveRecorder(job.curve)
+        start = flatten(job.network)
+        dtype = np.float32 if start.size >= SINGLE_PRECISION_FROM else np.float64
+        with np.errstate(over="ignore"):  # the first epoch reports it
+            self.vector = start.astype(dtype)
+        self._last_good = self.vector.copy()
+        self._gradient = np.zeros_like(self.vector)
+        self._parameters = Parameters.viewing(self.vector, job.network)
+        self._gradients = Parameters.viewing(self._gradient, job.network)
+        self._held = np.flatnonzero(~trainable(job.network))
+        self._optimizer = OPTIMIZERS[job.settings.optimizer](self.vector)
+        self._loss = job.loss
+        self._train, self._test = (
+            Samples(each.inputs.astype(dtype, copy=False), each.targets.astype(dtype, copy=False))
+            for each in (job.train, job.test)
+        )
+        self._passes: dict[int, Propagation] = {}
+
+    def take_over_from(self, earlier: "Trainer") -> None:
+        """Keep the optimizer's momentum across an edit, if it is still for the same parameters."""
+        if self._layout() == earlier._layout() and np.array_equal(self._held, earlier._held):
+            self._optimizer = earlier._optimizer
+
+    def run_epoch(self) -> None:
+        """Meet each training row once. On `DivergedError`, the weights are as they were before."""
+        with np.errstate(all="ignore"):
+            if self.epoch == 0:
+                self._record(0)
+            self._descend()
+            self._record(self.epoch + 1)
+        self.epoch += 1
+        np.copyto(self._last_good, self.vector)
+
+    def _descend(self) -> None:
+        settings, rows = self.job.settings, self._train
+        # Seeding each epoch afresh makes a run independent of its pauses.
+        order = np.random.default_rng((settings.seed, self.epoch)).permutation(len(rows))
+        for start in range(0, len(rows), settings.batch_size):
+            batch = order[start : start + settings.batch_size]
+            passes = self._passes_for(len(batch))
+            passes.forward(rows.inputs.take(batch, axis=0))
+            passes.backward(rows.targets.take(batch, axis=0), self._loss, self._gradients)
+            if self._held.size:
+                self._gradient[self._held] = 0
+            self._optimizer.step(self.vector, self._gradient, settings.learning_rate)
+
+    def _record(self, epoch: int) -> None:
+        train_loss, test_loss = self._measure(self._train), self._measure(self._test)
+        total = train_loss + test_loss if len(self._test) else train_loss
+        if not (math.isfinite(total) and np.isfinite(self.vector).all()):
+            np.copyto(self.vector, self._last_good)
+            raise DivergedError(
+                f"The loss stopped being finite in epoch {epoch:,}: the steps were too large. "
+                "Lower the learning rate."
+                if epoch
+                else "The loss is not finite even before training. Use smaller weights."
+            )
+        self.recorder.add(epoch, train_loss, test_loss)
+
+    def _measure(self, samples: Samples) -> float:
+        total = 0.0
+        for start in range(0, len(samples), _ROWS_MEASURED_AT_ONCE):
+            rows = slice(start, start + _ROWS_MEASURED_AT_ONCE)
+            inputs = samples.inputs[rows]
+            passes = self._passes_for(len(inputs))
+            passes.forward(inputs)
+            total += passes.loss(samples.targets[rows], self._loss) * len(inputs)
+        return total / len(samples) if len(samples) else math.nan
+
+    def _passes_for(self, rows: int) -> Propagation:
+        if rows not in self._passes:
+            network, dtype = self.job.network, self.vector.dtype
+            self._passes[rows] = Propagation(network, self._parameters, rows, dtype)
+        return self._passes[rows]
+
+    def _layout(self) -> object:
+        network = self.job.network
+        layers = [(layer.neuron_keys, layer.bias_kind) for layer in network.layers]
+        return self.job.settings.optimizer, layers, [each.ends for each in network.connections]

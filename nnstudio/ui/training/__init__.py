@@ -1,0 +1,1 @@
+"""Training in the window: the run, its worker process, and the panel that shows it."""

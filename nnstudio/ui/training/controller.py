@@ -1,0 +1,185 @@
+"""Starts, paces, pauses and ends training runs, and brings their results into the editor."""
+
+import time
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from nnstudio.document import learning
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.numerals import count_of
+from nnstudio.training.messages import Request, Snapshot
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.training.link import WorkerLink
+
+FRAME_MS = 16
+RUN_SECONDS = 5.0  # a run that could go faster is slowed to this, so that it can be watched
+SLOWEST_PACE = 10.0  # epochs a second
+
+
+@dataclass(eq=False)
+class _Run:
+    """One run, which is also the token that groups its changes into one undo step."""
+
+    running: bool = False
+    done: int = 0  # epochs that have reached the document
+    allowed: float = 1.0  # epochs that the pace, or presses of One epoch, have released
+    clock: float | None = None  # when `allowed` last grew
+    known: Document | None = None  # the document that the worker is training
+    settled: bool = False  # the worker is idle, and the document has all that it did
+
+
+class TrainingController(QObject):
+    state_changed = Signal()  # `running`, `active`, `can_reset` or `failure` may differ
+
+    def __init__(self, editor: Editor, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.failure = ""  # why the last run ended early
+        self._editor = editor
+        self._run: _Run | None = None
+        self._asked: tuple[_Run, int] | None = None  # who awaits the answer, and up to which epoch
+        self._could_reset = self.can_reset
+        self._link = WorkerLink(self)
+        self._link.answered.connect(self._take)
+        self._link.lost.connect(self._fail)
+        self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._frames.timeout.connect(self._ask)
+        editor.travelled.connect(self.stop)
+        editor.replaced.connect(self.stop)
+        editor.changed.connect(self._notice_change)
+
+    @property
+    def running(self) -> bool:
+        return self._run is not None and self._run.running
+
+    @property
+    def active(self) -> bool:
+        """Running or paused."""
+        return self._run is not None
+
+    @property
+    def can_reset(self) -> bool:
+        return self._document.progress is not None
+
+    @property
+    def last_epoch(self) -> int | None:
+        """The epoch at which the active run will end."""
+        if self._run is None:
+            return None
+        return self._epoch + max(0, self._document.training.epochs - self._run.done)
+
+    def toggle(self) -> None:
+        """Start, pause or resume."""
+        run = self._run or _Run()
+        run.running = not run.running
+        run.allowed = run.done + run.running
+        self._go_on(run)
+
+    def one_epoch(self) -> None:
+        """Train for one more epoch, and stay paused."""
+        run = self._run or _Run(allowed=0)
+        run.allowed = (run.done if run.running else max(run.allowed, run.done)) + 1
+        run.running = False
+        self._go_on(run)
+
+    def stop(self) -> None:
+        """End the run, and keep the weights that are on show."""
+        self._end("")
+
+    def reset(self) -> None:
+        self.stop()
+        self._editor.apply("Reset training", learning.reset)
+
+    def shutdown(self) -> None:
+        self.stop()
+        self._link.close()
+
+    @property
+    def _document(self) -> Document:
+        return self._editor.history.document  # without any preview, which may yet be cancelled
+
+    @property
+    def _epoch(self) -> int:
+        return self._document.progress.epoch if self._document.progress else 0
+
+    def _go_on(self, run: _Run) -> None:
+        run.clock, run.settled = None, False
+        self._run, self.failure = run, ""
+        self._frames.start()
+        self._ask()
+        self.state_changed.emit()
+
+    def _end(self, failure: str) -> None:
+        self._run, self.failure = None, failure
+        self._ask()
+        self.state_changed.emit()
+
+    def _fail(self, reason: str) -> None:
+        if self._run:
+            self._end(reason)
+            self._editor.refused.emit(f"Training stopped. {reason}")
+
+    def _ask(self) -> None:
+        """Once a frame: fetch the newest snapshot, and say how far to go before the next."""
+        run = self._run
+        if self._link.waiting:
+            return
+        if run is None or run.settled:
+            self._frames.stop()
+            if run is None and self._asked and self._link.process:
+                self._link.send(Request(until=0))  # it may still be working for the ended run
+            self._asked = None
+            return
+        if run.running:
+            self._keep_pace(run)
+        try:
+            job = None if self._is_current(run) else learning.job_for(self._document)
+        except StudioError as error:
+            self._fail(str(error))
+            return
+        until = self._epoch + int(run.allowed) - run.done
+        request = Request(until, job, keep_momentum=run.known is not None)
+        run.known, self._asked = self._document, (run, until)
+        self._link.send(request)
+
+    def _keep_pace(self, run: _Run) -> None:
+        epochs, now = self._document.training.epochs, time.monotonic()
+        if run.clock is not None:
+            run.allowed += (now - run.clock) * max(SLOWEST_PACE, epochs / RUN_SECONDS)
+        run.allowed = min(run.allowed, epochs)
+        run.clock = now if run.done else None  # the worker's start-up does not count
+
+    def _is_current(self, run: _Run) -> bool:
+        """Whether the user has changed nothing that training depends on."""
+        old, new = run.known, self._document
+        return old is not None and all(
+            getattr(old, name) is getattr(new, name)
+            for name in ("network", "training", "data", "encoding", "progress")
+        )
+
+    def _take(self, snapshot: Snapshot) -> None:
+        run = self._run
+        if not (run and self._asked and self._asked[0] is run and self._is_current(run)):
+            return  # it was trained from a document that has since changed
+        until = self._asked[1]
+
+        def trained(document: Document) -> Document:
+            run.known = learning.with_training(document, snapshot.vector, snapshot.curve)
+            return run.known
+
+        if snapshot.epoch > self._epoch:
+            run.done += snapshot.epoch - self._epoch
+            self._editor.apply("Train", trained, group=run)
+        if snapshot.failure:
+            self._fail(f"{snapshot.failure} The last good weights are kept.")
+        elif run.done >= self._document.training.epochs:
+            self.stop()
+            self._editor.announced.emit(f"Trained for {count_of(run.done, 'epoch')}.")
+        elif not run.running:
+            run.settled = snapshot.epoch >= until and run.done >= run.allowed
+
+    def _notice_change(self) -> None:
+        if self.can_reset != self._could_reset:
+            self._could_reset = self.can_reset
+            self.state_changed.emit()

@@ -1,0 +1,80 @@
+"""Puts one row of the data on the canvas, and says whether the network gets it right."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.data.encoding import class_indices
+from nnstudio.document import learning
+from nnstudio.document.document import Document
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.theme import SPACE
+from nnstudio.ui.widgets.basics import Button, ElidedLabel, restyle, row, tooltip
+from nnstudio.ui.widgets.fields import NumberField
+
+
+class SamplePicker(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._row = -1  # the last one picked, which tells equal rows apart
+        self._row_count = 0
+        self.back = self._arrow("chevron-left", "Previous sample", -1)
+        self.forward = self._arrow("chevron-right", "Next sample", 1)
+        self.number = NumberField("Sample", whole=True)
+        self.number.setFixedWidth(10 * SPACE)
+        self.number.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.number.setPlaceholderText("–")
+        self.number.committed.connect(self._type)
+        self.answer = ElidedLabel()
+        layout = row(self.back, self.number, self.forward, gap=0)
+        layout.addWidget(self.answer, 1)
+        self.setLayout(layout)
+
+    def refresh(self, document: Document) -> None:
+        problem = learning.misfit(document) if document.data else "Choose a data set first"
+        self.setEnabled(problem is None)
+        self.setToolTip(tooltip(problem or "Put a row of the data on the canvas"))
+        if problem or document.data is None:
+            self._show(None, "", "")
+            return
+        table, encoding = document.data.table, learning.encoding_in_use(document)
+        self._row_count = len(table)
+        rows = table.rows_holding(encoding.input_columns, document.current_case)
+        if not len(rows):
+            self._show(None, "", "")
+            return
+        self._row = self._row if self._row in rows else int(rows[0])
+        target = ", ".join(map(str, table.row(self._row, table.targets)))
+        if not (encoding.classes and document.current_trace):
+            self._show(self._row, target, "")
+            return
+        picked = class_indices(document.current_trace.a[-1])[0]
+        wanted = class_indices(encoding.encode_targets(table.take(rows[rows == self._row])))[0]
+        tip = f"The data says {target}. The network says {encoding.classes[picked]}."
+        self._show(self._row, f"{'✓' if picked == wanted else '✗'} {target}", tip)
+        restyle(self.answer, "role", "" if picked == wanted else "error")
+
+    def _show(self, index: int | None, answer: str, tip: str) -> None:
+        self.number.show_value(None if index is None else index + 1)
+        self.answer.setText(answer)
+        self.answer.setToolTip(tooltip(tip))
+
+    def _arrow(self, icon_name: str, tip: str, by: int) -> Button:
+        def move() -> None:
+            self._pick((self._row + by) % self._row_count if self._row >= 0 else 0)
+
+        button = Button(on_click=move, icon_name=icon_name, tip=tip, role="quiet")
+        button.setFixedWidth(6 * SPACE)
+        button.setAutoRepeat(True)
+        return button
+
+    def _type(self, number: int) -> None:
+        if 1 <= number <= self._row_count:
+            self._pick(number - 1)
+        else:
+            self._editor.refused.emit(f"The samples are numbered 1 to {self._row_count:,}.")
+
+    def _pick(self, index: int) -> None:
+        self._row = index
+        self._editor.apply("Pick sample", lambda old: learning.with_sample(old, index), group=self)
+        self.refresh(self._editor.document)
