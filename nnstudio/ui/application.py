@@ -1,0 +1,106 @@
+"""Starting the application, and staying calm when something unforeseen happens."""
+
+import signal
+import socket
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QByteArray, QSize, QSocketNotifier, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+
+from nnstudio.document.examples import load_example
+from nnstudio.document.storage import load
+from nnstudio.errors import StudioError
+from nnstudio.ui.commands import THEMES
+from nnstudio.ui.preferences import preferences
+from nnstudio.ui.theme import LIGHT, icon, theme
+from nnstudio.ui.widgets.dialogs import tell
+from nnstudio.ui.window import MainWindow
+
+_FIRST_EXAMPLE = "iris"
+_FIRST_SIZE = QSize(1440, 900)
+
+
+def run(path: Path | None) -> int:
+    """Show the window until it is closed. A bad file raises StudioError before anything opens."""
+    document = load(path) if path else load_example(_FIRST_EXAMPLE)
+    app = QApplication(["nnstudio"])
+    choice = str(preferences().value("theme"))
+    theme.choose(choice if choice in THEMES else "system")
+    app.setWindowIcon(icon("graph", LIGHT.accent))
+    window = MainWindow(document, path)
+    sys.excepthook = FaultReporter(window)
+    _show_as_last_time(window)
+    with _closing_on_interrupt(window):
+        status = app.exec()
+    preferences().setValue("geometry", window.saveGeometry())
+    return status
+
+
+class FaultReporter:
+    """An exception hook. Qt carries on after an exception in a slot, so the user must be told."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._reported: set[str] = set()
+
+    def __call__(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        if isinstance(error, StudioError):
+            self._window.editor.refused.emit(str(error))
+            return
+        # A fault in painting comes back with every frame, and is worth one message.
+        place = "".join(traceback.format_tb(trace))
+        if place in self._reported:
+            return
+        self._reported.add(place)
+        sys.__excepthook__(kind, error, trace)
+        detail = (
+            "Your network is still open. To be safe, save it under a new name.\n\n"
+            f"{kind.__name__}: {str(error)[:300]}"
+        )
+        heading = "nnstudio could not finish that."
+        QTimer.singleShot(0, self._window, lambda: tell(self._window, heading, detail))
+
+
+def _show_as_last_time(window: QWidget) -> None:
+    geometry = preferences().value("geometry")
+    if not (isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)):
+        size = _FIRST_SIZE.boundedTo(window.screen().availableSize())
+        window.resize(size)
+        if size != _FIRST_SIZE:
+            window.setWindowState(Qt.WindowState.WindowMaximized)
+    window.show()
+
+
+@contextmanager
+def _closing_on_interrupt(window: QWidget) -> Iterator[None]:
+    """Ctrl+C in the terminal closes the window, which asks about unsaved work; again, it kills."""
+
+    def close() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if not window.close():
+            signal.signal(signal.SIGINT, on_interrupt)
+
+    def on_interrupt(*_: object) -> None:
+        QTimer.singleShot(0, window, close)
+
+    # Python handles a signal only while it runs, so the signal must wake Qt's idle loop.
+    receiver, sender = socket.socketpair()
+    with receiver, sender:
+        sender.setblocking(False)
+        notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: receiver.recv(64))
+        previous_descriptor = signal.set_wakeup_fd(sender.fileno())
+        previous_handler = signal.signal(signal.SIGINT, on_interrupt)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, previous_handler)
+            signal.set_wakeup_fd(previous_descriptor)
+            notifier.setEnabled(False)

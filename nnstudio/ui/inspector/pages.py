@@ -1,0 +1,229 @@
+"""Which rows the inspector shows for each kind of selection."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+from nnstudio.data.encoding import OneHot, Scaled
+from nnstudio.network import edits
+from nnstudio.network.activations import ACTIVATIONS
+from nnstudio.network.model import BiasKind, Layer
+from nnstudio.network.naming import Names
+from nnstudio.network.parts import Bias, Edge, Neuron, WholeConnection, WholeLayer, value_of
+from nnstudio.numerals import count_of, format_number
+from nnstudio.ui import operations
+from nnstudio.ui.editor import Editor, on_network
+from nnstudio.ui.inspector.form import Form, Text
+from nnstudio.ui.widgets.basics import Button
+
+_BIAS_KINDS = (("each", "One per neuron"), ("shared", "One, shared"), ("none", "None"))
+_NOUNS = {
+    WholeLayer: ("layer", "layers"),
+    Neuron: ("neuron", "neurons"),
+    Bias: ("bias", "biases"),
+    WholeConnection: ("connection", "connections"),
+    Edge: ("edge", "edges"),
+}
+
+
+def structure(editor: Editor) -> object:
+    """All that decides which rows there are. While it stays equal, a form can be kept."""
+    network, encoding = editor.network, editor.document.encoding
+    match editor.selection:
+        case ():
+            return network.sizes[:1], encoding
+        case (Neuron(layer) | Bias(layer),):
+            arriving = [(each.source, len(each.weights)) for each in network.incoming(layer)]
+            return editor.selection, arriving, encoding
+        case _:
+            return editor.selection
+
+
+def fill(form: Form) -> None:
+    match form.editor.selection:
+        case ():
+            _document(form)
+        case (Neuron(0) as neuron,):
+            _input_neuron(form, neuron)
+        case (Neuron(layer, index) | Bias(layer, index),):
+            _neuron(form, Neuron(layer, index))
+        case (WholeLayer(layer),):
+            _layer(form, layer)
+        case (Edge() as edge,):
+            _edge(form, edge)
+        case (WholeConnection(source, target),):
+            _connection(form, source, target)
+        case _:
+            _several(form)
+
+
+def _document(form: Form) -> None:
+    editor = form.editor
+    if editor.network.layers:
+        form.heading("INPUTS")
+        for position in form.page_of(len(editor.document.current_case)):
+            _input(form, partial(_input_name, editor, position), position)
+
+    def set_title(text: str) -> None:
+        editor.apply("Change title", lambda document: replace(document, title=text))
+
+    def set_description(text: str) -> None:
+        editor.apply("Change description", lambda document: replace(document, description=text))
+
+    form.heading("ABOUT THIS NETWORK")
+    form.paragraph("Title", lambda: editor.document.title, set_title, bold=True)
+    form.paragraph("Description", lambda: editor.document.description, set_description)
+
+
+def _input_name(editor: Editor, position: int) -> str:
+    encoding = editor.document.encoding
+    return encoding.input_columns[position] if encoding else _names(editor).neuron(0, position)
+
+
+def _input(form: Form, name: Text, position: int) -> None:
+    editor = form.editor
+    encoding = editor.document.encoding
+    write = partial(operations.set_input, editor, position)
+    if encoding and (categories := encoding.categories.get(encoding.input_columns[position])):
+        options = [(category, category) for category in categories]
+        form.choice(name, options, lambda: editor.document.current_case[position], write)
+    else:
+        form.number(name, lambda: float(editor.document.current_case[position]), write)
+
+
+def _input_neuron(form: Form, neuron: Neuron) -> None:
+    editor = form.editor
+    _neuron_name(form, neuron)
+    _input(form, "Value", editor.document.case_position(neuron.index))
+    if encoding := editor.document.encoding:
+        form.result("Enters as", partial(_computed, editor, "a", neuron))
+        match encoding.inputs[neuron.index]:
+            case Scaled(mean=mean, scale=scale):
+                shift = f"{'+' if mean < 0 else '−'} {format_number(abs(mean), 6)}"
+                form.note(f"Scaled: (value {shift}) / {format_number(scale, 6)}")
+            case OneHot(column=column, category=category):
+                form.note(f"1 where {column} is {category}, else 0")
+
+
+def _neuron(form: Form, neuron: Neuron) -> None:
+    editor = form.editor
+
+    def bias_name() -> str:
+        shared = editor.network.layers[neuron.layer].bias_kind == "shared"
+        return "Shared bias" if shared else "Bias"
+
+    def weight_name(sender: Neuron) -> str:
+        return f"Weight from {_names(editor).neuron(sender.layer, sender.index)}"
+
+    _neuron_name(form, neuron)
+    _value(form, bias_name, Bias(neuron.layer, neuron.index))
+    form.result("Weighted sum z", partial(_computed, editor, "z", neuron))
+    form.result("Activation a", partial(_computed, editor, "a", neuron))
+    senders = [
+        (connection.source, index)
+        for connection in editor.network.incoming(neuron.layer)
+        for index in range(len(connection.weights))
+    ]
+    for at in form.page_of(len(senders)):
+        sender = Neuron(*senders[at])
+        _value(form, partial(weight_name, sender), Edge.between(sender, neuron))
+
+
+def _neuron_name(form: Form, neuron: Neuron) -> None:
+    editor, layer, index = form.editor, neuron.layer, neuron.index
+    form.heading(lambda: f"{'NEURON' if layer else 'INPUT'}  {_names(editor).neuron(layer, index)}")
+    form.text(
+        "Name",
+        lambda: editor.network.layers[layer].labels[index],
+        partial(operations.rename, editor, neuron),
+        default=_names(editor).symbol(layer, index),
+    )
+
+
+def _layer(form: Form, index: int) -> None:
+    editor = form.editor
+
+    def layer() -> Layer:
+        return editor.network.layers[index]
+
+    def set_alpha(alpha: float) -> None:
+        name = layer().activation
+        change = partial(edits.set_activation, layer=index, name=name, alpha=alpha)
+        editor.apply("Change alpha", on_network(change))
+
+    def set_bias_kind(kind: BiasKind) -> None:
+        change = partial(edits.set_bias_kind, layer=index, kind=kind)
+        editor.apply("Change kind of bias", on_network(change))
+
+    form.heading(lambda: f"LAYER  {_names(editor).layer(index)}")
+    rename = partial(operations.rename, editor, WholeLayer(index))
+    form.text("Name", lambda: layer().name, rename, default=lambda: _names(editor).layer(index))
+    resize = partial(operations.resize_layer, editor, index)
+    form.number("Neurons", lambda: layer().size, resize, whole=True)
+    if index == 0:
+        form.note("The input layer has no activation or bias.")
+        return
+    titles = [(each.name, each.title) for each in ACTIVATIONS.values()]
+    activate = partial(operations.set_activation, editor, index)
+    form.choice("Activation", titles, lambda: layer().activation, activate)
+    alpha = form.number("Alpha α", lambda: layer().effective_alpha, set_alpha)
+    form.show_only_when(alpha, lambda: layer().function.default_alpha is not None)
+    form.choice("Bias", _BIAS_KINDS, lambda: layer().bias_kind, set_bias_kind)
+    form.note(lambda: f"a = {layer().function.definition}")
+
+
+def _edge(form: Form, edge: Edge) -> None:
+    editor = form.editor
+    sent = partial(_computed, editor, "a", edge.start)
+    form.heading(lambda: _names(editor).part(edge).replace("edge", "EDGE ", 1))
+    _value(form, "Weight", edge)
+    form.result("Value sent", sent)
+    form.result("Weight × value", lambda: sent() * (value_of(editor.network, edge) or 0.0))
+    form.buttons(_delete_button(editor, "Delete edge"))
+
+
+def _connection(form: Form, source: int, target: int) -> None:
+    editor = form.editor
+
+    def shape() -> str:
+        return f"{editor.network.sizes[source]:,} × {editor.network.sizes[target]:,}"
+
+    def count() -> str:
+        connection = editor.network.connection(source, target)
+        return f"{connection.edge_count if connection else 0:,}"
+
+    part = WholeConnection(source, target)
+    form.heading(lambda: _names(editor).part(part).replace("connection", "CONNECTION ", 1))
+    form.fact("Senders × receivers", shape)
+    form.fact("Weights", count)
+    form.buttons(_delete_button(editor, "Delete connection"))
+
+
+def _several(form: Form) -> None:
+    editor = form.editor
+    kinds = Counter(type(part) for part in editor.selection)
+    form.heading(f"{len(editor.selection):,} SELECTED")
+    form.note(", ".join(count_of(count, *_NOUNS[kind]) for kind, count in kinds.items()))
+    form.buttons(_delete_button(editor, "Delete"))
+
+
+def _value(form: Form, name: Text, part: Edge | Bias) -> None:
+    """Typing into the empty field of a missing edge or bias creates it."""
+    editor = form.editor
+    write = partial(operations.set_value, editor, part)
+    absent = "no edge" if isinstance(part, Edge) else "none"
+    form.number(name, lambda: value_of(editor.network, part), write, part=part, absent=absent)
+
+
+def _computed(editor: Editor, quantity: str, neuron: Neuron) -> float:
+    trace = editor.document.current_trace
+    assert trace is not None  # a network with a neuron has a trace
+    return float((trace.z if quantity == "z" else trace.a)[neuron.layer][0, neuron.index])
+
+
+def _delete_button(editor: Editor, text: str) -> Button:
+    return Button(text, partial(operations.delete_selection, editor), icon_name="delete-outline")
+
+
+def _names(editor: Editor) -> Names:
+    return editor.document.names

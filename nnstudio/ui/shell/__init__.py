@@ -1,0 +1,1 @@
+"""What surrounds the panels: files, bars and the dialogs that start a document."""
