@@ -15,6 +15,7 @@ class Role(Enum):
     ASIDE = auto()  # words about the arithmetic
     WEIGHT = auto()
     RESULT = auto()
+    UNKNOWN = auto()  # not computed yet: it takes its space, but is not shown
 
 
 @dataclass(frozen=True)

@@ -76,8 +76,8 @@ def layer_product(
         biases = _column(rows, lambda row: working.number(layer.bias_of(row) or 0, Bias(at, row)))
         lit = summing if step.neuron is not None else frozenset()
         blocks.append(Block("bias", biases, lit, "+" if blocks else ""))
-    z = _column(rows, lambda row: working.z(Neuron(at, row)) if row < known[0] else _BLANK)
-    a = _column(rows, lambda row: working.a(Neuron(at, row)) if row < known[1] else _BLANK)
+    z = _column(rows, lambda row: working.z(Neuron(at, row), _role(row < known[0])))
+    a = _column(rows, lambda row: working.a(Neuron(at, row), _role(row < known[1])))
     is_exact = all(
         cell.exact for each in (*(b.rows for b in blocks), z) for r in each for cell in r
     )
@@ -122,6 +122,10 @@ def output_table(working: Working, most_rows: int) -> list[Block]:
         values = _column(rows, lambda row: working.number(decoded[row], Neuron(last, row)))
         blocks.append(Block("value", values, sign="→"))
     return blocks
+
+
+def _role(is_known: bool) -> Role:
+    return Role.PLAIN if is_known else Role.UNKNOWN
 
 
 def _rows_of(rows: Indices, focus: int | None) -> frozenset[int]:

@@ -1,7 +1,9 @@
 """The arithmetic of one forward pass, a neuron at a time, with its real numbers."""
 
+import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,9 +46,8 @@ class Working:
         return self.trace.network
 
     def number(self, value: float, part: Part | None = None, role: Role = Role.PLAIN) -> Atom:
-        value = float(value)
-        exact = bool(np.isfinite(value)) and is_shown_exactly(value, self.decimals)
-        return Atom(format_number(value, self.decimals), role, part, value, exact)
+        text, exact = _rounded(float(value), self.decimals)
+        return Atom(text, role, part, float(value), exact)
 
     def z(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
         return self.number(self.trace.z[neuron.layer][0, neuron.index], neuron, role)
@@ -148,7 +149,7 @@ class Working:
         outputs = self.trace.a[-1]
         if not (self.encoding and self.encoding.classes and np.isfinite(outputs).all()):
             return None
-        return self.encoding.classes[class_indices(outputs)[0]]
+        return self.encoding.classes[int(class_indices(outputs)[0])]
 
     def own_units(self, index: int) -> Equation | None:
         """An output turned back into its target's units, if it was scaled."""
@@ -165,6 +166,13 @@ class Working:
 
 def is_rescaled(feature: Scaled | OneHot) -> bool:
     return isinstance(feature, Scaled) and (feature.mean, feature.scale) != (0, 1)
+
+
+@lru_cache(maxsize=1024)
+def _rounded(value: float, decimals: int) -> tuple[str, bool]:
+    """Cached, as fitting a formula to its space writes the same numbers several times."""
+    exact = math.isfinite(value) and is_shown_exactly(value, decimals)
+    return format_number(value, decimals), exact
 
 
 def _chain(term: Term, result: Atom) -> tuple[Side, ...]:

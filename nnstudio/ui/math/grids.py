@@ -1,5 +1,6 @@
 """Lays out matrices and columns side by side."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -11,8 +12,8 @@ from nnstudio.ui.math.boxes import Align, Box, elided, text_width
 
 _CAPTION, _CAPTION_SIZE = 20, 11
 _LOWEST_ROW, _TALLEST_ROW = 20, 34
-_FEWEST, _MOST = 3, 12  # rows or columns
-_PADDING = 5
+_FEWEST, _MOST = 3, 10  # rows or columns
+_PADDING = 4
 _WIDEST_CELL, _WIDEST_CAPTION = 130, 76
 
 
@@ -24,13 +25,13 @@ def fit_blocks(build: Callable[[int, int], list[Block]], area: QRectF) -> list[B
         blocks = build(rows, columns)
         tallest = max(len(block.rows) for block in blocks)
         height = min(_TALLEST_ROW, int((area.height() - _CAPTION) // tallest))
-        for size in (14, 12) if height >= 28 else (12,):
+        for size in (14, 12) if height >= 28 and columns == rows else (12,):
             width = sum(_sign_width(b, size) + _block_width(b, size) for b in blocks)
             if width <= area.width():
                 corner = QRectF(round(area.right() - width), area.top(), width, tallest * height)
                 return _place(blocks, corner, height, size)
         cell = _cell_width(blocks[0], 12)
-        excess = max(1, int((width - area.width()) // cell))
+        excess = math.ceil((width - area.width()) / cell)
         shown = len(blocks[0].rows[0])
         columns = max(_FEWEST, shown - excess) if shown > _FEWEST else 0
     return []
@@ -38,7 +39,7 @@ def fit_blocks(build: Callable[[int, int], list[Block]], area: QRectF) -> list[B
 
 def _cell_width(block: Block, size: int) -> int:
     widest = max(text_width(cell.text, size) for row in block.rows for cell in row)
-    # Columns keep their width as numbers appear, or change sign in training.
+    # Columns keep their width as numbers change in training.
     is_whole = all(cell.exact and "." not in cell.text for row in block.rows for cell in row)
     least = text_width("−00" if is_whole else "−0.00", size) if block.boxed else 0
     return round(min(_WIDEST_CELL, max(widest, least))) + 2 * _PADDING
@@ -66,12 +67,12 @@ def _place(blocks: Sequence[Block], area: QRectF, height: int, size: int) -> lis
         above = QRectF(left, area.top(), width, _CAPTION)
         boxes.append(Box(caption, above, _CAPTION_SIZE, align=Align.AlignHCenter))
         start = left + (width - cell * len(block.rows[0])) // 2
+        align = Align.AlignHCenter if block.boxed else Align.AlignLeft
         for down, row in enumerate(block.rows):
             for across, atom in enumerate(row):
                 rect = QRectF(start + across * cell, top + down * height, cell, height)
-                box = Box(elided(atom, cell - _PADDING, size), rect, size)
-                if block.boxed:
-                    box = replace(box, align=Align.AlignHCenter, framed=True, lit=down in block.lit)
-                boxes.append(box)
+                shown = replace(atom, text="") if atom.role is Role.UNKNOWN else atom
+                shown = elided(shown, cell - _PADDING, size)
+                boxes.append(Box(shown, rect, size, False, align, block.boxed, down in block.lit))
         left += width
     return boxes

@@ -22,8 +22,8 @@ from nnstudio.ui.theme import SPACE, TEXT_SIZE, theme
 from nnstudio.ui.widgets.basics import Label
 
 _GUTTER = 5 * SPACE
-_WIDEST = 1300  # beyond this, the formula and its matrix would drift apart
-_MATRIX_SHARE, _OUTPUT_SHARE = 0.58, 0.28
+_WIDEST = 1100  # beyond this, the formula and its matrix would drift apart
+_MATRIX_SHARE, _OUTPUT_SHARE = 0.6, 0.28
 _INVITATION = "Press Play to watch the forward pass, or click a neuron to see its arithmetic."
 
 

@@ -15,7 +15,10 @@ TITLE_HEIGHT, FOOT_HEIGHT = 22, 18
 _LEADING = 1.4
 _SMALLEST = 13
 _TERMS = (16, 9, 6, 4, 3, 2, 1)
+_NARROWEST_TERM = 45
+_MOST_EQUATIONS, _SAMPLE = 6, 3  # a layer with more neurons shows only a sample
 _BREAKS = (PLUS, " ")
+_INDENT = Atom("   ")
 Line = list[Atom]
 
 
@@ -35,7 +38,9 @@ def fit_explanation(
                 boxes.append(text_line(text, foot, TEXT_SIZE, strong=strong))
     for attempt in _attempts(explain, brief, body):
         size, lines = attempt
-        if len(lines) * size * _LEADING <= body.height():
+        if len(lines) * size * _LEADING <= body.height() and all(
+            sum(_width(atom, size) for atom in line) <= body.width() for line in lines
+        ):
             break
     return [*boxes, *_place(lines, body, size, with_results)]
 
@@ -48,10 +53,11 @@ def _attempts(
     count = len(brief.equations) + brief.omitted
     most_lines = int(body.height() // (_SMALLEST * _LEADING))
     spare = most_lines - bool(brief.rule)
-    equations = count if count <= spare else max(1, spare - 1)
+    equations = count if count <= min(spare, _MOST_EQUATIONS) else max(1, min(_SAMPLE, spare - 1))
     for terms in _TERMS:
-        # A sum of many terms cannot fit, so it is not worth building.
-        if terms > 3 and terms * equations * 2.5 * _SMALLEST > body.width() * spare:
+        # What cannot fit is not worth building; a layer's equations get about a line each.
+        length = body.width() * (1 if equations > 2 else spare / equations)
+        if terms > 3 and terms * _NARROWEST_TERM > length:
             continue
         explanation = explain(Room(terms, equations))
         for size in sizes:
@@ -68,28 +74,27 @@ def _attempts(
 def _lines(explanation: Explanation, width: float, size: int, *, stacked: bool) -> list[Line]:
     lines: list[Line] = [[Atom(explanation.rule, Role.ASIDE)]] if explanation.rule else []
     for equation in explanation.equations:
-        indent = Atom("   ")
         if stacked and explanation.rule:
-            runs = [[indent, *side.atoms()] for side in equation.sides]
+            runs = [[_INDENT, *side.atoms()] for side in equation.sides]
         else:
             runs = [equation.atoms()]
         for run in runs:
-            lines += _wrapped(run, width, size, indent)
+            lines += _wrapped(run, width, size)
     if explanation.omitted:
         lines.append([Atom(explanation.omission, Role.ASIDE)])
     return lines
 
 
-def _wrapped(run: Line, width: float, size: int, indent: Atom) -> list[Line]:
+def _wrapped(run: Line, width: float, size: int) -> list[Line]:
     """Break before a plus or an equals sign where possible."""
     lines: list[Line] = [[]]
     used = 0.0
     for atom in run:
         line, needed = lines[-1], _width(atom, size)
-        if used + needed > width and len(line) > 2:
-            breaks = (at for at in range(len(line) - 1, 1, -1) if line[at].text in _BREAKS)
+        if used + needed > width and len(line) > 3:
+            breaks = (at for at in range(len(line) - 1, 2, -1) if line[at].text in _BREAKS)
             at = len(line) if atom.text in _BREAKS else next(breaks, len(line))
-            lines[-1:] = [line[:at], [indent, *line[at:]]]
+            lines[-1:] = [line[:at], [_INDENT, _INDENT, *line[at:]]]
             used = sum(_width(each, size) for each in lines[-1])
         lines[-1].append(atom)
         used += needed
