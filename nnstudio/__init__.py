@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from nnstudio.data.source import DataSource
     from nnstudio.document.document import Document
     from nnstudio.document.examples import EXAMPLES, load_example
-    from nnstudio.document.learning import train
+    from nnstudio.document.learning import fit_to_data, network_for, reset, score, train, with_data
     from nnstudio.document.storage import dumps, load, loads
     from nnstudio.errors import StudioError
     from nnstudio.network import edits, reshaping
@@ -39,13 +39,18 @@ __all__ = [
     "dense",
     "dumps",
     "edits",
+    "fit_to_data",
     "load",
     "load_example",
     "loads",
+    "network_for",
     "randomise",
+    "reset",
     "reshaping",
+    "score",
     "train",
     "value_of",
+    "with_data",
 ]
 
 _MODULES = ("edits", "reshaping")
@@ -54,7 +59,7 @@ _HOMES = {
     "data.source": ("DataSource",),
     "document.document": ("Document",),
     "document.examples": ("EXAMPLES", "load_example"),
-    "document.learning": ("train",),
+    "document.learning": ("fit_to_data", "network_for", "reset", "score", "train", "with_data"),
     "document.storage": ("dumps", "load", "loads"),
     "errors": ("StudioError",),
     "network.building": ("dense",),

@@ -31,6 +31,15 @@ _REWORDINGS = (
     (r"Expected `\w+` < (\S+?)(\.0)?", r"{place} must be below \1."),
     (r"Invalid (?:enum )?value '?(.{0,60}?)'?", r"{place} cannot be “\1”."),
 )
+_SLIPS = (
+    ((b"NaN", b"Infinity"), "numbers must be finite, not NaN or Infinity"),
+    ((b"//", b"/*", b"#"), "JSON has no comments"),
+    ((b"```",), "remove the ``` lines around the JSON"),
+    ((b"'", "“".encode()), 'JSON takes straight double quotes, as in "size"'),
+    ((b".",), "a number needs a digit before its point, as in 0.5"),
+    (("−".encode(),), "JSON takes a plain hyphen as its minus sign, as in -2"),
+    ((b"None", b"True", b"False"), "JSON spells these null, true and false"),
+)
 _NEXT_TOKEN = re.compile(rb'[^"{}]*+(?:([{}])|("(?:[^"\\]++|\\.)*+")(\s*+:)?|\Z)')
 
 
@@ -105,9 +114,8 @@ def _syntax_message(text: bytes, complaint: str) -> str:
         end = _position(text, len(text.rstrip()))
         return f"{end}: the file ends too soon. Look for an unclosed bracket or quote."
     cause, offset = found[1], int(found[2])
-    if text.startswith((b"NaN", b"Infinity"), offset):
-        return f"{_position(text, offset)}: numbers must be finite, not NaN or Infinity."
-    return f"{_position(text, offset)}: this is not valid JSON ({cause})."
+    causes = (slip for starts, slip in _SLIPS if text.startswith(starts, offset))
+    return f"{_position(text, offset)}: {next(causes, f'this is not valid JSON ({cause})')}."
 
 
 def _reword(cause: str, place: str) -> str:

@@ -67,7 +67,7 @@ def _connection(connection: Connection) -> ConnectionEntry:
     entry = ConnectionEntry(connection.source, connection.target, weights)
     if connection.frozen.any():
         all_frozen = np.array_equal(connection.frozen, connection.present)
-        entry.frozen = all_frozen or np.argwhere(connection.frozen).tolist()
+        entry.frozen = all_frozen or [(i, j) for i, j in np.argwhere(connection.frozen).tolist()]
     return entry
 
 
