@@ -117,12 +117,9 @@ def _subject(letter: str, neuron: Neuron, step: Step) -> Atom:
 
 
 def _place(working: Working, layer: int, index: int | None) -> str:
-    phrase = working.names.layer_phrase(layer).removeprefix("the ")
-    place = phrase[0].upper() + phrase[1:]
-    if index is None:
-        return place
-    label = working.network.layers[layer].labels[index]
-    return f"{place}, neuron {index + 1}" + (f" ({label})" if label else "")
+    named = working.network.layers[layer]
+    place = named.name or (f"Layer {working.names.layer(layer)}" if layer else "Input layer")
+    return place if index is None else f"{place}, {named.labels[index] or f'neuron {index + 1}'}"
 
 
 def _input_rule(working: Working) -> str:
