@@ -3,7 +3,6 @@
 Each returns a new network that shares every array it did not touch.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -11,11 +10,11 @@ import numpy as np
 
 from nnstudio.errors import StudioError
 from nnstudio.network.activations import activation_named
-from nnstudio.network.arrays import Seed
+from nnstudio.network.arrays import Mask, Seed
 from nnstudio.network.initialisers import draw_weights
 from nnstudio.network.limits import check_size
 from nnstudio.network.model import BiasKind, Connection, Layer, Network
-from nnstudio.network.parts import Bias, Edge, value_of
+from nnstudio.network.parts import Bias, Edge
 
 
 def with_layer(network: Network, index: int, layer: Layer) -> Network:
@@ -77,23 +76,34 @@ def set_value(network: Network, part: Edge | Bias, value: float) -> Network:
     return with_connection(network, Connection.of(*old.ends, weights, present, old.frozen))
 
 
-def add_edge(network: Network, edge: Edge) -> Network:
-    """Draw one edge, with weight 1. An edge that exists keeps its weight."""
-    return set_value(network, edge, 1.0) if value_of(network, edge) is None else network
+def add_edges(network: Network, edges: Iterable[Edge]) -> Network:
+    """Draw single edges, with weight 1. An edge that exists keeps its weight."""
+    for ends, drawn in edge_masks(network, edges).items():
+        old = connection_or_empty(network, *ends)
+        if (drawn & ~old.present).any():
+            weights = np.where(old.present, old.weights, 1.0)
+            new = Connection.of(*ends, weights, old.present | drawn, old.frozen)
+            network = with_connection(network, new)
+    return network
 
 
 def remove_edges(network: Network, edges: Iterable[Edge]) -> Network:
-    cells = defaultdict(list)
-    for edge in edges:
-        cells[edge.source, edge.target].append((edge.sender, edge.receiver))
-    for ends, removed in cells.items():
+    for ends, removed in edge_masks(network, edges).items():
         if old := network.connection(*ends):
-            present = old.present.copy()
-            present[tuple(np.transpose(removed))] = False
-            network = with_connection(
-                network, Connection.of(*ends, old.weights, present, old.frozen)
-            )
+            new = Connection.of(*ends, old.weights, old.present & ~removed, old.frozen)
+            network = with_connection(network, new)
     return network
+
+
+def edge_masks(network: Network, edges: Iterable[Edge]) -> dict[tuple[int, int], Mask]:
+    """For each pair of layers that the edges join, which cells of its matrix they are."""
+    masks: dict[tuple[int, int], Mask] = {}
+    for edge in edges:
+        ends = edge.source, edge.target
+        if ends not in masks:
+            masks[ends] = np.zeros((network.sizes[edge.source], network.sizes[edge.target]), bool)
+        masks[ends][edge.sender, edge.receiver] = True
+    return masks
 
 
 def connect(network: Network, source: int, target: int, seed: Seed = None) -> Network:

@@ -1,0 +1,115 @@
+"""The texts around layers, neurons and connections, laid out on the screen."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nnstudio.data.encoding import Scaled
+from nnstudio.document.document import Document
+from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
+from nnstudio.numerals import count_of, format_number
+from nnstudio.ui.canvas.camera import Camera
+from nnstudio.ui.canvas.geometry import FOOTER, FRAME_WIDTH, Diagram
+from nnstudio.ui.canvas.spots import Caption, Role, Spot
+from nnstudio.ui.canvas.strands import Strand
+from nnstudio.ui.canvas.text import SMALLEST_TEXT, elided, size_to_fit, text_width
+
+
+class Captions:
+    def __init__(self, document: Document, diagram: Diagram, camera: Camera) -> None:
+        self._document, self._diagram, self._camera = document, diagram, camera
+        self._names = document.names
+        self._unit = camera.zoom * diagram.proportions.chrome
+
+    def of_layer(self, at: int) -> Iterator[Caption]:
+        """Name and activation above the neurons, and the size below them."""
+        unit, layer, part = self._unit, self._document.network.layers[at], WholeLayer(at)
+        frame = self._camera.rect(self._diagram.boxes[at].frame)
+        x, room = frame.center().x(), int(frame.width() - 8)
+        if unit < 0.2:
+            return
+        size = _text_size(14, unit, 9)
+        name = elided(self._names.layer(at), size, room, True)
+        y = frame.top() + max(17 * unit, 7)
+        yield _caption(Spot(Role.NAME, part), QPointF(x, y), name, size, bold=True)
+        if unit < 0.42:
+            return
+        size = _text_size(12, unit, 9)
+        spot, text = Spot(Role.ACTIVATION, part), f"{layer.function.title} ▾"
+        if at == 0:
+            spot, text = Spot(Role.FRAME, part), count_of(layer.size, "feature")
+        yield _caption(spot, QPointF(x, frame.top() + 38 * unit), elided(text, size, room), size)
+        y, count = frame.bottom() - FOOTER * unit / 2, f"{layer.size:,}"
+        reach = text_width(count, size) / 2 + max(16 * unit, 12)
+        yield _caption(Spot(Role.SIZE, part), QPointF(x, y), count, size)
+        for role, sign, side in ((Role.SMALLER, "−", -1), (Role.LARGER, "+", 1)):
+            yield _caption(Spot(role, part), QPointF(x + side * reach, y), sign, size + 2, pad=4)
+
+    def of_neurons(self, at: int, neurons: Sequence[int]) -> Iterator[Caption]:
+        """Above each neuron, its name and then its bias or its input in the data's own units."""
+        box = self._diagram.boxes[at]
+        scale = self._camera.zoom * box.scale
+        if scale < 0.48:
+            return
+        size = _text_size(11.5, scale, SMALLEST_TEXT)
+        room = (96 if box.is_grid else FRAME_WIDTH * self._diagram.proportions.chrome - 6) * scale
+        for index in neurons:
+            rect = self._camera.rect(box.neuron_rect(index))
+            spot, value = self._value_beside(at, index)
+            value_width = text_width(value, size) + 0.4 * size if value else 0
+            name = elided(self._names.neuron(at, index), size, int(room - value_width))
+            name_width = text_width(name, size)
+            left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - 0.75 * size
+            name_spot = Spot(Role.NAME, Neuron(at, index))
+            yield _caption(name_spot, QPointF(left + name_width / 2, y), name, size)
+            if value:
+                x = left + name_width + value_width / 2 + 0.2 * size
+                yield _caption(spot, QPointF(x, y), value, size)
+
+    def _value_beside(self, at: int, index: int) -> tuple[Spot, str]:
+        document = self._document
+        if at == 0:
+            text = ""
+            feature = document.encoding.inputs[index] if document.encoding else None
+            if isinstance(feature, Scaled) and (feature.mean, feature.scale) != (0, 1):
+                raw = document.current_case[document.case_position(index)]
+                text = raw if isinstance(raw, str) else format_number(raw, document.decimals)
+            return Spot(Role.INPUT, Neuron(at, index)), text
+        layer = document.network.layers[at]
+        bias = layer.bias_of(index)
+        word = "shared bias" if layer.bias_kind == "shared" and not layer.labels[index] else "bias"
+        text = "" if bias is None else f"{word} {format_number(bias, document.decimals)}"
+        return Spot(Role.BIAS, Bias(at, index)), text
+
+    def of_connection(self, strand: Strand) -> Iterator[Caption]:
+        """Its matrix's shape and count, which also says when only some edges are drawn."""
+        connection = self._document.network.connection(*strand.ends)
+        if connection is None or self._unit < 0.42:
+            return
+        place, width = self._diagram.caption_place(strand.ends)
+        centre, room = self._camera.point(place), width * self._camera.zoom - 4
+        rows, columns = connection.weights.shape
+        lines = [f"{self._names.matrix(*strand.ends)} {columns}×{rows}"]
+        if len(strand) < connection.edge_count:
+            lines.append(f"{len(strand):,} of {connection.edge_count:,} shown")
+        elif connection.edge_count > 1 and strand.ends[1] == strand.ends[0] + 1:
+            lines.append(count_of(connection.edge_count, "weight"))
+        if strand.ends[1] > strand.ends[0] + 1:
+            lines = [" · ".join(lines)]
+        spot = Spot(Role.SHAPE, WholeConnection(*strand.ends))
+        for number, line in enumerate(lines):
+            size = size_to_fit(line, _text_size(12 - number, self._unit, 9), room)
+            if size >= SMALLEST_TEXT:
+                yield _caption(spot, centre + QPointF(0, number * 1.45 * size), line, size)
+
+
+def _text_size(natural: float, scale: float, smallest: int) -> int:
+    return max(smallest, round(natural * min(scale, 4)))
+
+
+def _caption(
+    spot: Spot, centre: QPointF, text: str, size: int, *, bold: bool = False, pad: float = 1
+) -> Caption:
+    rect = QRectF(0, 0, text_width(text, size, bold) + 2 * pad, size + 3)
+    rect.moveCenter(centre)
+    return Caption(spot, rect, text, size, bold)

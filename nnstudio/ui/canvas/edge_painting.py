@@ -1,0 +1,66 @@
+"""Drawing edges in a few batches, by sign and size."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from nnstudio.network.arrays import Array
+from nnstudio.ui.canvas.strands import Strand
+from nnstudio.ui.theme import Colours, translucent
+
+_LEVELS = 6
+_MOST_WIDE_LINES = 400  # wide lines cost four times as much to draw as hairlines
+_lines = PrimitiveArray(QLineF, 4)  # lets Qt read NumPy's memory, with no object per line
+
+
+def draw_strands(
+    painter: QPainter,
+    strands: Sequence[Strand],
+    paths: Sequence[Array],
+    colours: Colours,
+    scale: float,
+    *,
+    bold: bool = False,
+) -> None:
+    """Blue is positive, orange negative and dashed zero. Width, or else opacity, is size."""
+    if not strands:
+        return
+    segments = np.concatenate([as_segments(each) for each in paths])
+    strength = np.concatenate(
+        [each.strength.repeat(path.shape[1] - 1) for each, path in zip(strands, paths, strict=True)]
+    )
+    levels = np.sign(strength) * np.ceil(np.abs(strength) * _LEVELS)
+    count = sum(map(len, strands))
+    for level in sorted(np.unique(levels).tolist(), key=abs):
+        size = abs(level) / _LEVELS
+        colour = colours.of_sign(level)
+        if count > _MOST_WIDE_LINES:
+            opacity = 0.25 + 0.6 * size if bold else 0.08 + 0.5 * size * size
+            pen = QPen(translucent(colour, opacity), 0)
+        elif level == 0:
+            pen = QPen(translucent(colour, 0.9 if bold else 0.4), 1, Qt.PenStyle.DashLine)
+        else:
+            width = max(1.0, (0.6 + (4.2 if count < 60 else 2.4) * size) * min(scale, 1.6))
+            pen = line_pen(translucent(colour, 1 if bold else 0.42 + 0.3 * size), width)
+        draw_segments(painter, segments[levels == level], pen)
+
+
+def line_pen(colour: QColor, width: float) -> QPen:
+    # Flat caps, or the joints of a translucent curve would show as beads.
+    return QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+
+
+def as_segments(paths: Array) -> Array:
+    """Polylines as rows of (x₁, y₁, x₂, y₂)."""
+    return np.concatenate([paths[:, :-1], paths[:, 1:]], axis=2).reshape(-1, 4)
+
+
+def draw_segments(painter: QPainter, segments: Array, pen: QPen) -> None:
+    if len(segments):
+        _lines.resize(len(segments))
+        _lines.ndarray()[:] = segments
+        painter.setPen(pen)
+        painter.drawLines(*_lines.drawargs())

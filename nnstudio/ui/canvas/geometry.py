@@ -1,0 +1,207 @@
+"""Where everything in the diagram is, in the diagram's own units. Plain data, no drawing."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnstudio.document.document import Document
+from nnstudio.document.layout import Layout
+from nnstudio.network.arrays import Array, Indices
+from nnstudio.network.model import Layer, Network
+
+HEADER = 48.0
+FOOTER = 28.0
+FRAME_WIDTH = 116.0
+FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
+LONGEST_COLUMN = 32  # a wider layer is a grid
+_LANES = 26.0  # the height of the band in which a skip connection passes over other layers
+_BEND = np.linspace(0, 1, 11)
+
+
+@dataclass(frozen=True)
+class Proportions:
+    """Sizes that all layers of one diagram share."""
+
+    pitch: float
+    half_width: float
+    half_height: float
+    chrome: float  # headers grow with the tallest layer, so that they stay legible when fitted
+
+    @classmethod
+    def suiting(cls, document: Document) -> "Proportions":
+        tallest = min(max(document.network.sizes, default=1), FULL_SIZE_NEURONS)
+        if tallest > 4:
+            return cls(60, 46, 19, max(1.0, tallest / 7))
+        pitch = 92 if tallest < 4 else 80
+        return cls(pitch, 28, 28, 1) if _has_short_values(document) else cls(pitch, 48, 25, 1)
+
+
+def _has_short_values(document: Document) -> bool:
+    """Whether every number fits a round neuron. Otherwise neurons widen to hold their decimals."""
+    if (trace := document.current_trace) is None:
+        return True
+    values = np.concatenate(trace.z + trace.a, axis=1)
+    return bool(((values == values.round()) & (np.abs(values) < 100)).all())
+
+
+@dataclass(frozen=True, eq=False)
+class LayerBox:
+    frame: QRectF
+    body: QRectF  # the part of the frame that the neurons fill
+    centres: Array  # (neurons, 2)
+    half_width: float
+    half_height: float
+    scale: float  # of its neurons, against full size
+    columns: int
+
+    @property
+    def is_grid(self) -> bool:
+        return self.columns > 1
+
+    def neuron_rect(self, index: int) -> QRectF:
+        x, y = self.centres[index]
+        return QRectF(
+            x - self.half_width, y - self.half_height, 2 * self.half_width, 2 * self.half_height
+        )
+
+    def ports(self, neurons: Indices, side: int) -> Array:
+        """Where edges meet these neurons, on the left (−1) or right (+1).
+
+        A grid's edges end along its frame, in the neurons' order, so that they do not hide it.
+        """
+        if not self.is_grid:
+            return self.centres[neurons] + (side * self.half_width, 0)
+        ports = np.empty((len(neurons), 2))
+        ports[:, 0] = self.frame.right() if side > 0 else self.frame.left()
+        ports[:, 1] = self.body.top() + (neurons + 0.5) * (self.body.height() / len(self.centres))
+        return ports
+
+
+class Diagram:
+    def __init__(self, document: Document) -> None:
+        self.proportions = Proportions.suiting(document)
+        self._made_from = _ingredients(document, self.proportions)
+        network, chrome = document.network, self.proportions.chrome
+        self._skips = sorted(
+            (each.ends for each in network.connections if each.target - each.source > 1),
+            key=lambda ends: ends[1] - ends[0],
+        )
+        self.boxes: list[LayerBox] = []
+        left = 0.0
+        for at, layer in enumerate(network.layers):
+            box = _place(layer, left, document.layout, self.proportions)
+            self.boxes.append(box)
+            width = box.body.width() + 2 * _GRID_MARGIN if box.is_grid else 0
+            left += max(width, FRAME_WIDTH * chrome) + _gap_after(network, at) * chrome
+
+    def updated(self, document: Document) -> "Diagram":
+        """This same diagram if nothing has moved, as is usual when only weights change."""
+        unchanged = _ingredients(document, Proportions.suiting(document)) == self._made_from
+        return self if unchanged else Diagram(document)
+
+    @cached_property
+    def bounds(self) -> QRectF:
+        bounds = QRectF()
+        for box in self.boxes:
+            bounds |= box.frame
+        if self._lanes:
+            bounds.setTop(min(bounds.top(), *self._lanes.values()) - 16 * self.proportions.chrome)
+        return bounds
+
+    @cached_property
+    def _lanes(self) -> dict[tuple[int, int], float]:
+        """The top of each skip connection's band. Longer skips pass over shorter ones."""
+        ceilings = [box.frame.top() for box in self.boxes]
+        lanes = {}
+        for source, target in self._skips:
+            top = min(ceilings[source + 1 : target]) - (_LANES + 18) * self.proportions.chrome
+            ceilings[source + 1 : target] = [top] * (target - source - 1)
+            lanes[source, target] = top
+        return lanes
+
+    def paths(self, ends: tuple[int, int], senders: Indices, receivers: Indices) -> Array:
+        """Each edge as a polyline, shaped (edges, points, 2). A skip curves over the layers."""
+        first, last = self.boxes[ends[0]], self.boxes[ends[1]]
+        starts, stops = first.ports(senders, +1), last.ports(receivers, -1)
+        if ends not in self._lanes:
+            return np.stack([starts, stops], axis=1)
+        width = len(last.centres)
+        place = (senders * width + receivers + 0.5) / (len(first.centres) * width)
+        lane = self._lanes[ends] + place * _LANES * self.proportions.chrome
+        rise_to = np.stack([np.full_like(lane, self.boxes[ends[0] + 1].frame.left()), lane], axis=1)
+        fall_from = np.stack([np.full_like(lane, self.boxes[ends[1] - 1].frame.right()), lane], 1)
+        return np.concatenate([_s_curve(starts, rise_to), _s_curve(fall_from, stops)], axis=1)
+
+    def caption_place(self, ends: tuple[int, int]) -> tuple[QPointF, float]:
+        """The centre of a connection's caption, and the width it has."""
+        first, last = self.boxes[ends[0]].frame, self.boxes[ends[1]].frame
+        chrome = self.proportions.chrome
+        y = min(first.top(), last.top()) + 17 * chrome
+        if ends in self._lanes:
+            y = self._lanes[ends] - 9 * chrome
+        return QPointF((first.right() + last.left()) / 2, y), last.left() - first.right()
+
+    def slot_x(self, slot: int) -> float:
+        """The middle of the gap in which a layer inserted at this index would appear."""
+        reach = 44 * self.proportions.chrome
+        if slot == 0:
+            return self.boxes[0].frame.left() - reach
+        if slot == len(self.boxes):
+            return self.boxes[-1].frame.right() + reach
+        return (self.boxes[slot - 1].frame.right() + self.boxes[slot].frame.left()) / 2
+
+
+def along(paths: Array, share: float) -> Array:
+    """The point `share` of the way along each path."""
+    place = share * (paths.shape[1] - 1)
+    before = min(int(place), paths.shape[1] - 2)
+    return paths[:, before] + (place - before) * (paths[:, before + 1] - paths[:, before])
+
+
+def _s_curve(starts: Array, stops: Array) -> Array:
+    easing = np.stack([_BEND, _BEND * _BEND * (3 - 2 * _BEND)], axis=1)
+    curve: Array = starts[:, None] + (stops - starts)[:, None] * easing
+    return curve
+
+
+def _ingredients(document: Document, proportions: Proportions) -> object:
+    network = document.network
+    layers = [(layer.key, layer.neuron_keys) for layer in network.layers]
+    return layers, [each.ends for each in network.connections], document.layout, proportions
+
+
+def _gap_after(network: Network, layer: int) -> float:
+    """Room for the edges, and for their labels where there are few."""
+    edges = math.prod(network.sizes[layer : layer + 2])
+    return 60 if edges == 1 else 104 if edges <= 4 else 128 if edges <= 12 else 150
+
+
+_GRID_MARGIN = 12.0
+
+
+def _place(layer: Layer, left: float, layout: Layout, sizes: Proportions) -> LayerBox:
+    count, chrome = layer.size, sizes.chrome
+    dx, dy = layout.offset(layer.key)
+    height = min(count, FULL_SIZE_NEURONS) * sizes.pitch
+    columns = 1 if count <= LONGEST_COLUMN else math.ceil(math.sqrt(count / 4))
+    pitch = height / math.ceil(count / columns)
+    is_grid = columns > 1
+    width = columns * pitch if is_grid else 2 * sizes.half_width
+    frame_width = max(FRAME_WIDTH * chrome, width + 2 * _GRID_MARGIN if is_grid else 0)
+    body = QRectF(left + dx + (frame_width - width) / 2, dy - height / 2, width, height)
+    rows, places = np.divmod(np.arange(count), columns)
+    centres = np.empty((count, 2))
+    centres[:, 0] = body.left() + (places + 0.5) * (width / columns)
+    scale = pitch / (100 if is_grid else sizes.pitch)
+    centres[:, 1] = body.top() + (rows + 0.5) * pitch + 8 * scale  # leaves room for a caption
+    if not is_grid and any(key in layout.offsets for key in layer.neuron_keys):
+        centres += [layout.offset(key) for key in layer.neuron_keys]
+        (x0, y0), (x1, y1) = centres.min(axis=0), centres.max(axis=0)
+        body = QRectF(x0 - width / 2, y0 - pitch / 2 - 8 * scale, x1 - x0 + width, y1 - y0 + pitch)
+    side = (frame_width - width) / 2
+    frame = body.adjusted(-side, -HEADER * chrome, side, FOOTER * chrome)
+    half_width, half_height = (46, 34) if is_grid else (sizes.half_width, sizes.half_height)
+    return LayerBox(frame, body, centres, half_width * scale, half_height * scale, scale, columns)

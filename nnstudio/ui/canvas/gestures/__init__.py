@@ -1,0 +1,1 @@
+"""One object for each kind of drag. It previews, then commits one edit or is cancelled."""

@@ -1,0 +1,39 @@
+"""What all gestures share, and the simplest of them."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from nnstudio.ui.canvas.stage import Stage
+
+
+class Gesture:
+    """A drag in progress. `hint` and `cursor` say what releasing would do."""
+
+    hint = ""
+    cursor = Qt.CursorShape.ClosedHandCursor
+
+    def __init__(self, stage: Stage, start: QPointF) -> None:
+        self.stage, self.editor = stage, stage.editor
+        self.start = self.point = start
+
+    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        self.point = point
+
+    def finish(self) -> None:
+        """Commit, on release."""
+
+    def cancel(self) -> None:
+        """Leave everything as it was before the drag."""
+        self.editor.preview(None)
+
+    def paint(self, painter: QPainter) -> None:
+        """Draw the preview, over the diagram."""
+
+
+class Pan(Gesture):
+    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        self.stage.steer(self.stage.camera.panned(point - self.point))
+        self.point = point
+
+    def cancel(self) -> None:
+        self.move(self.start, Qt.KeyboardModifier.NoModifier)

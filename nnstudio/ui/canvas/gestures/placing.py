@@ -1,0 +1,58 @@
+"""Dragging a new neuron or layer in from the palette."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from nnstudio.network.activations import ACTIVATIONS
+from nnstudio.ui import operations
+from nnstudio.ui.canvas.drops import IntoLayer, Slot
+from nnstudio.ui.canvas.gestures.base import Gesture
+from nnstudio.ui.canvas.hits import layer_at
+from nnstudio.ui.canvas.painting import draw_bubble
+from nnstudio.ui.canvas.stage import Stage
+from nnstudio.ui.theme import theme, translucent
+
+
+class Place(Gesture):
+    def __init__(self, stage: Stage, start: QPointF, kind: str) -> None:
+        super().__init__(stage, start)
+        self._kind = kind
+        self._target: IntoLayer | Slot | None = None
+
+    def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        self.point, scene = point, self.stage.scene
+        names, layer = scene.document.names, layer_at(scene, point)
+        if not scene.area.contains(point):
+            self._target, self.hint = None, "Drop it on the canvas. Esc cancels."
+        elif self._kind == operations.NEURON and layer is not None:
+            self._target = IntoLayer.at(scene, layer, point)
+            self.hint = f"Release to add a neuron to {names.layer_phrase(layer)}."
+        else:
+            slot = Slot.nearest(scene, point)
+            # An input layer has no activation, so a layer that has one goes after it.
+            if self._kind != operations.NEURON and scene.frames and slot.index == 0:
+                slot = Slot(1)
+            self._target = slot
+            self.hint = f"Release to add a layer {slot.phrase(scene)}."
+
+    def finish(self) -> None:
+        match self._target:
+            case IntoLayer(layer, index):
+                operations.add_neuron(self.editor, layer, index)
+            case Slot(index):
+                operations.add_layer(self.editor, index, self._kind)
+
+    def paint(self, painter: QPainter) -> None:
+        if self._target is None:
+            return
+        self._target.paint(painter, self.stage.scene)
+        colours = theme.colours
+        if self._kind == operations.NEURON:
+            painter.setPen(QPen(colours.accent, 2))
+            painter.setBrush(translucent(colours.surface, 0.8))
+            painter.drawEllipse(self.point, 20, 20)
+        else:
+            title = f"{ACTIVATIONS[self._kind].title} layer"
+            draw_bubble(
+                painter, self.point - QPointF(0, 16), title, 13, colours.accent, colours.on_accent
+            )

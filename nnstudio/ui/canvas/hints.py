@@ -1,0 +1,44 @@
+"""What the status bar and the cursor say about the spot under the pointer."""
+
+from PySide6.QtCore import Qt
+
+from nnstudio.document.document import Document
+from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of
+from nnstudio.numerals import format_exact
+from nnstudio.ui.canvas.spots import Role, Spot
+
+RESTING_HINT = "Drag from a neuron’s rim to connect it. Double-click an edge to type its weight."
+_shapes = Qt.CursorShape
+_ADVICE = {
+    Role.FRAME: (_shapes.OpenHandCursor, "Drag to move it."),
+    Role.NEURON: (_shapes.OpenHandCursor, "Drag to move it."),
+    Role.EDGE: (_shapes.PointingHandCursor, "Double-click to type its weight."),
+    Role.WEIGHT: (_shapes.SizeHorCursor, "Drag sideways to change it, double-click to type it."),
+    Role.RIM: (_shapes.CrossCursor, "Drag to connect it to a later neuron or layer."),
+    Role.NAME: (_shapes.ArrowCursor, "Double-click to rename it."),
+    Role.ACTIVATION: (_shapes.PointingHandCursor, "Click to choose its activation."),
+    Role.SIZE: (_shapes.IBeamCursor, "Click to type its size."),
+    Role.SMALLER: (_shapes.PointingHandCursor, "Click to remove its last neuron."),
+    Role.LARGER: (_shapes.PointingHandCursor, "Click to add a neuron."),
+    Role.INPUT: (_shapes.IBeamCursor, "Double-click to type its value."),
+    Role.BIAS: (_shapes.SizeHorCursor, "Drag sideways to change it, double-click to type it."),
+    Role.SHAPE: (_shapes.PointingHandCursor, "Click to select all its edges."),
+}
+
+
+def cursor_for(spot: Spot | None) -> Qt.CursorShape:
+    return _ADVICE[spot.role][0] if spot else _shapes.ArrowCursor
+
+
+def hint_for(document: Document, spot: Spot | None) -> str:
+    if spot is None:
+        return RESTING_HINT if document.network.layers else ""
+    part, advice = spot.part, _ADVICE[spot.role][1]
+    name = document.names.part(part)
+    if isinstance(part, Edge | Bias) and (value := value_of(document.network, part)) is not None:
+        name += f" = {format_exact(value)}"
+    elif spot.role == Role.NEURON and isinstance(part, Neuron):
+        advice += f" Double-click to type its {'bias' if part.layer else 'value'}."
+    elif spot.role == Role.RIM and isinstance(part, WholeLayer):
+        advice = "Drag to connect it fully to a later layer."
+    return f"{name[0].upper()}{name[1:]}. {advice}"

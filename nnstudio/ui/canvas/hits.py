@@ -1,0 +1,86 @@
+"""What is under the pointer."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnstudio.network.parts import Edge, Neuron, WholeLayer
+from nnstudio.ui.canvas.edge_painting import as_segments
+from nnstudio.ui.canvas.emphasis import Emphasis
+from nnstudio.ui.canvas.scene import Scene
+from nnstudio.ui.canvas.spots import Role, Spot
+from nnstudio.ui.canvas.strands import made_of
+
+_REACH = 7.0  # pixels by which the pointer may miss an edge or a rim
+
+
+def spot_at(emphasis: Emphasis, point: QPointF) -> Spot | None:
+    scene = emphasis.scene
+    for caption in (*emphasis.labels, *scene.captions):
+        if caption.rect.contains(point):
+            return caption.spot
+    if near := neuron_near(scene, point):
+        neuron, distance = near
+        on_rim = not scene.is_compact(neuron.layer) and distance > -_rim_depth(scene, neuron)
+        return Spot(Role.RIM if on_rim else Role.NEURON, neuron)
+    for at in scene.visible_layers:
+        if scene.unit >= 0.2 and layer_handle(scene, at).contains(point):
+            return Spot(Role.RIM, WholeLayer(at))
+    if (layer := layer_at(scene, point)) is not None:
+        on_rim = scene.unit >= 0.42 and point.x() > scene.frames[layer].right() - 4
+        return Spot(Role.RIM if on_rim else Role.FRAME, WholeLayer(layer))
+    edge = _edge_near(emphasis, point)
+    return edge and Spot(Role.EDGE, edge)
+
+
+def layer_at(scene: Scene, point: QPointF, besides: int | None = None) -> int | None:
+    inside = (at for at in reversed(scene.visible_layers) if scene.frames[at].contains(point))
+    return next((at for at in inside if at != besides), None)
+
+
+def layer_handle(scene: Scene, layer: int) -> QRectF:
+    """The knob on a layer's rim that invites drawing a connection."""
+    frame = scene.frames[layer]
+    return QRectF(frame.right() - _REACH, frame.top() + 28 * scene.unit - _REACH, 14, 14)
+
+
+def neuron_near(scene: Scene, point: QPointF) -> tuple[Neuron, float] | None:
+    """The neuron at the point, with the distance to its outline: negative inside."""
+    place = scene.camera.to_diagram(point)
+    for at in reversed(scene.visible_layers):
+        if scene.frames[at].adjusted(-_REACH, 0, _REACH, 0).contains(point):
+            box = scene.diagram.boxes[at]
+            away = np.abs(box.centres - place.toTuple())
+            straight = box.half_width - box.half_height  # a capsule is a line, thickened
+            distances = np.hypot(np.maximum(away[:, 0] - straight, 0), away[:, 1])
+            index = int(distances.argmin())
+            distance = float(distances[index] - box.half_height) * scene.camera.zoom
+            if box.body.contains(place) if scene.is_compact(at) else distance <= _REACH - 2:
+                return Neuron(at, index), distance
+    return None
+
+
+def _rim_depth(scene: Scene, neuron: Neuron) -> float:
+    return min(4.0, scene.neuron_rect(neuron).height() / 8)
+
+
+def _edge_near(emphasis: Emphasis, point: QPointF) -> Edge | None:
+    """The nearest edge that is drawn."""
+    scene = emphasis.scene
+    extra = [*made_of(scene.network, emphasis.picked_edges), *emphasis.strands]
+    drawn = [(strand, scene.paths(strand)) for strand in extra]
+    drawn += zip(scene.strands, scene.strand_paths, strict=True)
+    nearest, least = None, math.inf
+    for strand, paths in drawn:
+        span = scene.frames[strand.ends[0]] | scene.frames[strand.ends[1]]
+        if not span.left() <= point.x() <= span.right():
+            continue
+        segments = as_segments(paths)
+        run, reach = segments[:, 2:] - segments[:, :2], point.toTuple() - segments[:, :2]
+        share = ((reach * run).sum(axis=1) / ((run * run).sum(axis=1) + 1e-9)).clip(0, 1)
+        distances = np.hypot(*(reach - share[:, None] * run).T)
+        at = int(distances.argmin())
+        if distances[at] < min(least, _REACH):
+            nearest, least = strand.edge(at // (paths.shape[1] - 1)), float(distances[at])
+    return nearest

@@ -1,0 +1,223 @@
+"""Typing a weight, bias, input, name or size right where it is drawn."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nnstudio.network.activations import ACTIVATIONS
+from nnstudio.network.model import Network
+from nnstudio.network.parts import Bias, Edge, Neuron, Part, WholeLayer, value_of
+from nnstudio.ui import operations
+from nnstudio.ui.canvas.geometry import along
+from nnstudio.ui.canvas.spots import Role, Spot
+from nnstudio.ui.canvas.stage import Stage
+from nnstudio.ui.canvas.strands import made_of
+from nnstudio.ui.widgets.fields import NumberField, TextField
+
+_TYPED = (Role.NAME, Role.SIZE, Role.INPUT, Role.BIAS, Role.WEIGHT)
+
+
+def main_value(network: Network, part: Part) -> Spot | None:
+    """What Enter or a double-click on this part edits."""
+    match part:
+        case Edge():
+            return Spot(Role.WEIGHT, part)
+        case Neuron(0, _):
+            return Spot(Role.INPUT, part)
+        case Neuron(layer, index) | Bias(layer, index) if network.layers[layer].bias is not None:
+            return Spot(Role.BIAS, Bias(layer, index))
+        case Neuron() | WholeLayer():
+            return Spot(Role.NAME, part)
+    return None
+
+
+class InPlaceEditor(QObject):
+    """Enter or clicking away commits, Esc cancels, and Tab goes on to the next of the kind."""
+
+    def __init__(self, stage: Stage, canvas: QWidget) -> None:
+        super().__init__(canvas)
+        self._stage, self._editor, self._canvas = stage, stage.editor, canvas
+        self.field: TextField | None = None
+        self._spot: Spot | None = None
+        stage.moved.connect(self._position)
+
+    def open(self, spot: Spot | None) -> None:
+        self.close()
+        if spot and spot.role not in _TYPED:
+            spot = main_value(self._editor.network, spot.part)
+        if spot is None:
+            return
+        self._editor.select([spot.part])
+        self._stage.reveal(self._rect_of(spot))
+        if field := self._field_for(spot):
+            self.field, self._spot = field, spot
+            field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            field.committed.connect(lambda value: self._commit(spot, value))
+            field.installEventFilter(self)
+            self._position()
+            field.show()
+            field.setFocus()
+            field.selectAll()
+
+    def close(self, *, commit: bool = True) -> None:
+        field, self.field = self.field, None
+        if field:
+            field.removeEventFilter(self)
+            if commit and not field.commit():
+                self._editor.refused.emit(f"“{field.text()[:40]}” is not a valid value.")
+            field.setModified(False)
+            if field.hasFocus():
+                self._canvas.setFocus()
+            field.hide()
+            field.deleteLater()
+
+    def choose_activation(self, layer: int) -> None:
+        menu = self._menu(Spot(Role.ACTIVATION, WholeLayer(layer)))
+        for name, activation in ACTIVATIONS.items():
+            action = menu.addAction(activation.title)
+            action.setCheckable(True)
+            action.setChecked(name == self._editor.network.layers[layer].activation)
+            action.triggered.connect(
+                lambda _=False, name=name: operations.set_activation(self._editor, layer, name)
+            )
+        menu.popup(menu.pos())
+
+    def _choose_category(self, spot: Spot, position: int, categories: tuple[str, ...]) -> None:
+        menu = self._menu(spot)
+        for category in categories:
+            menu.addAction(category.replace("&", "&&")).triggered.connect(
+                lambda _=False, each=category: operations.set_input(self._editor, position, each)
+            )
+        menu.popup(menu.pos())
+
+    def _menu(self, spot: Spot) -> QMenu:
+        menu = QMenu(self._canvas)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.move(self._canvas.mapToGlobal(self._rect_of(spot).bottomLeft().toPoint()))
+        return menu
+
+    def _field_for(self, spot: Spot) -> TextField | None:
+        document, part = self._editor.document, spot.part
+        name = document.names.part(part)
+        if spot.role == Role.NAME:
+            text = TextField(f"Name of {name}", self._canvas)
+            if isinstance(part, Neuron):
+                text.show_text(document.names.neuron(part.layer, part.index))
+            elif isinstance(part, WholeLayer):
+                text.show_text(document.names.layer(part.layer))
+            return text
+        value: float | str | None = None
+        match part:
+            case Edge() | Bias():
+                value = value_of(document.network, part)
+            case WholeLayer(layer):
+                value = document.network.sizes[layer]
+            case Neuron(_, index):
+                position = document.case_position(index)
+                value = document.current_case[position]
+                if isinstance(value, str) and (encoding := document.encoding):
+                    column = encoding.input_columns[position]
+                    self._choose_category(spot, position, encoding.categories[column])
+        if isinstance(value, str):
+            return None
+        number = NumberField(name, self._canvas, whole=spot.role == Role.SIZE)
+        number.show_value(value)
+        return number
+
+    def _commit(self, spot: Spot, value: float | str) -> None:
+        editor = self._editor
+        match spot.part, value:
+            case (Neuron() | WholeLayer()) as part, str(name):
+                operations.rename(editor, part, name)
+            case WholeLayer(layer), int(size):
+                operations.resize_layer(editor, layer, size)
+            case Neuron(_, index), _:
+                operations.set_input(editor, editor.document.case_position(index), value)
+            case (Edge() | Bias()) as part, float(number):
+                operations.set_value(editor, part, number)
+
+    def _rect_of(self, spot: Spot) -> QRectF:
+        emphasis, scene = self._stage.emphasis, self._stage.scene
+        for caption in (*emphasis.labels, *scene.captions):
+            if caption.spot == spot:
+                return caption.rect
+        match spot.part:
+            case Neuron(layer, index) | Bias(layer, index):
+                return scene.neuron_rect(Neuron(layer, index))
+            case Edge() as edge:
+                middle = QPointF(*along(scene.paths(made_of(scene.network, [edge])[0]), 0.5)[0])
+                return QRectF(middle, middle)
+            case WholeLayer(layer):
+                return QRectF(scene.frames[layer].topLeft(), scene.frames[layer].topRight())
+        return scene.area
+
+    def _position(self) -> None:
+        if self.field and self._spot:
+            wanted = self.field.fontMetrics().horizontalAdvance(self.field.text()) + 36
+            self.field.resize(max(wanted, 120 if self._spot.role == Role.NAME else 76), 28)
+            centre = self._rect_of(self._spot).center().toPoint()
+            self.field.move(centre - self.field.rect().center())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFocusEvent) and event.lostFocus():
+            if event.reason() != Qt.FocusReason.PopupFocusReason:
+                self.close()
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            return self._handle_key(Qt.Key(event.key()))
+        return False
+
+    def _handle_key(self, key: Qt.Key) -> bool:
+        field, spot = self.field, self._spot
+        steps = {
+            Qt.Key.Key_Tab: 1,
+            Qt.Key.Key_Backtab: -1,
+            Qt.Key.Key_Return: 0,
+            Qt.Key.Key_Enter: 0,
+        }
+        if key == Qt.Key.Key_Escape:
+            self.close(commit=False)
+        elif key not in steps:
+            return False
+        elif field and spot and field.commit():
+            self.close()
+            if steps[key]:
+                self.open(_neighbour(self._editor.network, spot, steps[key]))
+        return True
+
+
+def _neighbour(network: Network, spot: Spot, step: int) -> Spot:
+    if isinstance(spot.part, Edge):
+        return Spot(spot.role, next_edge(network, spot.part, step))
+    parts = list(_of_its_kind(network, spot))
+    return Spot(spot.role, parts[(parts.index(spot.part) + step) % len(parts)])
+
+
+def _of_its_kind(network: Network, spot: Spot) -> Iterator[Part]:
+    for at, layer in enumerate(network.layers):
+        match spot.part:
+            case WholeLayer():
+                yield WholeLayer(at)
+            case Bias(own, index) if layer.bias_kind == "shared":
+                yield Bias(at, index if at == own else 0)
+            case Bias() if layer.bias_kind == "each":
+                yield from (Bias(at, index) for index in range(layer.size))
+            case Neuron() if at == 0 or spot.role == Role.NAME:
+                yield from (Neuron(at, index) for index in range(layer.size))
+
+
+def next_edge(network: Network, edge: Edge, step: int) -> Edge:
+    """Edges go in the order of the arithmetic: all into one neuron, then into the next."""
+    ordered = [each for at in range(len(network.layers)) for each in network.incoming(at)]
+    ordered = [each for each in ordered if each.edge_count]
+    at = [each.ends for each in ordered].index((edge.source, edge.target))
+    cells = np.flatnonzero(ordered[at].present.T)
+    place = int(cells.searchsorted(edge.receiver * network.sizes[edge.source] + edge.sender)) + step
+    connection = ordered[at]
+    if not 0 <= place < len(cells):
+        connection = ordered[(at + step) % len(ordered)]
+        cells, place = np.flatnonzero(connection.present.T), 0 if step > 0 else -1
+    receiver, sender = divmod(int(cells[place]), network.sizes[connection.source])
+    return Edge(*connection.ends, sender, receiver)

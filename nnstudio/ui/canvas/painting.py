@@ -1,0 +1,167 @@
+"""Drawing a scene, back to front. The canvas, thumbnails and figures all draw through here."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from nnstudio.explain.timeline import Phase
+from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of
+from nnstudio.numerals import format_number
+from nnstudio.ui.canvas.edge_painting import as_segments, draw_segments, draw_strands, line_pen
+from nnstudio.ui.canvas.emphasis import Emphasis
+from nnstudio.ui.canvas.geometry import along
+from nnstudio.ui.canvas.neuron_painting import draw_capsule, draw_neurons
+from nnstudio.ui.canvas.spots import Caption, Role, Spot
+from nnstudio.ui.canvas.strands import made_of
+from nnstudio.ui.canvas.text import draw_centred, text_width
+from nnstudio.ui.theme import Colours, translucent
+
+FADED = 0.3
+_MOST_DOTS = 150
+_MOST_TRAVELLING_NUMBERS = 6
+_CONTROLS = (Role.SMALLER, Role.LARGER)
+
+
+class Painting:
+    def __init__(self, painter: QPainter, emphasis: Emphasis, colours: Colours) -> None:
+        self.painter, self.emphasis, self.colours = painter, emphasis, colours
+        self.scene = emphasis.scene
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def everything(self) -> None:
+        """A still picture, with no editing handles."""
+        self.frames()
+        self.edges()
+        self.neurons()
+        self.captions(controls=False)
+        self.labels()
+
+    def frames(self) -> None:
+        painter, colours, emphasis = self.painter, self.colours, self.emphasis
+        radius = 12 * min(self.scene.unit, 2)
+        painter.setBrush(translucent(colours.surface, 0.75))
+        for at in self.scene.visible_layers:
+            pen = QPen(colours.faint if WholeLayer(at) == emphasis.hover else colours.border, 1)
+            if WholeLayer(at) in emphasis.selected:
+                pen = QPen(colours.accent, 2)
+            elif emphasis.step and emphasis.step.layer == at:
+                pen = QPen(colours.accent, 1)
+            painter.setPen(pen)
+            painter.drawRoundedRect(self.scene.frames[at], radius, radius)
+
+    def edges(self) -> None:
+        scene = self.scene
+        draw_strands(self.painter, scene.strands, scene.strand_paths, self.colours, scene.unit)
+
+    def emphasised_edges(self) -> None:
+        scene, strands = self.scene, self.emphasis.strands
+        paths = [scene.paths(strand) for strand in strands]
+        draw_strands(self.painter, strands, paths, self.colours, scene.unit, bold=True)
+        picked = made_of(scene.network, self.emphasis.picked_edges)
+        paths = [scene.paths(strand) for strand in picked]
+        halo = line_pen(translucent(self.colours.accent, 0.35), 11 if len(picked) < 60 else 1)
+        for each in paths:
+            draw_segments(self.painter, as_segments(each), halo)
+        draw_strands(self.painter, picked, paths, self.colours, max(scene.unit, 1), bold=True)
+
+    def neurons(self, known: Callable[[int], tuple[int, int]] | None = None) -> None:
+        for at in self.scene.visible_layers:
+            size = self.scene.network.sizes[at]
+            draw_neurons(
+                self.painter, self.scene, at, known(at) if known else (size, size), self.colours
+            )
+
+    def rings(self) -> None:
+        """Mark the selected, the pointed-at and the active neuron."""
+        emphasis, accent = self.emphasis, self.colours.accent
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        for part in emphasis.selected | {emphasis.hover}:
+            if isinstance(part, Neuron) and part.layer in self.scene.visible_layers:
+                self._ring(part, 0, QPen(accent, 2.5 if part in emphasis.selected else 1.5))
+        if emphasis.active:
+            self._ring(emphasis.active, 4, QPen(translucent(accent, 0.22), 6))
+            self._ring(emphasis.active, 0, QPen(accent, 2.5))
+
+    def _ring(self, neuron: Neuron, distance: float, pen: QPen) -> None:
+        self.painter.setPen(pen)
+        rect = self.scene.neuron_rect(neuron)
+        draw_capsule(self.painter, rect.adjusted(-distance, -distance, distance, distance))
+
+    def captions(self, pointed: Spot | None = None, *, controls: bool = True) -> None:
+        colours, emphasis = self.colours, self.emphasis
+        for caption in self.scene.captions:
+            spot, text = caption.spot, caption.text
+            if not controls and spot.role in _CONTROLS:
+                continue
+            ink = colours.text if caption.bold else colours.muted
+            stands_alone = spot.role in (Role.BIAS, Role.SHAPE)
+            if (spot == pointed and spot.role != Role.FRAME) or (
+                stands_alone and (spot.part == emphasis.hover or spot.part in emphasis.selected)
+            ):
+                ink = colours.accent
+                self.painter.setPen(Qt.PenStyle.NoPen)
+                self.painter.setBrush(colours.accent_soft)
+                self.painter.drawRoundedRect(caption.rect.adjusted(-2, 0, 2, 0), 4, 4)
+            if not controls and spot.role == Role.ACTIVATION:
+                text = text.removesuffix(" ▾")
+            draw_centred(self.painter, caption.rect.center(), text, caption.size, ink, caption.bold)
+
+    def labels(self) -> None:
+        picked = set(self.emphasis.picked_edges)
+        for label in self.emphasis.labels:
+            self._label(label, label.spot.part in picked)
+
+    def _label(self, label: Caption, is_picked: bool) -> None:
+        part, colours = label.spot.part, self.colours
+        assert isinstance(part, Edge | Bias)
+        weight = value_of(self.scene.network, part) or 0.0
+        outline = colours.of_sign(weight) if weight else colours.faint
+        self.painter.setPen(QPen(colours.accent, 2) if is_picked else QPen(outline, 1))
+        self.painter.setBrush(colours.surface)
+        draw_capsule(self.painter, label.rect)
+        ink = colours.text if weight else colours.muted
+        draw_centred(self.painter, label.rect.center(), label.text, label.size, ink, True)
+
+    def flow(self, travel: float) -> None:
+        """The values on their way along the edges into the current step's neurons."""
+        step, trace = self.emphasis.step, self.scene.document.current_trace
+        if step is None or trace is None or step.phase != Phase.SUM:
+            return
+        strands = self.emphasis.flowing_into(step.layer, step.neuron)
+        count = sum(map(len, strands))
+        thinning = count // _MOST_DOTS + 1
+        for strand in strands:
+            # Having arrived, the dots wait short of the neuron, where they can still be seen.
+            points = along(self.scene.paths(strand)[::thinning], 0.88 * travel).tolist()
+            values = trace.a[strand.ends[0]][0][strand.senders[::thinning]]
+            if count <= _MOST_TRAVELLING_NUMBERS and travel < 0.8 and self.scene.unit >= 0.5:
+                for point, value in zip(points, values.tolist(), strict=True):
+                    self._bubble(
+                        QPointF(*point), format_number(value, self.scene.document.decimals)
+                    )
+            else:
+                self._dots(points, np.asarray(values != 0).tolist(), 4.5 if count < 40 else 2.5)
+
+    def _dots(self, points: list[list[float]], carrying: list[bool], radius: float) -> None:
+        accent, surface = self.colours.accent, self.colours.surface
+        for point, carries in zip(points, carrying, strict=True):
+            self.painter.setPen(QPen(surface if carries else accent, 1))
+            self.painter.setBrush(accent if carries else surface)
+            self.painter.drawEllipse(QPointF(*point), radius, radius)
+
+    def _bubble(self, centre: QPointF, text: str) -> None:
+        size = self.scene.label_size
+        draw_bubble(self.painter, centre, text, size, self.colours.accent, self.colours.on_accent)
+
+
+def draw_bubble(
+    painter: QPainter, centre: QPointF, text: str, size: int, fill: QColor, ink: QColor
+) -> None:
+    rect = QRectF(0, 0, text_width(text, size, True) + size, 1.6 * size)
+    rect.moveCenter(centre)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(fill)
+    draw_capsule(painter, rect)
+    draw_centred(painter, centre, text, size, ink, True)

@@ -1,0 +1,103 @@
+"""What a camera sees of a document, in screen coordinates. Drawing and hit-testing both use it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from nnstudio.document.document import Document
+from nnstudio.network.arrays import Array
+from nnstudio.network.parts import Neuron
+from nnstudio.ui.canvas.camera import Camera
+from nnstudio.ui.canvas.captions import Captions
+from nnstudio.ui.canvas.geometry import Diagram
+from nnstudio.ui.canvas.labels import MIDDLE, NEAR_START, place_labels
+from nnstudio.ui.canvas.spots import Caption
+from nnstudio.ui.canvas.strands import Strand, within_budget
+
+_MOST_LABELS = 12  # more on one connection are clutter, even where they fit
+_SMALLEST_SHAPE = 7.0  # half a neuron's width in pixels; below it a layer is drawn as a strip
+
+
+class Scene:
+    def __init__(self, document: Document, diagram: Diagram, camera: Camera, area: QRectF) -> None:
+        self.document, self.diagram, self.camera, self.area = document, diagram, camera, area
+        self.network = document.network
+        self.frames = [camera.rect(box.frame) for box in diagram.boxes]
+        self.visible_layers = [at for at, each in enumerate(self.frames) if each.intersects(area)]
+        self.unit = camera.zoom * diagram.proportions.chrome  # the scale of all but the neurons
+        self.label_size = max(9, round(12 * min(self.unit, 3)))
+
+    def neuron_rect(self, neuron: Neuron) -> QRectF:
+        return self.camera.rect(self.diagram.boxes[neuron.layer].neuron_rect(neuron.index))
+
+    def paths(self, strand: Strand) -> Array:
+        return self.camera.points(self.diagram.paths(strand.ends, strand.senders, strand.receivers))
+
+    def is_compact(self, layer: int) -> bool:
+        """Whether the layer is too small on screen to draw neuron by neuron."""
+        box = self.diagram.boxes[layer]
+        return box.half_width * self.camera.zoom < _SMALLEST_SHAPE * (2.6 if box.is_grid else 1)
+
+    @cached_property
+    def missing(self) -> str | None:
+        return self.document.names.what_is_missing()
+
+    @cached_property
+    def visible_neurons(self) -> dict[int, list[int]]:
+        """By layer, the neurons that are drawn one by one."""
+        visible = {}
+        for at in self.visible_layers:
+            if not self.is_compact(at):
+                box, area = self.diagram.boxes[at], self.area
+                reach = 1.5 * box.half_width * self.camera.zoom
+                away = np.abs(self.camera.points(box.centres) - area.center().toTuple())
+                inside = away < (area.width() / 2 + reach, area.height() / 2 + reach)
+                visible[at] = np.flatnonzero(inside.all(axis=1)).tolist()
+        return visible
+
+    @cached_property
+    def strands(self) -> list[Strand]:
+        def is_visible(source: int, target: int) -> bool:
+            span = self.frames[source] | self.frames[target]
+            return span.right() > self.area.left() and span.left() < self.area.right()
+
+        return within_budget([each for each in self.network.connections if is_visible(*each.ends)])
+
+    @cached_property
+    def strand_paths(self) -> list[Array]:
+        return [self.paths(strand) for strand in self.strands]
+
+    @cached_property
+    def captions(self) -> list[Caption]:
+        maker = Captions(self.document, self.diagram, self.camera)
+        captions = [each for at in self.visible_layers for each in maker.of_layer(at)]
+        for at, neurons in self.visible_neurons.items():
+            captions += maker.of_neurons(at, neurons)
+        for strand in self.strands:
+            captions += maker.of_connection(strand)
+        return captions
+
+    @cached_property
+    def labels(self) -> list[Caption]:
+        """Weight labels for each connection that has room for all of its own."""
+        labels: list[Caption] = []
+        for strand in self.strands if self.unit >= 0.5 else ():
+            connection = self.network.connection(*strand.ends)
+            if connection and connection.edge_count == len(strand) <= _MOST_LABELS:
+                fans_out = min(connection.weights.shape) > 1
+                placed = self.labels_for(strand, NEAR_START if fans_out else MIDDLE, labels)
+                labels += placed if len(placed) == len(strand) else []
+        return labels
+
+    def labels_for(
+        self, strand: Strand, shares: Sequence[float], others: Sequence[Caption]
+    ) -> list[Caption]:
+        """Labels for as many of these edges as fit between the frames and the `others`."""
+        source, target = strand.ends
+        frames = [each.adjusted(8, 0, -8, 0) for each in self.frames[source : target + 1]]
+        span = self.frames[source] | self.frames[target]
+        near = [each.rect for each in others if span.left() < each.rect.right()]
+        size, decimals = self.label_size, self.document.decimals
+        return place_labels(strand, self.paths(strand), shares, frames + near, size, decimals)

@@ -1,0 +1,134 @@
+"""The camera, and the scene that it sees of the editor's document."""
+
+from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnimation, Signal
+
+from nnstudio.ui.canvas.camera import Camera
+from nnstudio.ui.canvas.emphasis import Emphasis
+from nnstudio.ui.canvas.geometry import Diagram
+from nnstudio.ui.canvas.scene import Scene
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.stepper import Stepper
+
+_MARGINS = (20, 14, -20, -26)  # the legend sits in the bottom one
+_LEGIBLE = 0.42  # the scale below which layers lose their captions
+_GLIDE_MS = 200
+
+
+class Stage(QObject):
+    """Keeps the network fitted to the view until the user steers the camera."""
+
+    moved = Signal()
+
+    def __init__(self, editor: Editor, stepper: Stepper, parent: QObject) -> None:
+        super().__init__(parent)
+        self.editor, self.stepper = editor, stepper
+        self.camera = Camera()
+        self._area = QRectF(0, 0, 640, 400)
+        self._scene = Scene(editor.document, Diagram(editor.document), self.camera, self._area)
+        self._emphasis = Emphasis(self._scene)
+        self._fitted_shape: object = None  # None once the user has steered
+        self.is_held = False  # while the pointer rests on a control that must not slide away
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self._glide_to)
+        self._glide_ends = (self.camera, self.camera)
+        editor.replaced.connect(self.frame)
+        editor.changed.connect(self.keep_fitted)
+        stepper.changed.connect(self._follow_step)
+        self.frame()
+
+    @property
+    def scene(self) -> Scene:
+        old, document = self._scene, self.editor.document
+        if old.document is not document or (old.camera, old.area) != (self.camera, self._area):
+            diagram = old.diagram if old.document is document else old.diagram.updated(document)
+            self._scene = Scene(document, diagram, self.camera, self._area)
+        return self._scene
+
+    @property
+    def emphasis(self) -> Emphasis:
+        old = self._emphasis
+        state = (self.scene, self.editor.selection, self.editor.hover, self.stepper.step)
+        if state != (old.scene, old.selection, old.hover, old.step):
+            self._emphasis = Emphasis(*state)
+        return self._emphasis
+
+    def resize(self, area: QRectF) -> None:
+        shift, self._area = area.center() - self._area.center(), area
+        if self._fitted_shape is None:
+            self._show(self.camera.panned(shift))
+        else:
+            self.frame()
+
+    def steer(self, camera: Camera) -> None:
+        self._fitted_shape = None
+        self._show(camera)
+
+    def zoom_by(self, factor: float, anchor: QPointF | None = None) -> None:
+        self.steer(self.camera.zoomed(factor, self._area.center() if anchor is None else anchor))
+
+    def fit(self) -> None:
+        """Show the whole network, however small that makes it."""
+        self._fitted_shape = self._shape()
+        self._show(Camera.fitting(self.scene.diagram.bounds, self._area.adjusted(*_MARGINS)))
+
+    def frame(self) -> None:
+        """Show the whole network or, if it is too deep to read that way, its first layers."""
+        self.fit()
+        diagram, room = self.scene.diagram, self._area.adjusted(*_MARGINS)
+        if self.scene.unit < _LEGIBLE * 0.8 and len(diagram.boxes) > 6:
+            zoom = min(room.height() / diagram.bounds.height(), 0.8)
+            start = QPointF(diagram.bounds.left(), diagram.bounds.center().y())
+            self.steer(Camera(zoom).placing(start, QPointF(room.left(), room.center().y())))
+
+    def keep_fitted(self) -> None:
+        if not self.is_held and self._fitted_shape not in (None, self._shape()):
+            self.fit()
+
+    def hold(self, by: QPointF) -> None:
+        """Pan without giving up the fit, which waits for `release`."""
+        self.is_held = True
+        self._show(self.camera.panned(by))
+
+    def release(self) -> None:
+        self.is_held = False
+        self.keep_fitted()
+
+    def reveal(self, rect: QRectF, *, glide: bool = False) -> None:
+        """Pan to a rectangle on the screen, along each axis on which it is cut off."""
+        area, by = self._area, self._area.center() - rect.center()
+        if (area.left() <= rect.left() and rect.right() <= area.right()) or (
+            rect.left() < area.left() and area.right() < rect.right()
+        ):
+            by.setX(0)
+        if (area.top() <= rect.top() and rect.bottom() <= area.bottom()) or (
+            rect.top() < area.top() and area.bottom() < rect.bottom()
+        ):
+            by.setY(0)
+        if by.isNull():
+            return
+        self._glide_ends = (self.camera, self.camera.panned(by))
+        self.steer(self._glide_ends[0 if glide else 1])
+        if glide:
+            self._glide.start()
+
+    def _follow_step(self) -> None:
+        if step := self.stepper.step:
+            active = self.emphasis.active
+            rect = self.scene.neuron_rect(active) if active else self.scene.frames[step.layer]
+            self.reveal(rect, glide=True)
+
+    def _glide_to(self, share: float) -> None:
+        start, end = self._glide_ends
+        self.camera = start.panned(QPointF(end.x - start.x, end.y - start.y) * share)
+        self.moved.emit()
+
+    def _show(self, camera: Camera) -> None:
+        self._glide.stop()
+        self.camera = camera
+        self.moved.emit()
+
+    def _shape(self) -> object:
+        network = self.editor.history.document.network
+        skips = [each.ends for each in network.connections if each.target > each.source + 1]
+        return network.sizes, skips

@@ -1,0 +1,36 @@
+"""Measuring and drawing short texts, many times a frame."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from nnstudio.ui.theme import font
+
+SMALLEST_TEXT = 8  # pixels; anything smaller is left out rather than drawn as a smudge
+
+
+@lru_cache(maxsize=8192)
+def text_width(text: str, size: int, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold=bold)).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=2048)
+def elided(text: str, size: int, width: int, bold: bool = False) -> str:
+    metrics = QFontMetricsF(font(size, bold=bold))
+    return metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+
+
+def size_to_fit(text: str, size: int, width: float, bold: bool = False) -> int:
+    """The largest size up to `size` at which the text is no wider than `width`."""
+    natural = text_width(text, size, bold)
+    return size if natural <= width else int(size * width / natural)
+
+
+def draw_centred(
+    painter: QPainter, centre: QPointF, text: str, size: int, colour: QColor, bold: bool = False
+) -> None:
+    painter.setFont(font(size, bold=bold))
+    painter.setPen(colour)
+    left = centre.x() - text_width(text, size, bold) / 2
+    painter.drawText(QPointF(left, centre.y() + 0.36 * size), text)

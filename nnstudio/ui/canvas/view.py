@@ -1,0 +1,231 @@
+"""The canvas widget: it passes events to the pointer and paints the stage."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.network.parts import Neuron, WholeLayer
+from nnstudio.ui import operations
+from nnstudio.ui.canvas.hints import cursor_for, hint_for
+from nnstudio.ui.canvas.hits import layer_handle
+from nnstudio.ui.canvas.in_place import InPlaceEditor, main_value
+from nnstudio.ui.canvas.painting import FADED, Painting
+from nnstudio.ui.canvas.pointer import Pointer
+from nnstudio.ui.canvas.spots import Role
+from nnstudio.ui.canvas.stage import Stage
+from nnstudio.ui.canvas.surround import draw_footnote, draw_ground
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.stepper import Stepper
+from nnstudio.ui.theme import theme
+
+_ZOOM_STEP = 1.25
+
+
+class Canvas(QWidget):
+    hint = Signal(str)
+    menu_requested = Signal(QPoint)
+
+    def __init__(self, editor: Editor, stepper: Stepper) -> None:
+        super().__init__()
+        self.editor, self.stepper = editor, stepper
+        self.stage = Stage(editor, stepper, self)
+        self.in_place = InPlaceEditor(self.stage, self)
+        self.pointer = Pointer(self.stage, self.in_place, self)
+        self._edges = QPixmap()
+        self._edges_key: object = None
+        self._structure = self._current_structure()
+        self.setAccessibleName("Network canvas")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(320, 180)
+        editor.changed.connect(self._drop_stale_gestures)
+        self.pointer.changed.connect(self._advise)
+        for signal in (
+            editor.changed,
+            editor.selection_changed,
+            editor.hover_changed,
+            stepper.changed,
+            stepper.animated,
+            self.stage.moved,
+            self.pointer.changed,
+            theme.changed,
+        ):
+            signal.connect(self.update)
+
+    def fit(self) -> None:
+        self.stage.fit()
+
+    def zoom_in(self) -> None:
+        self.stage.zoom_by(_ZOOM_STEP, self._pointer_position())
+
+    def zoom_out(self) -> None:
+        self.stage.zoom_by(1 / _ZOOM_STEP, self._pointer_position())
+
+    def actual_size(self) -> None:
+        self.stage.zoom_by(1 / self.stage.camera.zoom, self._pointer_position())
+
+    def edit_selection(self) -> None:
+        if self.editor.selection:
+            self.in_place.open(main_value(self.editor.network, self.editor.selection[0]))
+
+    def add(self, kind: str) -> None:
+        """Add a palette entry without dragging: at the selection, or else at the end."""
+        sizes = self.editor.network.sizes
+        chosen = [p.layer for p in self.editor.selection if isinstance(p, Neuron | WholeLayer)]
+        layer = chosen[-1] if chosen else len(sizes) - 1
+        if kind == operations.NEURON and sizes:
+            operations.add_neuron(self.editor, layer, sizes[layer])
+        else:
+            operations.add_layer(self.editor, layer + 1, kind)
+
+    def _pointer_position(self) -> QPointF | None:
+        return QPointF(self.mapFromGlobal(self.cursor().pos())) if self.underMouse() else None
+
+    def _current_structure(self) -> object:
+        network = self.editor.history.document.network
+        layers = [(layer.key, layer.neuron_keys, layer.bias_kind) for layer in network.layers]
+        return layers, [(each.ends, each.edge_count) for each in network.connections]
+
+    def _drop_stale_gestures(self) -> None:
+        """A drag or an open field points at parts by number, which a change of shape voids."""
+        if (structure := self._current_structure()) != self._structure:
+            self._structure = structure
+            self.in_place.close(commit=False)
+            self.pointer.cancel()
+        self._advise()
+
+    def _advise(self) -> None:
+        gesture, spot = self.pointer.gesture, self.pointer.spot
+        resting = Qt.CursorShape.OpenHandCursor if self.pointer.wants_to_pan else cursor_for(spot)
+        if (shape := gesture.cursor if gesture else resting) != self.cursor().shape():
+            self.setCursor(shape)
+        self.hint.emit(gesture.hint if gesture else hint_for(self.editor.document, spot))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        emphasis, colours = self.stage.emphasis, theme.colours
+        with QPainter(self) as painter:
+            draw_ground(painter, emphasis.scene, colours)
+            painting = Painting(painter, emphasis, colours)
+            painting.frames()
+            painter.setOpacity(FADED if emphasis.fades_the_rest else 1)
+            painter.drawPixmap(0, 0, self._edge_picture())
+            painter.setOpacity(1)
+            painting.emphasised_edges()
+            painting.neurons(self.stepper.known)
+            painting.rings()
+            painting.captions(self.pointer.spot)
+            painting.labels()
+            painting.flow(self.stepper.travel)
+            self._draw_handle(painter)
+            if self.pointer.gesture:
+                self.pointer.gesture.paint(painter)
+            else:
+                draw_footnote(painter, emphasis.scene, colours)
+
+    def _edge_picture(self) -> QPixmap:
+        """The edges are most of a frame's work, and hovering or stepping does not change them."""
+        scene, ratio = self.stage.scene, self.devicePixelRatioF()
+        key = (scene.strands, scene.diagram, scene.camera, scene.area, theme.colours, ratio)
+        if key != self._edges_key:
+            self._edges_key = key
+            if self._edges.size() != self.size() * ratio:
+                self._edges = QPixmap(self.size() * ratio)
+            self._edges.setDevicePixelRatio(ratio)
+            self._edges.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._edges) as painter:
+                Painting(painter, self.stage.emphasis, theme.colours).edges()
+        return self._edges
+
+    def _draw_handle(self, painter: QPainter) -> None:
+        """A knob on the rim of what is pointed at, from which an edge can be drawn."""
+        spot, scene = self.pointer.spot, self.stage.scene
+        if spot is None or not isinstance(spot.part, Neuron | WholeLayer):
+            return
+        if spot.part.layer == len(scene.frames) - 1 or scene.unit < 0.2:
+            return
+        centre = layer_handle(scene, spot.part.layer).center()
+        if isinstance(spot.part, Neuron):
+            if scene.is_compact(spot.part.layer):
+                return
+            rect = scene.neuron_rect(spot.part)
+            centre = QPointF(rect.right(), rect.center().y())
+        painter.setPen(QPen(theme.colours.accent, 1.5))
+        painter.setBrush(theme.colours.accent if spot.role == Role.RIM else theme.colours.surface)
+        painter.drawEllipse(centre, 4.5, 4.5)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.stage.resize(QRectF(self.rect()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.in_place.close()
+        self.pointer.press(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer.move(event.position(), event.modifiers())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            self.pointer.release(event.position(), event.modifiers())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.pointer.double_click(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer.leave()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not self.pointer.gesture:
+            self.menu_requested.emit(event.globalPos())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.stage.zoom_by(_ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
+            return
+        by = QPointF(event.angleDelta() / 2 if event.pixelDelta().isNull() else event.pixelDelta())
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not by.x():
+            by = QPointF(by.y(), 0)
+        self.stage.steer(self.stage.camera.panned(by))
+
+    def event(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.stage.zoom_by(1 + event.value(), event.position())
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key == Qt.Key.Key_Escape and self.pointer.gesture:
+            self.pointer.cancel()
+        elif key == Qt.Key.Key_Escape and self.editor.selection:
+            self.editor.select([])
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.edit_selection()
+        elif key == Qt.Key.Key_Space:
+            self._want_to_pan(True)
+        else:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._want_to_pan(False)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._want_to_pan(False)
+
+    def _want_to_pan(self, wanted: bool) -> None:
+        self.pointer.wants_to_pan = wanted
+        self._advise()
