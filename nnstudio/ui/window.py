@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QMainWindow, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QMainWindow, QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from nnstudio.document.document import Document
 from nnstudio.ui.actions import Action
@@ -71,11 +71,12 @@ class MainWindow(QMainWindow):
     def _arrange(self) -> QWidget:
         strip = QFrame()
         strip.setProperty("role", "stage")
-        transport = row(None, Transport(self.stepper), None, gap=0)
-        transport.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 2 * SPACE)
-        strip.setLayout(transport)
+        centred = row(Transport(self.stepper), gap=0)
+        centred.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 2 * SPACE)
+        strip.setLayout(centred)
         stage = QWidget()
         stage.setLayout(column(self.canvas, strip, gap=0))
+        strip.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
         self.training_panel.setMinimumHeight(_TRAINING_HEIGHT)
         vertical, horizontal = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
@@ -91,6 +92,9 @@ class MainWindow(QMainWindow):
         columns = _split(horizontal, (middle, 800, 1), (side, _SIDE_WIDTH, 0))
         whole = QWidget()
         whole.setLayout(row(Palette(self.canvas), divider, columns, gap=0))
+        # A click on a button or on bare panel commits a field, and gives the keys to the canvas.
+        whole.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        whole.setFocusProxy(self.canvas)
         return whole
 
     def _refresh(self) -> None:

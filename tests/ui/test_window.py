@@ -3,7 +3,8 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from nnstudio.document.document import Document
@@ -71,6 +72,16 @@ def test_a_field_keeps_single_keys_and_the_first_escape(window, editor):
     press(window, "Esc")
     assert (name.text(), window.stepper.position, window.stepper.playing) == ("", 0, False)
     assert window.stepper.step is not None
+
+
+def test_pressing_play_commits_the_input_being_typed(window, editor):
+    type_into(control(window.inspector, "x₁"), "7", enter=False)
+    play = control(window, "Play")
+    position = play.mapTo(window, play.rect().center())
+    QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=position)
+    assert window.stepper.playing
+    assert editor.document.case == (7, 1)
+    assert window.canvas.hasFocus()
 
 
 def test_decimals_undo_by_name(window, editor):

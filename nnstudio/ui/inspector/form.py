@@ -39,7 +39,7 @@ class Form(QWidget):
         self._grid.setVerticalSpacing(SPACE)
         self._grid.setColumnStretch(0, 1)
         layout = column(self._grid, None, gap=0)
-        layout.setContentsMargins(4 * SPACE, 3 * SPACE, 3 * SPACE, 2 * SPACE)
+        layout.setContentsMargins(3 * SPACE, 3 * SPACE, 3 * SPACE, 2 * SPACE)
         self.setLayout(layout)
 
     def refresh(self) -> None:
@@ -60,7 +60,7 @@ class Form(QWidget):
     def heading(self, text: Text) -> None:
         label = self._label(ElidedLabel(role="heading"), text)
         if self._grid.count():
-            label.setContentsMargins(0, 2 * SPACE, 0, 0)
+            label.setContentsMargins(0, SPACE, 0, 0)
         self._add_wide(row(label))
 
     def note(self, text: Text) -> None:

@@ -112,8 +112,8 @@ def _neuron(form: Form, neuron: Neuron) -> None:
         shared = editor.network.layers[neuron.layer].bias_kind == "shared"
         return "Shared bias" if shared else "Bias"
 
-    def weight_name(sender: Neuron) -> str:
-        return f"Weight from {_names(editor).neuron(sender.layer, sender.index)}"
+    def name_of(sender: Neuron) -> str:
+        return _names(editor).neuron(sender.layer, sender.index)
 
     _neuron_name(form, neuron)
     _value(form, bias_name, Bias(neuron.layer, neuron.index))
@@ -124,9 +124,11 @@ def _neuron(form: Form, neuron: Neuron) -> None:
         for connection in editor.network.incoming(neuron.layer)
         for index in range(len(connection.weights))
     ]
+    if senders:
+        form.heading("WEIGHTS FROM")
     for at in form.page_of(len(senders)):
         sender = Neuron(*senders[at])
-        _value(form, partial(weight_name, sender), Edge.between(sender, neuron))
+        _value(form, partial(name_of, sender), Edge.between(sender, neuron))
 
 
 def _neuron_name(form: Form, neuron: Neuron) -> None:

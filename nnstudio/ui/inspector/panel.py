@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.inspector import pages
@@ -49,6 +49,12 @@ class Inspector(QScrollArea):
         self.setWidget(form)
 
     def _turn_to(self, page: int) -> None:
+        """Show another page, with the scroll position and the focus where they were."""
         scrolled = self.verticalScrollBar().value()
+        focused = QApplication.focusWidget()
+        name = focused.accessibleName() if focused else ""
         self._build(page)
+        for child in self.findChildren(QWidget):
+            if name and child.accessibleName() == name and child.isVisible():
+                child.setFocus()
         self.verticalScrollBar().setValue(scrolled)

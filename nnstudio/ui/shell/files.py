@@ -36,6 +36,8 @@ class Files(QObject):
         super().__init__(window)
         self._editor, self._window = editor, window
         self._settle(path)
+        # However another document arrives, Save must not write it over the last one's file.
+        editor.replaced.connect(lambda: self._settle(None))
 
     @property
     def name(self) -> str:
@@ -79,7 +81,8 @@ class Files(QObject):
         if self._saved_revision != saved:  # the answer was Save, perhaps to this very file
             document = self._read(path)
         if document is not None:
-            self._show(document, path)
+            self._editor.open(document)
+            self._settle(path)
 
     def save(self) -> bool:
         return self._write(self.path) if self.path else self.save_as()
@@ -116,11 +119,7 @@ class Files(QObject):
 
     def _replace(self, document: Document) -> None:
         if self.may_discard():
-            self._show(document, None)
-
-    def _show(self, document: Document, path: Path | None) -> None:
-        self._editor.open(document)
-        self._settle(path)
+            self._editor.open(document)
 
     def _read(self, path: Path) -> Document | None:
         try:

@@ -43,6 +43,7 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
 def _table(entries: Sequence[tuple[str, str]]) -> QLayout:
     table = QFormLayout()
     table.setHorizontalSpacing(4 * SPACE)
+    table.setVerticalSpacing(2 * SPACE)
     for purpose, way in entries:
         table.addRow(Label(purpose.rstrip("…")), Label(way, "muted"))
     return table

@@ -24,6 +24,7 @@ class ParagraphField(QTextEdit):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(2)
+        self.document().setModified(False)  # the margin counts as an edit
         self.document().documentLayout().documentSizeChanged.connect(self._fit_text)
 
     def show_text(self, text: str) -> None:

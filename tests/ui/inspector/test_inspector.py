@@ -53,9 +53,9 @@ def test_a_neuron_follows_edits_without_being_rebuilt(editor, inspector):
     editor.select([Neuron(1, 0)])
     assert control(inspector, "Weighted sum z").text() == "−6"
     assert control(inspector, "Activation a").text() == "0"
-    weight = control(inspector, "Weight from x₂")
+    weight = control(inspector, "x₂")
     type_into(weight, "5")
-    assert control(inspector, "Weight from x₂") is weight
+    assert control(inspector, "x₂") is weight
     assert control(inspector, "Activation a").text() == "2"
     editor.undo()
     assert weight.text() == "3"
@@ -68,7 +68,7 @@ def test_typing_a_weight_brings_back_a_deleted_edge(editor, inspector):
     click(inspector, "Delete edge")
     assert value_of(editor.network, edge) is None
     editor.select([Neuron(1, 0)])
-    type_into(control(inspector, "Weight from x₁"), "1/4")
+    type_into(control(inspector, "x₁"), "1/4")
     assert value_of(editor.network, edge) == 0.25
 
 
@@ -104,10 +104,11 @@ def test_thousands_of_weights_come_a_page_at_a_time(editor, inspector):
     editor.select([Neuron(1, 0)])
     assert len(inspector.widget().findChildren(QLineEdit)) < 25
     type_into(control(inspector, "First row shown"), "4096")
-    type_into(control(inspector, "Weight from x₄₀₉₆"), "7")
+    assert control(inspector, "First row shown").hasFocus()
+    type_into(control(inspector, "x₄₀₉₆"), "7")
     assert value_of(editor.network, Edge(0, 1, 4095, 0)) == 7
     click(inspector, "Next page")
-    assert "Weight from x₁" in texts(inspector)
+    assert "x₁" in texts(inspector)
 
 
 def test_half_typed_text_goes_with_its_neuron(editor, inspector):
@@ -119,6 +120,8 @@ def test_half_typed_text_goes_with_its_neuron(editor, inspector):
 
 
 def test_the_title_and_description_are_edited_where_they_stand(editor, inspector):
+    editor.open(Document(title="Draft"))
+    assert control(inspector, "Title").toPlainText() == "Draft"
     type_into(control(inspector, "Title"), "Lecture 3")
     description = control(inspector, "Description")
     type_into(description, "Dropped", enter=False)
@@ -126,4 +129,4 @@ def test_the_title_and_description_are_edited_where_they_stand(editor, inspector
     description.clearFocus()
     assert (editor.document.title, editor.document.description) == ("Lecture 3", "")
     editor.undo()
-    assert control(inspector, "Title").toPlainText() == ""
+    assert control(inspector, "Title").toPlainText() == "Draft"
