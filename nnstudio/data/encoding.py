@@ -35,7 +35,8 @@ class Scaled(_Feature, frozen=True, tag="number"):
         return self.column
 
     def encode(self, columns: Columns) -> Array:
-        return (np.asarray(columns[self.column], float) - self.mean) / self.scale
+        values: Array = np.asarray(columns[self.column], float)
+        return (values - self.mean) / self.scale
 
     def decode(self, values: Array) -> Array:
         return values * self.scale + self.mean

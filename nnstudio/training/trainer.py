@@ -29,7 +29,7 @@ class Trainer:
         start = flatten(job.network)
         dtype = np.float32 if start.size >= SINGLE_PRECISION_FROM else np.float64
         with np.errstate(over="ignore"):  # the first epoch reports it
-            self.vector = start.astype(dtype)
+            self.vector: Array = start.astype(dtype)
         self._last_good = self.vector.copy()
         self._gradient = np.zeros_like(self.vector)
         self._parameters = Parameters.viewing(self.vector, job.network)

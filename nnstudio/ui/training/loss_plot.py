@@ -25,7 +25,7 @@ class _LossAxis(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         room = max(2, int(size / 24))
         if self.logarithmic:
-            step = max(1, math.ceil((high - low) / room))
+            step: float = max(1, math.ceil((high - low) / room))
         else:
             step = _round_step((high - low) / room)
         return [(step, _multiples(step, low, high))]
@@ -51,7 +51,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         self._curve: Array = np.empty((0, 3))
         self._last_epoch = 1
         self._pointer: QPointF | None = None
-        axes = {"left": self._loss_axis, "bottom": self._epoch_axis}
+        axes: dict[str, pg.AxisItem] = {"left": self._loss_axis, "bottom": self._epoch_axis}
         super().__init__(axisItems=axes, enableMenu=False)
         self.setAccessibleName("Loss plot")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

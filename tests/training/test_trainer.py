@@ -1,0 +1,139 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import log_loss, r2_score
+from sklearn.neural_network import MLPClassifier
+
+from nnstudio.document import learning
+from nnstudio.errors import StudioError
+from nnstudio.network.edits import set_activation, with_connection, with_layer
+from nnstudio.network.model import Connection
+from nnstudio.network.parameters import flatten
+from nnstudio.network.trace import predict
+from nnstudio.training.messages import Request, Snapshot, Unpacker, pack
+from nnstudio.training.metrics import r_squared
+from nnstudio.training.optimizers import OPTIMIZERS
+from nnstudio.training.progress import MAX_CURVE_POINTS, CurveRecorder
+from nnstudio.training.settings import TrainingSettings
+from nnstudio.training.trainer import DivergedError, Trainer
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_whole_batch_training_matches_scikit_learn():
+    document = learning.network_for("iris", [5])
+    rows = learning.job_for(document).train
+    classes = rows.targets.argmax(axis=1)
+    oracle = MLPClassifier(
+        (5,), solver="sgd", alpha=0, momentum=0, learning_rate_init=0.1, batch_size=120
+    ).partial_fit(rows.inputs, classes, classes=[0, 1, 2])
+    oracle.coefs_ = [each.weights.copy() for each in document.network.connections]
+    oracle.intercepts_ = [each.bias.copy() for each in document.network.layers[1:]]
+    for _ in range(20):
+        oracle.partial_fit(rows.inputs, classes)
+    trained = learning.train(
+        document, optimizer="sgd", learning_rate=0.1, batch_size=999, epochs=20
+    )
+    expected = oracle.predict_proba(rows.inputs)
+    np.testing.assert_allclose(predict(trained.network, rows.inputs), expected, atol=1e-10)
+    assert trained.progress.curve[-1, 1] == pytest.approx(log_loss(classes, expected))
+
+
+def test_the_order_of_rows_depends_only_on_seed_and_epoch():
+    document = learning.with_settings(learning.network_for("iris"), optimizer="sgd", epochs=3)
+    whole = flatten(learning.train(document, epochs=6).network)
+    assert np.array_equal(whole, flatten(learning.train(learning.train(document)).network))
+    assert not np.array_equal(whole, flatten(learning.train(document, epochs=6, seed=1).network))
+
+
+@pytest.mark.parametrize("hidden", [[5], [80, 80]], ids=["float64", "float32"])
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_missing_and_frozen_values_stay_exact(optimizer, hidden):
+    document = learning.network_for("iris", hidden)
+    weights = document.network.connections[0].weights + 1 / 3
+    present, frozen = np.ones(weights.shape, bool), np.zeros(weights.shape, bool)
+    present[0], frozen[1] = False, True
+    network = with_connection(document.network, Connection.of(0, 1, weights, present, frozen))
+    network = with_layer(network, 1, replace(network.layers[1], freeze_bias=True))
+    trained = learning.train(document.with_network(network), optimizer=optimizer, epochs=3)
+    after = trained.network.connections[0]
+    assert not after.present[0].any()
+    assert np.array_equal(after.weights[1], weights[1])
+    assert not np.allclose(after.weights[2], weights[2])
+    assert not trained.network.layers[1].bias.any()
+    rows = learning.job_for(trained).train
+    loss = log_loss(rows.targets, predict(trained.network, rows.inputs))
+    assert trained.progress.curve[-1, 1] == pytest.approx(loss, rel=1e-4)
+
+
+def test_divergence_keeps_the_last_good_weights():
+    document = learning.network_for("iris")
+    document = document.with_network(set_activation(document.network, 2, "linear"))
+    document = document.with_network(set_activation(document.network, 1, "linear"))
+    document = learning.with_settings(document, optimizer="sgd", learning_rate=5, batch_size=999)
+    trainer, history = Trainer(learning.job_for(document)), []
+
+    def run():
+        for _ in range(100):
+            history.append(trainer.vector.copy())
+            trainer.run_epoch()
+
+    with pytest.raises(DivergedError, match="Lower the learning rate"):
+        run()
+    assert trainer.epoch == len(history) - 1 > 0
+    assert np.array_equal(trainer.vector, history[-1])
+    assert np.isfinite(trainer.recorder.curve).all()
+
+
+def test_the_curve_stays_bounded_even_and_current():
+    recorder = CurveRecorder(np.empty((0, 3)))
+    for epoch in range(20_004):
+        recorder.add(epoch, 1, 2)
+        if epoch == 7001:
+            recorder = CurveRecorder(recorder.curve)
+    epochs = recorder.curve[:, 0]
+    assert MAX_CURVE_POINTS / 2 <= len(epochs) <= MAX_CURVE_POINTS + 2
+    assert (epochs[0], epochs[-1]) == (0, 20_003)
+    assert len(set(np.diff(epochs[:-1]))) == 1
+
+
+def test_r_squared_matches_scikit_learn():
+    outputs, targets = np.random.default_rng(0).normal(size=(2, 30, 3))
+    targets[:, 2] = 1
+    assert r_squared(outputs, targets) == pytest.approx(r2_score(targets, outputs))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"optimizer": "lbfgs"},
+        {"loss": "hinge"},
+        {"learning_rate": 0},
+        {"learning_rate": float("nan")},
+        {"batch_size": 0},
+        {"epochs": 10**10},
+        {"seed": -1},
+    ],
+)
+def test_bad_settings_are_refused(fields):
+    with pytest.raises(StudioError, match=next(iter(fields)).replace("_", " ")):
+        TrainingSettings(**fields)
+
+
+def test_messages_survive_any_chunking():
+    job = learning.job_for(learning.network_for("xor"))
+    unpacker, stream = Unpacker(Request), pack(Request(7, job)) + pack(Request(9))
+    first, second = (each for byte in stream for each in unpacker.feed(bytes([byte])))
+    assert (first.until, second) == (7, Request(9))
+    assert np.array_equal(flatten(first.job.network), flatten(job.network))
+    assert first.job.test.inputs.shape == (0, 2)
+
+
+def test_the_worker_exits_when_its_pipe_closes_in_mid_run():
+    request = pack(Request(10**9, learning.job_for(learning.network_for("xor"))))
+    command = [sys.executable, "-m", "nnstudio.training.worker"]
+    result = subprocess.run(command, input=request, capture_output=True, timeout=60, check=True)
+    assert [each.epoch for each in Unpacker(Snapshot).feed(result.stdout)] == [0]
+    assert result.stderr == b""

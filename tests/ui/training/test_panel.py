@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from nnstudio import Document, dense
+from nnstudio.document import learning
+from nnstudio.network.parameters import flatten
+from nnstudio.ui.theme import theme
+from nnstudio.ui.training.panel import FIT, KEEP, TrainingPanel
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def panel(qtbot, editor, controller):
+    made = TrainingPanel(editor, controller)
+    qtbot.addWidget(made)
+    made.resize(300, 380)
+    with qtbot.waitActive(made):
+        made.show()
+    return made
+
+
+@pytest.fixture
+def answer(qtbot):
+    """Click these buttons in the next dialogs. Returns the list that collects their texts."""
+    wanted, seen, timer = [], [], QTimer(interval=5)
+
+    def click():
+        if (box := QApplication.activeModalWidget()) and wanted:
+            seen.append(box.text())
+            text = wanted.pop(0)
+            qtbot.mouseClick(next(b for b in box.buttons() if text in b.text()), LEFT)
+
+    timer.timeout.connect(click)
+    timer.start()
+    yield lambda *texts: wanted.extend(texts) or seen
+    timer.stop()
+
+
+def type_into(qtbot, field, text):
+    field.setFocus()
+    field.selectAll()
+    qtbot.keyClicks(field, text + "\r")
+
+
+def test_train_plots_scores_and_resets(panel, editor, controller, qtbot, until):
+    start, monitor = editor.network, panel.monitor
+    panel.train()
+    until(lambda: not controller.active)
+    curve, plot = editor.document.progress.curve, monitor.plot
+    assert np.array_equal(plot.test_line.getData()[1], curve[:, 2])
+    assert monitor.epoch.text() == "Epoch 300"
+    right = round(30 * learning.score(editor.document).value)
+    until(lambda: f"({right} of 30)" in monitor.score.text())
+    picture = plot.grab().toImage()
+    middle = picture.width() // 2
+    drawn = {picture.pixelColor(middle, y).name() for y in range(picture.height())}
+    assert theme.colours.accent.name() in drawn
+    qtbot.mouseClick(monitor.log_scale, LEFT)
+    np.testing.assert_allclose(plot.train_line.getData()[1], np.log10(curve[:, 1]))
+    qtbot.mouseMove(plot.viewport(), plot.rect().center())
+    until(lambda: monitor.epoch.text().startswith("At epoch 1"))
+    qtbot.mouseClick(panel.reset_button, LEFT)
+    assert np.array_equal(flatten(editor.network), flatten(start))
+    assert not plot.isVisible()
+
+
+def test_train_without_data_asks_then_fits(panel, editor, controller, answer, until):
+    editor.open(Document(dense([2, 6, 1])))
+    seen = answer("Iris", FIT)
+    panel.step_epoch()
+    until(lambda: editor.document.progress)
+    assert "4 inputs and 3 outputs" in seen[1]
+    assert (editor.network.sizes, editor.document.progress.epoch) == ((4, 6, 3), 1)
+
+
+@pytest.mark.parametrize(("reply", "name"), [("Cancel", "iris"), (KEEP, "circle")])
+def test_declining_to_fit_leaves_the_network(panel, editor, qtbot, answer, reply, name):
+    network = editor.network
+    answer(reply)
+    qtbot.keyClick(panel.data, Qt.Key.Key_Up)
+    assert editor.network is network
+    assert editor.document.data.name == panel.data.value == name
+
+
+def test_divergence_is_explained(panel, editor, controller, qtbot, until):
+    document = learning.with_data(Document(dense([4, 5, 3], "linear")), "iris")
+    editor.open(learning.with_settings(document, optimizer="sgd", batch_size=200))
+    type_into(qtbot, panel.learning_rate, "3")
+    panel.train()
+    until(panel.monitor.failure.isVisible)
+    assert "Lower the learning rate" in panel.monitor.failure.text()
+    assert not controller.active
+    assert editor.document.progress.epoch > 0
+    assert not panel.grab().isNull()
+
+
+def test_samples_go_onto_the_canvas(panel, editor, qtbot):
+    type_into(qtbot, panel.sample.number, "142")
+    qtbot.mouseClick(panel.sample.forward, LEFT)
+    assert editor.document.case == (5.8, 2.7, 5.1, 1.9)
+    assert panel.sample.number.text() == "143"  # although flower 102 has the same measurements
+    assert panel.sample.answer.text().endswith("virginica")
+    editor.apply("Set input", lambda old: old.with_input(0, 99.0))
+    assert panel.sample.number.text() == ""
+
+
+def test_settings_are_checked(panel, editor, qtbot):
+    panel.setCurrentWidget(panel.settings)
+    type_into(qtbot, panel.settings.test_share, "30")
+    type_into(qtbot, panel.settings.batch_size, "8")
+    with qtbot.waitSignal(editor.refused):
+        type_into(qtbot, panel.settings.batch_size, "0")
+    assert (editor.document.training.batch_size, editor.document.data.test_fraction) == (8, 0.3)
+    assert panel.settings.batch_size.text() == "8"
