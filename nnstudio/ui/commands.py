@@ -117,7 +117,10 @@ def _network(window: "MainWindow") -> list[Command]:
     editor, canvas = window.editor, window.canvas
     return [
         Command(
-            "add_neuron", "Add neuron", partial(canvas.add, "neuron"), icon="plus-circle-outline"
+            "add_neuron",
+            "Add neuron",
+            partial(canvas.add, operations.NEURON),
+            icon="plus-circle-outline",
         ),
         *(
             Command(f"add_{name}", each.title, partial(canvas.add, name))

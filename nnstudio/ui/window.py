@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QSizePolicy, QSplitter, QTabW
 
 from nnstudio.document.document import Document
 from nnstudio.ui.actions import Action
+from nnstudio.ui.canvas.hints import hint_for
 from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.canvas.view import Canvas
 from nnstudio.ui.commands import commands
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
 
+        self.status.show_hint(hint_for(document, None))
         self.canvas.hint.connect(self.status.show_hint)
         self.canvas.menu_requested.connect(self._show_context_menu)
         self.editor.replaced.connect(self.canvas.setFocus)
