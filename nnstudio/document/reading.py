@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from nnstudio.data.encoding import Encoding, Feature, OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.document.layout import Layout, Offset
 from nnstudio.document.parsing import decode
@@ -193,6 +194,20 @@ def _check_encoding(document: Document) -> None:
         raise StudioError("encoding is given, but the network has no layers.")
     _check_count("encoding.inputs", len(encoding.inputs), "feature", 0, sizes[0])
     _check_count("encoding.outputs", len(encoding.outputs), "feature", len(sizes) - 1, sizes[-1])
+    for role, features in (("inputs", encoding.inputs), ("outputs", encoding.outputs)):
+        for at, feature in enumerate(features):
+            _check_feature(f"encoding.{role}[{at}]", feature, encoding)
+
+
+def _check_feature(place: str, feature: Feature, encoding: Encoding) -> None:
+    categories = encoding.categories.get(feature.column)
+    match feature:
+        case OneHot(column=column, category=category) if category not in (categories or ()):
+            raise StudioError(f"{place}: encoding.categories lacks “{category}” for {column}.")
+        case Scaled(column=column) if categories is not None:
+            raise StudioError(f"{place} is a number, but encoding.categories lists {column}.")
+        case Scaled(scale=0):
+            raise StudioError(f"{place}.scale cannot be 0.")
 
 
 def _check_case(document: Document) -> None:

@@ -177,6 +177,19 @@ def test_an_encoding_must_fit_the_network():
     assert refusal(content) == "encoding.inputs has 2 features, but layer 0 has 3 neurons."
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b'"scale": 50', b'"scale": 0', "encoding.inputs[0].scale cannot be 0"),
+        (b'"fruit": [', b'"other": [', "encoding.outputs[0]: encoding.categories lacks “melon”"),
+        (b'"colour": [', b'"grams": [', "encoding.inputs[0] is a number, but"),
+        (b'[200, "red"]', b'[200, "blue"]', "input: colour is one of green, red"),
+    ],
+)
+def test_an_encoding_must_agree_with_itself_and_the_input(old, new, message):
+    assert message in refusal(dumps(fruit_classifier()).replace(old, new))
+
+
 def test_a_missing_or_oversized_file_is_refused_by_name(tmp_path):
     path = tmp_path / "huge.json"
     with pytest.raises(StudioError, match=r"Could not open .*huge\.json"):
