@@ -70,7 +70,7 @@ def test_setting_a_weight_leaves_the_original_and_shares_the_rest():
 
 def test_single_edges_come_and_go():
     skip = Edge(0, 2, 1, 0)
-    network = edits.add_edge(dense([2, 3, 1]), skip)
+    network = edits.add_edges(dense([2, 3, 1]), [skip])
     assert (value_of(network, skip), value_of(network, Edge(0, 2, 0, 0))) == (1, None)
     assert value_of(edits.connect(network, 0, 2, seed=0), skip) == 1
     assert edits.remove_edges(network, [skip]).connection(0, 2) is None
@@ -84,8 +84,8 @@ def test_a_shared_bias_starts_as_the_mean():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda network: edits.add_edge(network, Edge(1, 0, 0, 0)), "backward"),
-        (lambda network: edits.add_edge(network, Edge(1, 1, 0, 1)), "one layer"),
+        (lambda network: edits.add_edges(network, [Edge(1, 0, 0, 0)]), "backward"),
+        (lambda network: edits.add_edges(network, [Edge(1, 1, 0, 1)]), "one layer"),
         (lambda network: edits.set_value(network, Edge(0, 1, 0, 0), np.inf), "finite"),
         (lambda network: edits.set_activation(network, 0, "relu"), "input layer"),
         (lambda network: reshaping.resize_layer(network, 1, 10**9), "1 to 4,096"),
