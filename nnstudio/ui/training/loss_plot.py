@@ -13,8 +13,7 @@ from nnstudio.network.arrays import Array
 from nnstudio.numerals import format_number
 from nnstudio.ui.theme import font, theme
 
-_SMALLEST_SHOWN = 1e-30  # a loss of exactly 0 has no logarithm
-_LARGEST_SHOWN = 1e100  # Qt cannot map ranges near the largest float
+_LARGEST_SHOWN = 1e280  # Qt cannot map ranges near the largest float
 
 
 class _LossAxis(pg.AxisItem):  # type: ignore[misc]
@@ -68,7 +67,8 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=font(10), tickLength=3, hideOverlappingLabels=False)
             axis.label.setFont(font(11))
-        self._loss_axis.setWidth(50)
+        self._loss_axis.setWidth(48)
+        self._epoch_axis.setHeight(30)
         self._paint_theme()
         theme.changed.connect(self._paint_theme)
         self._redraw()
@@ -114,7 +114,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         epochs, losses = self._curve[:, 0], self._curve[:, 1:].clip(max=_LARGEST_SHOWN)
         logarithmic = self._loss_axis.logarithmic
         if logarithmic:
-            losses = np.log10(losses.clip(min=_SMALLEST_SHOWN))
+            losses = np.log10(np.where(losses > 0, losses, np.nan))  # 0 has no logarithm
         for line, values in zip((self.train_line, self.test_line), losses.T, strict=True):
             known = np.isfinite(values)
             line.setData(epochs[known], values[known])

@@ -1,5 +1,6 @@
 """How training is going: the epoch, the losses, their plot and the accuracy."""
 
+import importlib
 import math
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from nnstudio.document import learning
+from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.numerals import format_number
 from nnstudio.ui.editor import Editor
@@ -65,6 +67,9 @@ class Monitor(QWidget):
         document, controller = self._editor.document, self._controller
         progress = document.progress
         curve = progress.curve if progress else _NO_CURVE
+        if controller.active and self.plot is None:
+            # Done while the worker starts, so that importing and building are two short waits.
+            importlib.import_module("nnstudio.ui.training.loss_plot")
         if len(curve) and self.plot is None:
             self._make_plot()
         if self.plot:
@@ -72,11 +77,8 @@ class Monitor(QWidget):
                 curve, controller.last_epoch or (progress.epoch if progress else 0)
             )
         self._stage.setCurrentIndex(1 if len(curve) else 0)
-        self._hint.setText(
-            "Press Train, and the loss is plotted here."
-            if document.data
-            else "Choose a data set, then press Train."
-        )
+        if not len(curve):
+            self._hint.setText(_what_next(document))
         self.log_scale.setVisible(len(curve) > 0)
         self.failure.setText(controller.failure)
         self.failure.setVisible(bool(controller.failure))
@@ -116,7 +118,7 @@ class Monitor(QWidget):
         try:
             score = learning.score(self._editor.document)
         except StudioError as error:
-            text, tip = ("", "") if self._editor.document.data is None else (str(error),) * 2
+            text, tip = "No accuracy to show" if self._editor.document.data else "", str(error)
         else:
             rows = "Test" if score.on_test_rows else "Train"
             text, tip = f"{rows} R² {format_number(score.value, 3)}", ""
@@ -130,3 +132,11 @@ class Monitor(QWidget):
         colours = theme.colours
         for label, colour in ((self.train_loss, colours.accent), (self.test_loss, colours.good)):
             label.setStyleSheet(f"QLabel {{ color: {colour.name()}; }}")
+
+
+def _what_next(document: Document) -> str:
+    if document.data is None:
+        return "Choose a data set, then press Train."
+    if problem := learning.misfit(document):
+        return f"{problem} Press Train to fit the layers."
+    return "Press Train, and the loss is plotted here."

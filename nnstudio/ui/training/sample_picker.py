@@ -52,7 +52,8 @@ class SamplePicker(QWidget):
         wanted = class_indices(encoding.encode_targets(table.take(rows[rows == self._row])))[0]
         tip = f"The data says {target}. The network says {encoding.classes[picked]}."
         self._show(self._row, f"{'✓' if picked == wanted else '✗'} {target}", tip)
-        restyle(self.answer, "role", "" if picked == wanted else "error")
+        # Before any training, a wrong answer is no cause for alarm.
+        restyle(self.answer, "role", "error" if picked != wanted and document.progress else "")
 
     def _show(self, index: int | None, answer: str, tip: str) -> None:
         self.number.show_value(None if index is None else index + 1)
