@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Array
 from nnstudio.network.parameters import Parameters, flatten, trainable
 from nnstudio.network.propagation import Propagation
 from nnstudio.training.job import Job, Samples
