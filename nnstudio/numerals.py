@@ -20,12 +20,17 @@ def format_number(value: float, decimals: int = 2) -> str:
     size = abs(value)
     if size == 0:
         return "0"
-    if size >= 1e7 or size < 0.5 * 10.0**-decimals or round(size, decimals) == 0:
+    if size >= 1e7 or round(size, decimals) == 0:
         text = f"{value:.{3 if size >= 1 else 2}g}"
     else:
         text = f"{value:.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text
     return _typeset(text)
+
+
+def format_brief(value: float, decimals: int = 2) -> str:
+    """For tight places: what would round to nothing is `≈0`, not `4e−7`."""
+    return "≈0" if value and round(value, decimals) == 0 else format_number(value, decimals)
 
 
 def format_exact(value: float) -> str:
@@ -37,7 +42,8 @@ def format_exact(value: float) -> str:
 
 def shown_value(value: float, decimals: int = 2) -> float:
     """The number that a reader of `format_number` sees."""
-    return parse_number(format_number(value, decimals)) if math.isfinite(value) else value
+    text = format_number(value, decimals)
+    return value if text == OVERFLOW else float(text.replace(MINUS, "-"))
 
 
 def is_shown_exactly(value: float, decimals: int = 2) -> bool:

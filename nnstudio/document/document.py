@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import cast
 
 import msgspec
 import numpy as np
@@ -55,7 +54,7 @@ class Document:
     def encode(self, cases: Cases) -> ArrayLike:
         """One case or many, in the data's own units, as the input layer receives them."""
         if self.encoding is None:
-            return cast("ArrayLike", cases)
+            return cases
         rows = cases if isinstance(cases, np.ndarray) else np.array(cases, dtype=object)
         columns = self.encoding.columns_of(np.atleast_2d(rows).tolist())
         return self.encoding.encode_inputs(columns)

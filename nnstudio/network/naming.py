@@ -59,7 +59,7 @@ class Names:
         shape: list[str] = []
         for size, run in itertools.groupby(self.network.sizes):
             count = len(list(run))
-            shape += [f"{size} (×{count})"] if count > 4 else [str(size)] * count
+            shape += [f"{size} (×{count})"] if count > 9 else [str(size)] * count
         if len(shape) > 12:
             shape[6:-5] = ["…"]
         weights = count_of(self.network.weight_count, "weight")

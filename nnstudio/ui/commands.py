@@ -12,6 +12,7 @@ from nnstudio.ui import operations
 from nnstudio.ui.actions import Command
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.preferences import preferences
+from nnstudio.ui.shell.description import edit_description
 from nnstudio.ui.shell.shortcuts import show_shortcuts
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.dialogs import tell
@@ -60,6 +61,9 @@ def _file(window: "MainWindow") -> list[Command]:
         Command("examples", "Examples…", files.choose_example, ("Ctrl+E",), "view-grid-outline"),
         Command("save", "Save", files.save, ("Ctrl+S",), "content-save-outline"),
         Command("save_as", "Save as…", files.save_as, ("Ctrl+Shift+S",)),
+        Command(
+            "describe", "Title and description…", lambda: edit_description(window, window.editor)
+        ),
         Command("quit", "Quit", window.close, ("Ctrl+Q",)),
     ]
 
@@ -241,7 +245,9 @@ def _training(window: "MainWindow") -> list[Command]:
     return [
         Command(
             "train",
-            lambda: "Pause training" if training.running else "Train",
+            lambda: (
+                "Pause training" if training.running else "Resume" if training.active else "Train"
+            ),
             panel.train,
             ("Ctrl+T",),
             lambda: "pause" if training.running else "play",

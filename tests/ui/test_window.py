@@ -161,3 +161,16 @@ def test_it_starts_on_iris_and_an_interrupt_closes_it():
             assert app.returncode == 0
         finally:
             app.kill()
+
+
+def test_the_title_and_description_are_one_undo_step(window):
+    def describe(dialog):
+        type_into(control(dialog, "Description"), "Try x = 3", enter=False)
+        type_into(control(dialog, "Title"), "Lecture 3")
+
+    with answering(describe):
+        window.actions_by_name["describe"].trigger()
+    document = window.editor.document
+    assert (document.title, document.description) == ("Lecture 3", "Try x = 3")
+    window.editor.undo()
+    assert not window.editor.document.title

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnstudio.data.encoding import Scaled
 from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
-from nnstudio.numerals import count_of, format_number
+from nnstudio.numerals import count_of, format_brief, format_number
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.geometry import FOOTER, FRAME_WIDTH, Diagram
 from nnstudio.ui.canvas.spots import Caption, Role, Spot
@@ -51,7 +51,7 @@ class Captions:
         scale = self._camera.zoom * box.scale
         if scale < 0.48:
             return
-        size = _text_size(11.5, scale, SMALLEST_TEXT)
+        size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
         room = (96 if box.is_grid else FRAME_WIDTH * self._diagram.proportions.chrome - 6) * scale
         for index in neurons:
             rect = self._camera.rect(box.neuron_rect(index))
@@ -59,7 +59,7 @@ class Captions:
             value_width = text_width(value, size) + 0.4 * size if value else 0
             name = elided(self._names.neuron(at, index), size, int(room - value_width))
             name_width = text_width(name, size)
-            left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - 0.75 * size
+            left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - 0.8 * size
             name_spot = Spot(Role.NAME, Neuron(at, index))
             yield _caption(name_spot, QPointF(left + name_width / 2, y), name, size)
             if value:
@@ -77,8 +77,10 @@ class Captions:
             return Spot(Role.INPUT, Neuron(at, index)), text
         layer = document.network.layers[at]
         bias = layer.bias_of(index)
-        word = "shared bias" if layer.bias_kind == "shared" and not layer.labels[index] else "bias"
-        text = "" if bias is None else f"{word} {format_number(bias, document.decimals)}"
+        word = "shared bias" if layer.bias_kind == "shared" else "bias"
+        if len(layer.labels[index]) > 4:
+            word = "b"
+        text = "" if bias is None else f"{word} {format_brief(bias, document.decimals)}"
         return Spot(Role.BIAS, Bias(at, index)), text
 
     def of_connection(self, strand: Strand) -> Iterator[Caption]:

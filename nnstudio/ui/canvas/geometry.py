@@ -158,7 +158,8 @@ def along(paths: Array, share: float) -> Array:
     """The point `share` of the way along each path."""
     place = share * (paths.shape[1] - 1)
     before = min(int(place), paths.shape[1] - 2)
-    return paths[:, before] + (place - before) * (paths[:, before + 1] - paths[:, before])
+    points: Array = paths[:, before] + (place - before) * (paths[:, before + 1] - paths[:, before])
+    return points
 
 
 def _s_curve(starts: Array, stops: Array) -> Array:

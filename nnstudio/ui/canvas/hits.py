@@ -31,7 +31,7 @@ def spot_at(emphasis: Emphasis, point: QPointF) -> Spot | None:
         on_rim = scene.unit >= 0.42 and point.x() > scene.frames[layer].right() - 4
         return Spot(Role.RIM if on_rim else Role.FRAME, WholeLayer(layer))
     edge = _edge_near(emphasis, point)
-    return edge and Spot(Role.EDGE, edge)
+    return Spot(Role.EDGE, edge) if edge else None
 
 
 def layer_at(scene: Scene, point: QPointF, besides: int | None = None) -> int | None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
-from nnstudio.numerals import format_number
+from nnstudio.numerals import format_brief
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.text import SMALLEST_TEXT, draw_centred, size_to_fit
 from nnstudio.ui.theme import Colours, mix
@@ -36,8 +36,8 @@ def draw_neurons(
         painter.setPen(QPen(outline, 1))
         draw_capsule(painter, rect)
         if rect.height() >= SMALLEST_TEXT + 3:
-            z_text = format_number(z[index], decimals) if has_z else "z"
-            a_text = format_number(a[index], decimals) if has_a else "a"
+            z_text = format_brief(z[index], decimals) if has_z else "z"
+            a_text = format_brief(a[index], decimals) if has_a else "a"
             inks = [colours.text if has else colours.faint for has in (has_z, has_a)]
             size = max(9, round(15 * min(scale, 5)))
             if layer == 0 or not _draw_halves(painter, rect, (z_text, a_text), inks, size, colours):
@@ -85,8 +85,9 @@ def _draw_strip(
 ) -> None:
     box = scene.diagram.boxes[layer]
     rows = math.ceil(len(tints) / box.columns)
-    blank = np.array(mix(colours.surface, colours.border, 0.45).getRgb())
-    full = np.where(tints[:, None] > 0, colours.positive.getRgb(), colours.negative.getRgb())
+    shades = mix(colours.surface, colours.border, 0.45), colours.positive, colours.negative
+    blank, positive, negative = np.array([shade.getRgb() for shade in shades])
+    full = np.where(tints[:, None] > 0, positive, negative)
     pixels = np.zeros((rows * box.columns, 4), np.uint8)
     pixels[: len(tints)] = blank + (full - blank) * np.abs(tints[:, None])
     image = QImage(pixels.data, box.columns, rows, 4 * box.columns, QImage.Format.Format_RGBA8888)

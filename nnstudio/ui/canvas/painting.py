@@ -21,7 +21,6 @@ from nnstudio.ui.theme import Colours, translucent
 FADED = 0.3
 _MOST_DOTS = 150
 _MOST_TRAVELLING_NUMBERS = 6
-_CONTROLS = (Role.SMALLER, Role.LARGER)
 
 
 class Painting:
@@ -29,14 +28,6 @@ class Painting:
         self.painter, self.emphasis, self.colours = painter, emphasis, colours
         self.scene = emphasis.scene
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-    def everything(self) -> None:
-        """A still picture, with no editing handles."""
-        self.frames()
-        self.edges()
-        self.neurons()
-        self.captions(controls=False)
-        self.labels()
 
     def frames(self) -> None:
         painter, colours, emphasis = self.painter, self.colours, self.emphasis
@@ -89,12 +80,10 @@ class Painting:
         rect = self.scene.neuron_rect(neuron)
         draw_capsule(self.painter, rect.adjusted(-distance, -distance, distance, distance))
 
-    def captions(self, pointed: Spot | None = None, *, controls: bool = True) -> None:
+    def captions(self, pointed: Spot | None = None) -> None:
         colours, emphasis = self.colours, self.emphasis
         for caption in self.scene.captions:
             spot, text = caption.spot, caption.text
-            if not controls and spot.role in _CONTROLS:
-                continue
             ink = colours.text if caption.bold else colours.muted
             stands_alone = spot.role in (Role.BIAS, Role.SHAPE)
             if (spot == pointed and spot.role != Role.FRAME) or (
@@ -104,8 +93,6 @@ class Painting:
                 self.painter.setPen(Qt.PenStyle.NoPen)
                 self.painter.setBrush(colours.accent_soft)
                 self.painter.drawRoundedRect(caption.rect.adjusted(-2, 0, 2, 0), 4, 4)
-            if not controls and spot.role == Role.ACTIVATION:
-                text = text.removesuffix(" ▾")
             draw_centred(self.painter, caption.rect.center(), text, caption.size, ink, caption.bold)
 
     def labels(self) -> None:
@@ -134,7 +121,7 @@ class Painting:
         thinning = count // _MOST_DOTS + 1
         for strand in strands:
             # Having arrived, the dots wait short of the neuron, where they can still be seen.
-            points = along(self.scene.paths(strand)[::thinning], 0.88 * travel).tolist()
+            points = along(self.scene.paths(strand)[::thinning], 0.78 * travel).tolist()
             values = trace.a[strand.ends[0]][0][strand.senders[::thinning]]
             if count <= _MOST_TRAVELLING_NUMBERS and travel < 0.8 and self.scene.unit >= 0.5:
                 for point, value in zip(points, values.tolist(), strict=True):

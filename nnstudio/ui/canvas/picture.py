@@ -19,6 +19,10 @@ def thumbnail(document: Document, size: QSize, ratio: float) -> QPixmap:
     area, diagram = QRectF(0, 0, size.width(), size.height()), Diagram(document)
     camera = Camera.fitting(diagram.bounds, area.adjusted(8, 8, -8, -8))
     with QPainter(pixmap) as painter:
-        emphasis = Emphasis(Scene(document, diagram, camera, area))
-        Painting(painter, emphasis, theme.colours).everything()
+        painting = Painting(
+            painter, Emphasis(Scene(document, diagram, camera, area)), theme.colours
+        )
+        painting.frames()
+        painting.edges()
+        painting.neurons()
     return pixmap

@@ -17,7 +17,7 @@ from nnstudio.ui.canvas.spots import Caption
 from nnstudio.ui.canvas.strands import Strand, within_budget
 
 _MOST_LABELS = 12  # more on one connection are clutter, even where they fit
-_SMALLEST_SHAPE = 7.0  # half a neuron's width in pixels; below it a layer is drawn as a strip
+_SMALLEST_SHAPE = 4.0  # half a neuron's width in pixels; below it a layer is drawn as a strip
 
 
 class Scene:
@@ -38,7 +38,7 @@ class Scene:
     def is_compact(self, layer: int) -> bool:
         """Whether the layer is too small on screen to draw neuron by neuron."""
         box = self.diagram.boxes[layer]
-        return box.half_width * self.camera.zoom < _SMALLEST_SHAPE * (2.6 if box.is_grid else 1)
+        return box.half_width * self.camera.zoom < _SMALLEST_SHAPE * (4.5 if box.is_grid else 1)
 
     @cached_property
     def missing(self) -> str | None:

@@ -168,6 +168,7 @@ class Canvas(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.stage.resize(QRectF(self.rect()))
+        self._advise()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.in_place.close()

@@ -12,7 +12,6 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 from nnstudio.ui.widgets.fields import Choice, NumberField, TextField
-from nnstudio.ui.widgets.paragraph import ParagraphField
 
 PAGE_SIZE = 16
 _FIELD_WIDTH = 33 * SPACE
@@ -49,7 +48,7 @@ class Form(QWidget):
     def retire(self) -> None:
         """Go without committing: half-typed text may belong to a part that no longer exists."""
         for child in self.findChildren(QWidget):
-            if isinstance(child, TextField | ParagraphField):
+            if isinstance(child, TextField):
                 child.blockSignals(True)
         if self.editor.hover in self._parts.values():
             self.editor.point_at(None)
@@ -89,14 +88,6 @@ class Form(QWidget):
         self._follow(default, field.setPlaceholderText)
         self._updates.append(lambda: field.show_text(read()))
         self._add(name, field)
-
-    def paragraph(
-        self, name: str, read: Callable[[], str], write: Write, *, bold: bool = False
-    ) -> None:
-        field = ParagraphField(name, bold=bold)
-        field.committed.connect(write)
-        self._follow(read, field.show_text)
-        self._add_wide(row(field))
 
     def number(
         self,

@@ -1,7 +1,6 @@
 """Which rows the inspector shows for each kind of selection."""
 
 from collections import Counter
-from dataclasses import replace
 from functools import partial
 
 from nnstudio.data.encoding import OneHot, Scaled
@@ -63,16 +62,8 @@ def _document(form: Form) -> None:
         form.heading("INPUTS")
         for position in form.page_of(len(editor.document.current_case)):
             _input(form, partial(_input_name, editor, position), position)
-
-    def set_title(text: str) -> None:
-        editor.apply("Change title", lambda document: replace(document, title=text))
-
-    def set_description(text: str) -> None:
-        editor.apply("Change description", lambda document: replace(document, description=text))
-
-    form.heading("ABOUT THIS NETWORK")
-    form.paragraph("Title", lambda: editor.document.title, set_title, bold=True)
-    form.paragraph("Description", lambda: editor.document.description, set_description)
+    else:
+        form.note("What you select on the canvas is shown here.")
 
 
 def _input_name(editor: Editor, position: int) -> str:

@@ -17,7 +17,6 @@ from nnstudio.ui.shell.gallery import Gallery
 from nnstudio.ui.shell.shape_dialog import ShapeDialog
 from nnstudio.ui.widgets.dialogs import ask, tell
 from nnstudio.ui.widgets.fields import TextField
-from nnstudio.ui.widgets.paragraph import ParagraphField
 
 _SUFFIX = ".json"
 _FILTER = f"Networks (*{_SUFFIX});;All files (*)"
@@ -25,7 +24,7 @@ _FILTER = f"Networks (*{_SUFFIX});;All files (*)"
 
 def commit_typing(window: QWidget) -> None:
     """Menus, toolbar buttons and shortcuts leave the focus in a field, so it has not committed."""
-    if isinstance(field := window.focusWidget(), TextField | ParagraphField):
+    if isinstance(field := window.focusWidget(), TextField):
         field.commit()
 
 

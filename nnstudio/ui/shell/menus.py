@@ -28,7 +28,7 @@ _SUBMENUS = {
 _MENUS = {
     "&File": [
         *("new", "new_from_shape", _LINE, "open", _RECENT, "examples", _LINE),
-        *("save", "save_as", _LINE, "quit"),
+        *("save", "save_as", "describe", _LINE, "quit"),
     ],
     "&Edit": ["undo", "redo", _LINE, "edit", "delete", _LINE, "select_all"],
     "&Network": [

@@ -71,7 +71,7 @@ class Button(QPushButton):
         if icon_name and not text:
             self.setFixedWidth(8 * SPACE)
         if on_click:
-            self.clicked.connect(lambda: on_click())
+            self.clicked.connect(lambda _checked: on_click())
 
     def show_icon(self, name: str) -> None:
         if name != self._icon_name:

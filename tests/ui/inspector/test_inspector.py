@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from nnstudio.data.encoding import Encoding, OneHot, Scaled
@@ -117,16 +115,3 @@ def test_half_typed_text_goes_with_its_neuron(editor, inspector):
     operations.delete_selection(editor)
     assert control(inspector, "x₁").text() == "4"
     assert editor.document.current_case == (4.0,)
-
-
-def test_the_title_and_description_are_edited_where_they_stand(editor, inspector):
-    editor.open(Document(title="Draft"))
-    assert control(inspector, "Title").toPlainText() == "Draft"
-    type_into(control(inspector, "Title"), "Lecture 3")
-    description = control(inspector, "Description")
-    type_into(description, "Dropped", enter=False)
-    QTest.keyClick(description, Qt.Key.Key_Escape)
-    description.clearFocus()
-    assert (editor.document.title, editor.document.description) == ("Lecture 3", "")
-    editor.undo()
-    assert control(inspector, "Title").toPlainText() == "Draft"
