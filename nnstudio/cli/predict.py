@@ -35,5 +35,10 @@ def predict(file: Path, inputs: tuple[str, ...], as_json: bool) -> None:
         print_json({"outputs": outputs.tolist(), **({"labels": labels} if labels else {})})
         return
     for at, row in enumerate(outputs):
-        numbers = ", ".join(map(plain_number, row))
-        click.echo(f"{printable(labels[at])}: {numbers}" if labels else numbers)
+        numbers = list(map(plain_number, row))
+        if labels and document.encoding:
+            named = zip(document.encoding.outputs, numbers, strict=True)
+            scores = ", ".join(f"{feature.label} {number}" for feature, number in named)
+            click.echo(printable(f"{labels[at]}  ({scores})"))
+        else:
+            click.echo(", ".join(numbers))

@@ -103,9 +103,9 @@ class User:
 
         self.sees(has_arrived)
 
-    def click(self, place, times=1):
+    def click(self, place):
         self.point_at(place)
-        self._xdotool("click", "--repeat", times, "--delay", 1, 1)
+        self._xdotool("click", 1)
 
     def drag(self, start, end):
         self.point_at(start)

@@ -50,6 +50,7 @@ def describe(window):
         "dragging": window.canvas.pointer.gesture is not None,
         "places": places(window),
         "captions": {str(each.spot): each.text for each in _captions(Hand(window))},
+        "selection": [str(part) for part in window.editor.selection],
         "sizes": window.editor.network.sizes,
         "steps": stepper.count,
         "counter": window.findChild(Transport).counter.text(),

@@ -37,7 +37,12 @@ def draw_network(user):
 
 
 def type_at(user, place, values):
-    user.click(place, times=2)
+    """A click and Enter, because a busy machine cannot be trusted to time a double-click."""
+    part = place.part if isinstance(place, Spot) else place
+    user.click(place)
+    # The field is open already if this click came soon after another at the same place.
+    if user.sees(lambda shown: shown.selection == [str(part)]).field is None:
+        user.press("Return")
     user.fill_in(*values)
 
 

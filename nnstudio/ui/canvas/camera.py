@@ -19,7 +19,7 @@ class Camera:
     @classmethod
     def fitting(cls, bounds: QRectF, area: QRectF, largest: float = _LARGEST_FIT) -> "Camera":
         if bounds.isEmpty():
-            return cls(1.0, area.center().x(), area.center().y())
+            return cls(1.0, area.left() + area.width() / 6, area.center().y())
         zoom = min(area.width() / bounds.width(), area.height() / bounds.height(), largest)
         return cls(max(zoom, _ZOOM_RANGE[0])).placing(bounds.center(), area.center())
 

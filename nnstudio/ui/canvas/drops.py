@@ -53,9 +53,7 @@ class Slot:
 
     def rect(self, scene: Scene) -> QRectF:
         if not scene.frames:
-            rect = QRectF(0, 0, 116, 168)
-            rect.moveCenter(scene.area.center())
-            return rect
+            return scene.area.adjusted(8, 8, -8, -8)
         beside = scene.frames[max(self.index - 1, 0) : self.index + 1]
         span = beside[0] | beside[-1]
         x = scene.camera.point(QPointF(scene.diagram.slot_x(self.index), 0)).x()

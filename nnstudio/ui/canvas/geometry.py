@@ -34,7 +34,8 @@ class Proportions:
     def suiting(cls, document: Document) -> "Proportions":
         tallest = min(max(document.network.sizes, default=1), FULL_SIZE_NEURONS)
         if tallest > 4:
-            return cls(60, 46, 19, max(1.0, tallest / 7))
+            chrome = max(1.0, tallest / 6.5)
+            return cls(62, 48 * chrome, 19, chrome)
         pitch = 92 if tallest < 4 else 80
         return cls(pitch, 28, 28, 1) if _has_short_values(document) else cls(pitch, 48, 25, 1)
 
@@ -142,6 +143,8 @@ class Diagram:
         y = min(first.top(), last.top()) + 17 * chrome
         if ends in self._lanes:
             y = self._lanes[ends] - 9 * chrome
+        elif any(source == ends[0] or target == ends[1] for source, target in self._skips):
+            y = max(first.bottom(), last.bottom()) - 22 * chrome  # a skip climbs through the top
         return QPointF((first.right() + last.left()) / 2, y), last.left() - first.right()
 
     def slot_x(self, slot: int) -> float:

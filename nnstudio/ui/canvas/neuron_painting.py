@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QImage, QPainter, QPen
 
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
@@ -25,25 +25,22 @@ def draw_neurons(
         _draw_strip(painter, scene, layer, _tints(a, known[1], 1e-12), colours)
         return
     tints = _tints(a, known[1], 1.0).tolist()
-    scale = scene.camera.zoom * scene.diagram.boxes[layer].scale
-    decimals = scene.document.decimals
-    for index in scene.visible_neurons[layer]:
-        rect, tint = scene.neuron_rect(Neuron(layer, index)), tints[index]
-        has_z, has_a = index < known[0], index < known[1]
-        share = 0.08 + 0.42 * abs(tint) if tint else 0
-        outline = colours.muted if has_z else colours.faint
-        painter.setBrush(mix(colours.surface, colours.of_sign(tint), share))
-        painter.setPen(QPen(outline, 1))
+    rects = {
+        index: scene.neuron_rect(Neuron(layer, index)) for index in scene.visible_neurons[layer]
+    }
+    for index, rect in rects.items():
+        share = 0.08 + 0.42 * abs(tints[index]) if tints[index] else 0
+        painter.setBrush(mix(colours.surface, colours.of_sign(tints[index]), share))
+        painter.setPen(colours.muted if index < known[0] else colours.faint)
         draw_capsule(painter, rect)
-        if rect.height() >= SMALLEST_TEXT + 3:
-            z_text = format_brief(z[index], decimals) if has_z else "z"
-            a_text = format_brief(a[index], decimals) if has_a else "a"
-            inks = [colours.text if has else colours.faint for has in (has_z, has_a)]
-            size = max(9, round(15 * min(scale, 5)))
-            if layer == 0 or not _draw_halves(painter, rect, (z_text, a_text), inks, size, colours):
-                fitted = size_to_fit(a_text, size + (layer == 0), rect.width() - 6, True)
-                if fitted >= SMALLEST_TEXT:
-                    draw_centred(painter, rect.center(), a_text, fitted, inks[1], has_a)
+    box, decimals = scene.diagram.boxes[layer], scene.document.decimals
+    if rects and 2 * box.half_height * scene.camera.zoom >= SMALLEST_TEXT + 3:
+        sums = [format_brief(z[at], decimals) if at < known[0] else "z" for at in rects]
+        activations = [format_brief(a[at], decimals) if at < known[1] else "a" for at in rects]
+        size = max(10, round(15 * min(scene.camera.zoom * box.scale, 5)))
+        _write_values(
+            painter, list(rects.values()), sums if layer else [], activations, size, colours
+        )
 
 
 def draw_capsule(painter: QPainter, rect: QRectF) -> None:
@@ -51,25 +48,35 @@ def draw_capsule(painter: QPainter, rect: QRectF) -> None:
     painter.drawRoundedRect(rect, radius, radius)
 
 
-def _draw_halves(
+def _write_values(
     painter: QPainter,
-    rect: QRectF,
-    texts: tuple[str, str],
-    inks: list[QColor],
+    rects: list[QRectF],
+    sums: list[str],
+    activations: list[str],
     size: int,
     colours: Colours,
-) -> bool:
-    """z on the left and a on the right, if both can be read."""
-    centre, half = rect.center(), rect.width() / 2
-    sizes = [size_to_fit(text, size, 0.88 * half, bool(at)) for at, text in enumerate(texts)]
-    if min(sizes) < SMALLEST_TEXT or half < 13:
-        return False
-    painter.setPen(colours.faint)
-    painter.drawLine(QLineF(centre.x(), rect.top() + 1, centre.x(), rect.bottom() - 1))
-    for at, side in enumerate((-1, 1)):
-        place = centre + QPointF(side * 0.48 * half, 0)
-        draw_centred(painter, place, texts[at], sizes[at], inks[at], at == 1 and texts[1] != "a")
-    return True
+) -> None:
+    """z on the left and a on the right or, if the layer's numbers are too long, a alone."""
+
+    def write(centre: QPointF, text: str, width: float, bold: bool) -> None:
+        is_known = text not in ("z", "a")
+        fitted = size_to_fit(text, size, width, bold and is_known)
+        if fitted >= SMALLEST_TEXT:
+            ink = colours.text if is_known else colours.faint
+            draw_centred(painter, centre, text, fitted, ink, bold and is_known)
+
+    half = rects[0].width() / 2
+    longest = max(sums + activations, key=len)
+    if not sums or half < 13 or size_to_fit(longest, size, 0.88 * half, True) < SMALLEST_TEXT:
+        for rect, text in zip(rects, activations, strict=True):
+            write(rect.center(), text, rect.width() - 6, bold=True)
+        return
+    for rect, z_text, a_text in zip(rects, sums, activations, strict=True):
+        centre, aside = rect.center(), QPointF(0.48 * half, 0)
+        painter.setPen(colours.faint)
+        painter.drawLine(QLineF(centre.x(), rect.top() + 1, centre.x(), rect.bottom() - 1))
+        write(centre - aside, z_text, 0.88 * half, bold=False)
+        write(centre + aside, a_text, 0.88 * half, bold=True)
 
 
 def _tints(activations: Array, known: int, least_scale: float) -> Array:

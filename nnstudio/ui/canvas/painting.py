@@ -72,7 +72,7 @@ class Painting:
             if isinstance(part, Neuron) and part.layer in self.scene.visible_layers:
                 self._ring(part, 0, QPen(accent, 2.5 if part in emphasis.selected else 1.5))
         if emphasis.active:
-            self._ring(emphasis.active, 4, QPen(translucent(accent, 0.22), 6))
+            self._ring(emphasis.active, 2, QPen(translucent(accent, 0.22), 4))
             self._ring(emphasis.active, 0, QPen(accent, 2.5))
 
     def _ring(self, neuron: Neuron, distance: float, pen: QPen) -> None:

@@ -75,9 +75,12 @@ class Scene:
         captions = [each for at in self.visible_layers for each in maker.of_layer(at)]
         for at, neurons in self.visible_neurons.items():
             captions += maker.of_neurons(at, neurons)
-        for strand in self.strands:
-            captions += maker.of_connection(strand)
-        return captions
+        return captions + self._connection_captions
+
+    @cached_property
+    def _connection_captions(self) -> list[Caption]:
+        maker = Captions(self.document, self.diagram, self.camera)
+        return [each for strand in self.strands for each in maker.of_connection(strand)]
 
     @cached_property
     def labels(self) -> list[Caption]:
@@ -98,6 +101,7 @@ class Scene:
         source, target = strand.ends
         frames = [each.adjusted(8, 0, -8, 0) for each in self.frames[source : target + 1]]
         span = self.frames[source] | self.frames[target]
-        near = [each.rect for each in others if span.left() < each.rect.right()]
+        texts = (*others, *self._connection_captions)
+        near = [each.rect for each in texts if span.left() < each.rect.right()]
         size, decimals = self.label_size, self.document.decimals
         return place_labels(strand, self.paths(strand), shares, frames + near, size, decimals)

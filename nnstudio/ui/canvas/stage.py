@@ -4,7 +4,7 @@ from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnima
 
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.emphasis import Emphasis
-from nnstudio.ui.canvas.geometry import Diagram
+from nnstudio.ui.canvas.geometry import FRAME_WIDTH, Diagram
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
@@ -82,8 +82,15 @@ class Stage(QObject):
             self.steer(Camera(zoom).placing(start, QPointF(room.left(), room.center().y())))
 
     def keep_fitted(self) -> None:
+        """Refit when a change of shape outgrows the view. Until then, nothing moves."""
         if not self.is_held and self._fitted_shape not in (None, self._shape()):
-            self.fit()
+            self._fitted_shape = self._shape()
+            if not self._area.contains(self.camera.rect(self.scene.diagram.bounds)):
+                self.fit()
+
+    def begin_at(self, point: QPointF) -> None:
+        """Have the first layer of an empty canvas appear at this point."""
+        self._show(Camera().placing(QPointF(FRAME_WIDTH / 2, 0), point))
 
     def hold(self, by: QPointF) -> None:
         """Pan without giving up the fit, which waits for `release`."""

@@ -36,6 +36,10 @@ class Toolbar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         new = Button("New", tip="Start from an empty canvas or from a shape")
         new.setMenu(menu_of(new, ["new", "new_from_shape"], actions))
+        # The menu takes the pointer's Leave event, which would leave the button lit.
+        new.menu().aboutToHide.connect(
+            lambda: new.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        )
         self.addWidget(new)
         for group in _GROUPS:
             for name in group:

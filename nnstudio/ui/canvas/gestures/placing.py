@@ -40,6 +40,8 @@ class Place(Gesture):
             case IntoLayer(layer, index):
                 operations.add_neuron(self.editor, layer, index)
             case Slot(index):
+                if not self.editor.network.layers:
+                    self.stage.begin_at(self.point)
                 operations.add_layer(self.editor, index, self._kind)
 
     def paint(self, painter: QPainter) -> None:
