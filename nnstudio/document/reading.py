@@ -9,7 +9,7 @@ import numpy as np
 
 from nnstudio.data.encoding import Encoding, Feature, OneHot, Scaled
 from nnstudio.document.document import Document
-from nnstudio.document.layout import Layout, Offset
+from nnstudio.document.layout import Layout, Note, Offset
 from nnstudio.document.parsing import decode
 from nnstudio.document.schema import (
     ConnectionEntry,
@@ -35,7 +35,7 @@ def read_document(file: FileEntry) -> Document:
         title=file.title,
         description=file.description,
         case=tuple(file.input),
-        layout=_layout(file.layers, network),
+        layout=_layout(file, network),
         decimals=file.decimals,
         data=file.data,
         encoding=file.encoding,
@@ -142,12 +142,13 @@ def _frozen(place: str, entry: ConnectionEntry, shape: tuple[int, ...]) -> Mask:
     return frozen
 
 
-def _layout(entries: Sequence[LayerEntry], network: Network) -> Layout:
+def _layout(file: FileEntry, network: Network) -> Layout:
     offsets: dict[int, Offset] = {}
-    for entry, layer in zip(entries, network.layers, strict=True):
+    for entry, layer in zip(file.layers, network.layers, strict=True):
         offsets[layer.key] = entry.offset or (0.0, 0.0)
         offsets.update(zip(layer.neuron_keys, entry.neuron_offsets, strict=False))
-    return Layout({key: offset for key, offset in offsets.items() if any(offset)})
+    notes = tuple(Note(entry.text, *entry.at) for entry in file.notes)
+    return Layout({key: offset for key, offset in offsets.items() if any(offset)}, notes)
 
 
 def _progress(entry: ProgressEntry, network: Network) -> Progress:

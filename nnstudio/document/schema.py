@@ -10,6 +10,7 @@ from msgspec import Meta, Raw, Struct, field
 from nnstudio.data.encoding import Cell, Encoding
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
+from nnstudio.document.layout import MAX_NOTE_LENGTH
 from nnstudio.training.settings import TrainingSettings
 
 FORMAT = "nnstudio"
@@ -51,6 +52,11 @@ class ConnectionEntry(Entry):
     frozen: bool | list[tuple[Index, Index]] = False
 
 
+class NoteEntry(Entry):
+    text: Annotated[str, Meta(max_length=MAX_NOTE_LENGTH)]
+    at: tuple[Distance, Distance]
+
+
 class StartEntry(Entry):
     """The network before training, and what its parts have become in the main one.
 
@@ -78,6 +84,7 @@ class FileEntry(Entry, kw_only=True):
     description: str = ""
     layers: list[LayerEntry]
     connections: list[ConnectionEntry] = field(default_factory=list)
+    notes: list[NoteEntry] = field(default_factory=list)
     input: list[Cell] = field(default_factory=list)
     decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] = Document.decimals
     data: DataSource | None = None

@@ -14,6 +14,7 @@ from nnstudio.document.schema import (
     ConnectionEntry,
     FileEntry,
     LayerEntry,
+    NoteEntry,
     ProgressEntry,
     StartEntry,
 )
@@ -36,6 +37,7 @@ def write_document(document: Document) -> bytes:
         description=document.description,
         layers=[_layer(layer, document.layout) for layer in network.layers],
         connections=[_connection(connection) for connection in network.connections],
+        notes=[NoteEntry(note.text, (note.x, note.y)) for note in document.layout.notes],
         input=list(document.case),
         decimals=document.decimals,
         data=document.data,

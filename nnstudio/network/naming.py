@@ -5,7 +5,16 @@ import string
 from dataclasses import dataclass
 
 from nnstudio.network.model import Network
-from nnstudio.network.parts import Bias, Edge, Neuron, Part, WholeConnection, WholeLayer
+from nnstudio.network.parts import (
+    Annotation,
+    Bias,
+    Block,
+    Edge,
+    Neuron,
+    Part,
+    WholeConnection,
+    WholeLayer,
+)
 from nnstudio.numerals import count_of, subscript, superscript
 
 # X, Y and Z are left out: they are the input, the target and the weighted sum.
@@ -51,6 +60,10 @@ class Names:
                 return f"connection {self.layer(source)} → {self.layer(target)}"
             case Edge(source, target, sender, receiver):
                 return f"edge {self.neuron(source, sender)} → {self.neuron(target, receiver)}"
+            case Block(source, target):
+                return f"block of {self.layer(source)} → {self.layer(target)}"
+            case Annotation():
+                return "note"
 
     def summary(self) -> str:
         """`8 → 9 → 9 → 4 · 189 weights · 22 biases`, with long runs written `9 (×100)`."""

@@ -52,7 +52,31 @@ class Edge:
         return Neuron(self.target, self.receiver)
 
 
-Part = WholeLayer | Neuron | Bias | WholeConnection | Edge
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A rectangle of one connection's matrix, however large, without an `Edge` for each cell."""
+
+    source: int
+    target: int
+    senders: range
+    receivers: range
+
+    @property
+    def cells(self) -> tuple[slice, slice]:
+        return (
+            slice(self.senders.start, self.senders.stop),
+            slice(self.receivers.start, self.receivers.stop),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """Something that stands beside the network, such as a note, by its key."""
+
+    key: int
+
+
+Part = WholeLayer | Neuron | Bias | WholeConnection | Edge | Block | Annotation
 
 
 def value_of(network: Network, part: Edge | Bias) -> float | None:
@@ -107,6 +131,20 @@ class Renumbering:
             case Edge(source, target, sender, receiver):
                 start, end = self.neuron(source, sender), self.neuron(target, receiver)
                 return start and end and self._if_valued(Edge.between(start, end))
+            case Block():
+                return self._block(part)
+            case Annotation():
+                return part
+
+    def _block(self, block: Block) -> Block | None:
+        """A block lasts only while both of its layers keep their neurons."""
+        whole = self.follow(WholeConnection(block.source, block.target))
+        if not isinstance(whole, WholeConnection):
+            return None
+        for before, now in ((block.source, whole.source), (block.target, whole.target)):
+            if self._old.layers[before].neuron_keys != self._new.layers[now].neuron_keys:
+                return None
+        return Block(whole.source, whole.target, block.senders, block.receivers)
 
     def _if_valued(self, part: Edge | Bias) -> Part | None:
         return None if value_of(self._new, part) is None else part

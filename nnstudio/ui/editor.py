@@ -9,7 +9,7 @@ from nnstudio.document.document import Document
 from nnstudio.document.history import History
 from nnstudio.errors import StudioError
 from nnstudio.network.model import Network
-from nnstudio.network.parts import Part, Renumbering
+from nnstudio.network.parts import Annotation, Part, Renumbering
 
 Edit = Callable[[Document], Document]
 
@@ -107,7 +107,12 @@ class Editor(QObject):
         if new is old:
             return
         # Views must never see a selection that points outside the document.
-        follow = Renumbering(old.network, new.network).follow
+        renumbering = Renumbering(old.network, new.network)
+
+        def follow(part: Part) -> Part | None:
+            has_gone = isinstance(part, Annotation) and new.layout.note(part.key) is None
+            return None if has_gone else renumbering.follow(part)
+
         selection, hover = self.selection, self.hover
         self.document = new
         self.selection = tuple(part for part in map(follow, selection) if part)
