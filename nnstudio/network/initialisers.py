@@ -13,15 +13,20 @@ SCHEMES = {"he": "He", "xavier": "Xavier", "uniform": "Uniform", "integers": "Sm
 _HAND_SIZED = 32  # up to this fan-in, drawn weights are short enough to copy onto paper
 
 
-def draw_weights(fan_in: int, receiver: Layer, seed: Seed, scheme: str | None = None) -> Array:
-    """A (fan_in, receiver.size) matrix. Without a `scheme`: He for rectifiers, else Xavier."""
+def draw_weights(
+    fan_in: int, receiver: Layer, seed: Seed, scheme: str | None = None, rows: int | None = None
+) -> Array:
+    """A (fan_in, receiver.size) matrix. Without a `scheme`: He for rectifiers, else Xavier.
+
+    `rows` asks for fewer rows from the same distribution.
+    """
     rng = np.random.default_rng(seed)
-    shape = (fan_in, receiver.size)
+    shape = (rows or fan_in, receiver.size)
     match scheme or ("he" if receiver.function.rectifier else "xavier"):
         case "he":
             weights = rng.normal(0, math.sqrt(2 / fan_in), shape)
         case "xavier":
-            bound = math.sqrt(6 / sum(shape))
+            bound = math.sqrt(6 / (fan_in + receiver.size))
             weights = rng.uniform(-bound, bound, shape)
         case "uniform":
             weights = rng.uniform(-1, 1, shape)
