@@ -1,0 +1,122 @@
+"""Copy, cut, paste and duplicate for the canvas, through the system clipboard.
+
+Layers, neurons and notes travel as the text of a network file; weights and biases as numbers.
+"""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from nnstudio.document import clipping
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.network import bulk
+from nnstudio.network.parts import (
+    Annotation,
+    Bias,
+    Block,
+    Edge,
+    Neuron,
+    Part,
+    WholeConnection,
+    WholeLayer,
+    value_of,
+)
+from nnstudio.numerals import parse_number
+from nnstudio.ui import operations
+from nnstudio.ui.editor import Editor
+
+MARKS_TYPE = "application/x-nnstudio-marks"
+_LONGEST_NUMBER = 1000
+
+
+def can_copy(editor: Editor) -> bool:
+    return can_duplicate(editor) or _selected_number(editor) is not None
+
+
+def can_duplicate(editor: Editor) -> bool:
+    return any(isinstance(part, WholeLayer | Neuron | Annotation) for part in editor.selection)
+
+
+def can_paste() -> bool:
+    data = QGuiApplication.clipboard().mimeData()
+    return data is not None and data.hasText()
+
+
+def copy(editor: Editor) -> bool:
+    """Returns whether the selection is now on the clipboard."""
+    if can_duplicate(editor):
+        content, marks = clipping.copy(editor.document, editor.selection).write()
+        data = QMimeData()
+        data.setText(content.decode())
+        data.setData(MARKS_TYPE, marks)
+        QGuiApplication.clipboard().setMimeData(data)
+    elif (number := _selected_number(editor)) is not None:
+        QGuiApplication.clipboard().setText(repr(number).removesuffix(".0"))
+    else:
+        editor.refused.emit("Select layers, neurons, notes, or one weight or bias to copy.")
+        return False
+    return True
+
+
+def cut(editor: Editor) -> None:
+    if copy(editor):
+        operations.delete_selection(editor)
+
+
+def paste(editor: Editor) -> None:
+    _add(editor, "Paste", lambda document: _pasted(editor, document))
+
+
+def duplicate(editor: Editor) -> None:
+    """Leaves the clipboard as it is."""
+    if can_duplicate(editor):
+        _add(editor, "Duplicate", lambda old: clipping.duplicate(old, editor.selection, editor.rng))
+    else:
+        editor.refused.emit("Select layers, neurons or notes to duplicate.")
+
+
+def _selected_number(editor: Editor) -> float | None:
+    match editor.selection:
+        case [Edge() | Bias() as part]:
+            return value_of(editor.network, part)
+    return None
+
+
+def _add(editor: Editor, label: str, edit: Callable[[Document], clipping.Pasted]) -> None:
+    """Make one undo step, and select what it added."""
+    added: list[Part] = []
+
+    def edited(document: Document) -> Document:
+        document, added[:] = edit(document)
+        return document
+
+    had_layers = bool(editor.network.layers)
+    if editor.apply(label, edited) and added:
+        editor.select(added)
+        if not had_layers and len(editor.network.layers) == 1:
+            editor.announced.emit("The first layer is the input, so it has no activation.")
+
+
+def _pasted(editor: Editor, document: Document) -> clipping.Pasted:
+    data = QGuiApplication.clipboard().mimeData()
+    text = data.text().strip("\ufeff \t\r\n") if data else ""
+    if not text.startswith("{"):
+        return _with_number(document, editor.selection, text), []
+    try:
+        marks = bytes(data.data(MARKS_TYPE).data())
+        clip = clipping.Clip.read(text.encode(errors="replace"), marks)
+        return clipping.paste(document, clip, editor.selection, editor.rng)
+    except StudioError as error:
+        raise StudioError(f"Could not paste: {error}") from None
+
+
+def _with_number(document: Document, selection: tuple[Part, ...], text: str) -> Document:
+    if not text or len(text) > _LONGEST_NUMBER:
+        raise StudioError("The clipboard holds neither part of a network nor a number.")
+    number = parse_number(text)
+    valued = [part for part in selection if isinstance(part, Edge | Bias | Block | WholeConnection)]
+    if not valued:
+        raise StudioError("Select the weights or biases to paste this number on.")
+    return document.with_network(bulk.set_to(document.network, valued, number))
