@@ -7,6 +7,7 @@ from nnstudio.network.model import new_keys
 
 Offset = tuple[float, float]
 MAX_NOTE_LENGTH = 5000
+LONGEST_COLUMN = 32  # a wider layer is a grid, in which neurons have fixed places
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,10 @@ class Connection:
     def edge_count(self) -> int:
         return int(np.count_nonzero(self.present))
 
+    @cached_property
+    def frozen_count(self) -> int:
+        return int(np.count_nonzero(self.frozen))
+
     def with_weights(self, weights: ArrayLike) -> "Connection":
         return Connection.of(self.source, self.target, weights, self.present, self.frozen)
 

@@ -89,19 +89,19 @@ def splice_layer(network: Network, index: int, layer: Layer, seed: Seed = None) 
     rng = np.random.default_rng(seed)
     order: list[int | Layer] = list(range(len(network.layers)))
     order.insert(index, layer)
-    network = _arrange_layers(disconnect(network, index - 1, index), order)
+    network = arrange_layers(disconnect(network, index - 1, index), order)
     for source in (index - 1, index):
-        network = _join_to_next(network, source, rng)
+        network = join_to_next(network, source, rng)
     return network
 
 
 def remove_layer(network: Network, index: int, seed: Seed = None) -> Network:
     """Take a layer out and join its neighbours again."""
     kept = [at for at in range(len(network.layers)) if at != index]
-    return _join_to_next(_arrange_layers(network, kept), index - 1, seed)
+    return join_to_next(arrange_layers(network, kept), index - 1, seed)
 
 
-def _arrange_layers(network: Network, order: Sequence[int | Layer]) -> Network:
+def arrange_layers(network: Network, order: Sequence[int | Layer]) -> Network:
     """Rebuild from old layers' indices and new layers, with the connections that run forward."""
     layers = [network.layers[entry] if isinstance(entry, int) else entry for entry in order]
     now = {entry: at for at, entry in enumerate(order) if isinstance(entry, int)}
@@ -119,7 +119,7 @@ def _arrange_layers(network: Network, order: Sequence[int | Layer]) -> Network:
     return Network(tuple(layers), tuple(connections))
 
 
-def _join_to_next(network: Network, source: int, seed: Seed) -> Network:
+def join_to_next(network: Network, source: int, seed: Seed) -> Network:
     if 0 <= source < len(network.layers) - 1 and not network.connection(source, source + 1):
         return connect(network, source, source + 1, seed)
     return network

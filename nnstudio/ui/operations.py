@@ -1,18 +1,28 @@
 """Edits as the user asks for them, each one labelled undo step. Shared by canvas, panels, menus."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from nnstudio.data.encoding import Cell
 from nnstudio.document.document import Document
-from nnstudio.network import edits, initialisers, reshaping
+from nnstudio.document.layout import LONGEST_COLUMN, MAX_NOTE_LENGTH, Note
+from nnstudio.network import bulk, edits, initialisers, moves, reshaping
 from nnstudio.network.arrays import Seed
 from nnstudio.network.model import Network
-from nnstudio.network.parts import Bias, Edge, Neuron, Part, WholeConnection, WholeLayer, value_of
+from nnstudio.network.parts import (
+    Annotation,
+    Bias,
+    Edge,
+    Neuron,
+    Part,
+    WholeConnection,
+    WholeLayer,
+    value_of,
+)
 from nnstudio.ui.editor import Editor, on_network
 
-NEURON = "neuron"  # what the palette offers, besides a layer of each activation
+NEURON, NOTE = "neuron", "note"  # what the palette offers, besides a layer of each activation
 _NEW_LAYER_SIZE = 3
 
 
@@ -105,18 +115,23 @@ def connect_selection(editor: Editor) -> None:
 
 def delete_selection(editor: Editor) -> None:
     parts = editor.selection
-    if editor.apply("Delete", on_network(lambda network: without(network, parts, editor.rng))):
+    notes = {part.key for part in parts if isinstance(part, Annotation)}
+
+    def deleted(document: Document) -> Document:
+        if notes:
+            document = replace(document, layout=document.layout.without_notes(notes))
+        return document.with_network(_without(document.network, parts, editor.rng))
+
+    if editor.apply("Delete", deleted):
         editor.select([])
 
 
-def without(network: Network, parts: Sequence[Part], seed: Seed) -> Network:
+def _without(network: Network, parts: Sequence[Part], seed: Seed) -> Network:
     """Remove the parts. A bias cannot go alone, so it is set to 0."""
-    network = edits.remove_edges(network, (part for part in parts if isinstance(part, Edge)))
+    network = bulk.remove(network, parts)
     doomed: defaultdict[int, set[int]] = defaultdict(set)
     for part in parts:
         match part:
-            case WholeConnection(source, target):
-                network = edits.disconnect(network, source, target)
             case Bias():
                 network = edits.set_value(network, part, 0)
             case Neuron() | WholeLayer():
@@ -127,7 +142,8 @@ def without(network: Network, parts: Sequence[Part], seed: Seed) -> Network:
 
 
 def select_all(editor: Editor) -> None:
-    editor.select(WholeLayer(at) for at in range(len(editor.network.layers)))
+    notes = (Annotation(note.key) for note in editor.document.layout.notes)
+    editor.select([*map(WholeLayer, range(len(editor.network.layers))), *notes])
 
 
 def tidy(editor: Editor) -> None:
@@ -148,16 +164,84 @@ def randomise(editor: Editor) -> None:
     editor.apply("Randomise", randomised)
 
 
+def add_to_selection(editor: Editor, amount: float) -> None:
+    parts = [part for part in editor.selection if not isinstance(part, Neuron | WholeLayer)]
+    edit = on_network(lambda network: bulk.add_to(network, parts, amount))
+    editor.apply("Change weight", edit, group=("add", editor.selection))
+
+
 def shifted(document: Document, parts: Sequence[Part], dx: float, dy: float) -> Document:
-    """Move neurons and layers in the picture. A neuron whose layer moves too goes with it."""
-    layers = document.network.layers
-    whole = {part.layer for part in parts if isinstance(part, WholeLayer)}
-    keys = [layers[at].key for at in whole]
-    keys += [
-        layers[part.layer].neuron_keys[part.index]
-        for part in parts
-        if isinstance(part, Neuron) and part.layer not in whole
-    ]
+    """Move things in the picture alone."""
+    keys = _movable_keys(document.network, parts)
     if not keys or not (dx or dy):
         return document
     return replace(document, layout=document.layout.moved(keys, dx, dy))
+
+
+def _movable_keys(network: Network, parts: Sequence[Part]) -> list[int]:
+    """A neuron goes with its layer if that moves too, and has a fixed place in a grid."""
+    whole = {part.layer for part in parts if isinstance(part, WholeLayer)}
+    fixed = whole | {at for at, size in enumerate(network.sizes) if size > LONGEST_COLUMN}
+    neurons = (part for part in parts if isinstance(part, Neuron) and part.layer not in fixed)
+    return [
+        *(network.layers[at].key for at in whole),
+        *(network.layers[each.layer].neuron_keys[each.index] for each in neurons),
+        *(part.key for part in parts if isinstance(part, Annotation)),
+    ]
+
+
+def nudge(editor: Editor, dx: float, dy: float) -> None:
+    parts = editor.selection
+    editor.apply("Nudge", lambda old: shifted(old, parts, dx, dy), group=("nudge", parts))
+
+
+def rewire(editor: Editor, parts: Sequence[Part], move: Callable[[Network], Network]) -> None:
+    """Move parts within the network. In the picture they take their new automatic places."""
+
+    def moved(document: Document) -> Document:
+        layout = document.layout.tidied(_movable_keys(document.network, parts))
+        return replace(document.with_network(move(document.network)), layout=layout)
+
+    editor.apply("Move in the network", moved)
+
+
+def can_move_layer(editor: Editor, step: int) -> bool:
+    match editor.selection:
+        case (WholeLayer(layer),):
+            return 0 <= layer + step < len(editor.network.layers)
+    return False
+
+
+def move_layer(editor: Editor, step: int) -> None:
+    """Swap the selected layer with the one before (−1) or after (+1)."""
+    if can_move_layer(editor, step) and isinstance(part := editor.selection[0], WholeLayer):
+        slot = part.layer + (2 if step > 0 else -1)
+        rewire(editor, [part], lambda old: moves.move_layer(old, part.layer, slot, editor.rng))
+
+
+def add_note(editor: Editor, x: float, y: float) -> None:
+    note = Note("Note", x, y)
+
+    def added(document: Document) -> Document:
+        return replace(document, layout=document.layout.with_note(note))
+
+    editor.apply("Add note", added, group=("note", note.key))
+    editor.select([Annotation(note.key)])
+
+
+def write_note(editor: Editor, key: int, text: str) -> None:
+    """An emptied note goes. A note's first text undoes together with the note."""
+
+    def written(document: Document) -> Document:
+        layout, note = document.layout, document.layout.note(key)
+        if note is None or note.text == text:
+            return document
+        edited = layout.with_note(replace(note, text=text[:MAX_NOTE_LENGTH]))
+        return replace(document, layout=edited if text else layout.without_notes({key}))
+
+    if len(text) > MAX_NOTE_LENGTH:
+        editor.refused.emit(f"A note holds {MAX_NOTE_LENGTH:,} characters; the rest was cut.")
+    note = editor.document.layout.note(key)
+    editor.apply(
+        "Edit note", written, group=("note", key) if note and note.text == "Note" else None
+    )

@@ -49,7 +49,7 @@ def test_a_classifier_takes_the_datas_units(run, tmp_path):
     path = tmp_path / "fruit.json"
     fruit_classifier().save(path)
     arguments = path, "--input", "200, red"
-    assert run("predict", *arguments) == "melon: 2, 1\n"
+    assert run("predict", *arguments) == "melon  (melon 2, apple 1)\n"
     assert run("predict", *arguments, "--json") == {"outputs": [[2, 1]], "labels": ["melon"]}
     assert run("trace", *arguments, "--json")["layers"][0] == {"z": None, "a": [2, 1]}
 

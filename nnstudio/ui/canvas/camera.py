@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnstudio.network.arrays import Array
 
 _ZOOM_RANGE = (0.005, 40.0)
-_LARGEST_FIT = 1.5
+USUAL_LARGEST_FIT = 1.5
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Camera:
     y: float = 0.0
 
     @classmethod
-    def fitting(cls, bounds: QRectF, area: QRectF, largest: float = _LARGEST_FIT) -> "Camera":
+    def fitting(cls, bounds: QRectF, area: QRectF, largest: float = USUAL_LARGEST_FIT) -> "Camera":
         if bounds.isEmpty():
             return cls(1.0, area.left() + area.width() / 6, area.center().y())
         zoom = min(area.width() / bounds.width(), area.height() / bounds.height(), largest)

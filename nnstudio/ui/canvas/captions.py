@@ -10,7 +10,7 @@ from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
 from nnstudio.numerals import count_of, format_brief, format_number
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.geometry import FOOTER, FRAME_WIDTH, Diagram
-from nnstudio.ui.canvas.spots import Caption, Role, Spot
+from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.canvas.text import SMALLEST_TEXT, elided, size_to_fit, text_width
 
@@ -81,7 +81,9 @@ class Captions:
         if len(layer.labels[index]) > 4:
             word = "b"
         text = "" if bias is None else f"{word} {format_brief(bias, document.decimals)}"
-        return Spot(Role.BIAS, Bias(at, index)), text
+        return Spot(Role.BIAS, Bias(at, index)), text + (
+            FROZEN if text and layer.freeze_bias else ""
+        )
 
     def of_connection(self, strand: Strand) -> Iterator[Caption]:
         """Its matrix's shape and count, which also says when only some edges are drawn."""
@@ -96,6 +98,8 @@ class Captions:
             lines.append(f"{len(strand):,} of {connection.edge_count:,} shown")
         elif connection.edge_count > 1 and strand.ends[1] == strand.ends[0] + 1:
             lines.append(count_of(connection.edge_count, "weight"))
+        if connection.frozen_count:
+            lines[0] += FROZEN
         if strand.ends[1] > strand.ends[0] + 1:
             lines = [" · ".join(lines)]
         spot = Spot(Role.SHAPE, WholeConnection(*strand.ends))

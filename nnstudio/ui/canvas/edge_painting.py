@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from nnstudio.network.arrays import Array
 from nnstudio.ui.canvas.strands import Strand
-from nnstudio.ui.theme import Colours, translucent
+from nnstudio.ui.theme import Colours, mix, translucent
 
 _LEVELS = 6
 _MOST_WIDE_LINES = 400  # wide lines cost four times as much to draw as hairlines
@@ -29,9 +29,9 @@ def draw_strands(
     if not strands:
         return
     segments = np.concatenate([as_segments(each) for each in paths])
-    strength = np.concatenate(
-        [each.strength.repeat(path.shape[1] - 1) for each, path in zip(strands, paths, strict=True)]
-    )
+    pieces = np.repeat([each.shape[1] - 1 for each in paths], [len(each) for each in paths])
+    strength = np.concatenate([each.strength for each in strands]).repeat(pieces)
+    frozen = np.concatenate([each.frozen for each in strands]).repeat(pieces)
     levels = np.sign(strength) * np.ceil(np.abs(strength) * _LEVELS)
     count = sum(map(len, strands))
     for level in sorted(np.unique(levels).tolist(), key=abs):
@@ -45,7 +45,18 @@ def draw_strands(
         else:
             width = max(1.0, (0.6 + (4.2 if count < 60 else 2.4) * size) * min(scale, 1.6))
             pen = line_pen(translucent(colour, 1 if bold else 0.42 + 0.3 * size), width)
-        draw_segments(painter, segments[levels == level], pen)
+        chosen = levels == level
+        draw_segments(painter, segments[chosen & ~frozen], pen)
+        draw_segments(painter, segments[chosen & frozen], frozen_pen(pen, colours))
+
+
+def frozen_pen(pen: QPen, colours: Colours) -> QPen:
+    """Frozen edges are greyed and, where they are wide enough, broken into blocks like ice."""
+    frozen = QPen(pen)
+    frozen.setColor(translucent(mix(pen.color(), colours.muted, 0.55), pen.color().alphaF()))
+    if width := pen.widthF():
+        frozen.setDashPattern([11 / width, 2.5 / width, 2 / width, 2.5 / width])
+    return frozen
 
 
 def line_pen(colour: QColor, width: float) -> QPen:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from nnstudio.explain.timeline import Phase, Step
-from nnstudio.network.parts import Bias, Edge, Neuron, Part, WholeConnection
+from nnstudio.network.parts import Bias, Block, Edge, Neuron, Part, WholeConnection
 from nnstudio.ui.canvas.labels import MIDDLE, NEAR_END, NEAR_START
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.spots import Caption
-from nnstudio.ui.canvas.strands import Strand, made_of, touching
+from nnstudio.ui.canvas.strands import Strand, made_of, touching, within_block
 
 _MOST_EDGES = 128  # of one neuron on one connection
 _MOST_LABELLED = 16
@@ -54,7 +54,14 @@ class Emphasis:
         if self.step and self.step.phase != Phase.INPUT:
             return self.flowing_into(self.step.layer, None)
         chosen = self.selected | {self.hover}
-        return [each for each in self.scene.strands if WholeConnection(*each.ends) in chosen]
+        whole = [each for each in self.scene.strands if WholeConnection(*each.ends) in chosen]
+        return whole + self._in_blocks
+
+    @cached_property
+    def _in_blocks(self) -> list[Strand]:
+        blocks = [part for part in self.selection if isinstance(part, Block)][:_MOST_LABELLED]
+        network = self.scene.network
+        return [each for block in blocks for each in within_block(network, block, _MOST_EDGES)]
 
     def flowing_into(self, layer: int, neuron: int | None) -> list[Strand]:
         if neuron is None:
@@ -96,4 +103,9 @@ class Emphasis:
             return False
         if self.focus:
             return edge.end == self.focus or self.active != self.focus == edge.start
-        return any(strand.ends == (edge.source, edge.target) for strand in self.strands)
+        return edge in self._few_edges_brought_out
+
+    @cached_property
+    def _few_edges_brought_out(self) -> set[Edge]:
+        few = (strand for strand in self.strands if len(strand) <= _MOST_LABELLED)
+        return {strand.edge(at) for strand in few for at in range(len(strand))}

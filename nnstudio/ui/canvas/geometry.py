@@ -8,15 +8,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnstudio.document.document import Document
-from nnstudio.document.layout import Layout
+from nnstudio.document.layout import LONGEST_COLUMN, Layout
 from nnstudio.network.arrays import Array, Indices
 from nnstudio.network.model import Layer, Network
+from nnstudio.ui.canvas.notes import note_rect
 
 HEADER = 48.0
 FOOTER = 28.0
 FRAME_WIDTH = 116.0
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
-LONGEST_COLUMN = 32  # a wider layer is a grid
 _LANES = 26.0  # the height of the band in which a skip connection passes over other layers
 _BEND = np.linspace(0, 1, 11)
 
@@ -90,6 +90,7 @@ class Diagram:
             (each.ends for each in network.connections if each.target - each.source > 1),
             key=lambda ends: ends[1] - ends[0],
         )
+        self.notes = {note.key: note_rect(note) for note in document.layout.notes}
         self.boxes: list[LayerBox] = []
         left = 0.0
         for at, layer in enumerate(network.layers):
@@ -106,8 +107,8 @@ class Diagram:
     @cached_property
     def bounds(self) -> QRectF:
         bounds = QRectF()
-        for box in self.boxes:
-            bounds |= box.frame
+        for rect in (*(box.frame for box in self.boxes), *self.notes.values()):
+            bounds |= rect
         if self._lanes:
             bounds.setTop(min(bounds.top(), *self._lanes.values()) - 16 * self.proportions.chrome)
         return bounds

@@ -10,7 +10,7 @@ from nnstudio.ui.canvas.spots import Role, Spot
 RESTING_HINT = "Drag from a neuron’s rim to connect it. Double-click an edge to type its weight."
 _shapes = Qt.CursorShape
 _ADVICE = {
-    Role.FRAME: (_shapes.OpenHandCursor, "Drag to move it."),
+    Role.FRAME: (_shapes.OpenHandCursor, "Drag to move it, or into a gap to reorder it."),
     Role.NEURON: (_shapes.OpenHandCursor, "Drag to move it."),
     Role.EDGE: (_shapes.PointingHandCursor, "Double-click to type its weight."),
     Role.WEIGHT: (_shapes.SizeHorCursor, "Drag sideways to change it, double-click to type it."),
@@ -22,6 +22,7 @@ _ADVICE = {
     Role.LARGER: (_shapes.PointingHandCursor, "Click to add a neuron."),
     Role.INPUT: (_shapes.IBeamCursor, "Double-click to type its value."),
     Role.BIAS: (_shapes.SizeHorCursor, "Drag sideways to change it, double-click to type it."),
+    Role.NOTE: (_shapes.OpenHandCursor, "Drag to move it, double-click to edit it."),
     Role.SHAPE: (_shapes.PointingHandCursor, "Click to select all its edges."),
 }
 

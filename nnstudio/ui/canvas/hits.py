@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnstudio.network.parts import Edge, Neuron, WholeLayer
+from nnstudio.network.parts import Annotation, Edge, Neuron, WholeLayer
 from nnstudio.ui.canvas.edge_painting import as_segments
 from nnstudio.ui.canvas.emphasis import Emphasis
 from nnstudio.ui.canvas.scene import Scene
@@ -17,6 +17,9 @@ _REACH = 7.0  # pixels by which the pointer may miss an edge or a rim
 
 def spot_at(emphasis: Emphasis, point: QPointF) -> Spot | None:
     scene = emphasis.scene
+    for key, rect in reversed(scene.notes.items()):
+        if rect.contains(point):
+            return Spot(Role.NOTE, Annotation(key))
     for caption in (*emphasis.labels, *scene.captions):
         if caption.rect.contains(point):
             return caption.spot

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.model import Network
-from nnstudio.network.parts import Bias, Edge, Neuron, Part, WholeLayer, value_of
+from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLayer, value_of
 from nnstudio.ui import operations
-from nnstudio.ui.canvas.geometry import along
+from nnstudio.ui.canvas.note_field import NoteField
 from nnstudio.ui.canvas.spots import Role, Spot
 from nnstudio.ui.canvas.stage import Stage
-from nnstudio.ui.canvas.strands import made_of
 from nnstudio.ui.widgets.fields import NumberField, TextField
 
 _TYPED = (Role.NAME, Role.SIZE, Role.INPUT, Role.BIAS, Role.WEIGHT)
@@ -31,6 +30,8 @@ def main_value(network: Network, part: Part) -> Spot | None:
             return Spot(Role.BIAS, Bias(layer, index))
         case Neuron() | WholeLayer():
             return Spot(Role.NAME, part)
+        case Annotation():
+            return Spot(Role.NOTE, part)
     return None
 
 
@@ -46,6 +47,9 @@ class InPlaceEditor(QObject):
 
     def open(self, spot: Spot | None) -> None:
         self.close()
+        if spot and isinstance(spot.part, Annotation):
+            self._open_note(spot.part)
+            return
         if spot and spot.role not in _TYPED:
             spot = main_value(self._editor.network, spot.part)
         if spot is None:
@@ -61,6 +65,10 @@ class InPlaceEditor(QObject):
             field.show()
             field.setFocus()
             field.selectAll()
+
+    def _open_note(self, part: Annotation) -> None:
+        if note := self._editor.document.layout.note(part.key):
+            NoteField(self._editor, note, self._stage.scene.rect_of(part), self._canvas)
 
     def close(self, *, commit: bool = True) -> None:
         field, self.field = self.field, None
@@ -144,15 +152,7 @@ class InPlaceEditor(QObject):
         for caption in (*emphasis.labels, *scene.captions):
             if caption.spot == spot:
                 return caption.rect
-        match spot.part:
-            case Neuron(layer, index) | Bias(layer, index):
-                return scene.neuron_rect(Neuron(layer, index))
-            case Edge() as edge:
-                middle = QPointF(*along(scene.paths(made_of(scene.network, [edge])[0]), 0.5)[0])
-                return QRectF(middle, middle)
-            case WholeLayer(layer):
-                return QRectF(scene.frames[layer].topLeft(), scene.frames[layer].topRight())
-        return scene.area
+        return scene.rect_of(spot.part)
 
     def _position(self) -> None:
         if self.field and self._spot:

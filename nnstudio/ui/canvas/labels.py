@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnstudio.network.arrays import Array
 from nnstudio.numerals import format_number
 from nnstudio.ui.canvas.geometry import along
-from nnstudio.ui.canvas.spots import Caption, Role, Spot
+from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.canvas.text import text_width
 
@@ -29,7 +29,7 @@ def place_labels(
     candidates = [along(paths, share).tolist() for share in shares]
     taken, labels = list(obstacles), []
     for at, weight in enumerate(strand.weights.tolist()):
-        text = format_number(weight, decimals)
+        text = format_number(weight, decimals) + (FROZEN if strand.frozen[at] else "")
         rect = QRectF(0, 0, max(text_width(text, size, True), size) + 0.9 * size, 1.5 * size)
         for points in candidates:
             rect.moveCenter(QPointF(*points[at]))

@@ -7,12 +7,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from nnstudio.explain.timeline import Phase
-from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of
+from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, WholeLayer, value_of
 from nnstudio.numerals import format_number
 from nnstudio.ui.canvas.edge_painting import as_segments, draw_segments, draw_strands, line_pen
 from nnstudio.ui.canvas.emphasis import Emphasis
 from nnstudio.ui.canvas.geometry import along
 from nnstudio.ui.canvas.neuron_painting import draw_capsule, draw_neurons
+from nnstudio.ui.canvas.notes import draw_note
 from nnstudio.ui.canvas.spots import Caption, Role, Spot
 from nnstudio.ui.canvas.strands import made_of
 from nnstudio.ui.canvas.text import draw_centred, text_width
@@ -64,13 +65,27 @@ class Painting:
                 self.painter, self.scene, at, known(at) if known else (size, size), self.colours
             )
 
+    def notes(self) -> None:
+        colours = self.colours
+        for note in self.scene.document.layout.notes:
+            is_selected = Annotation(note.key) in self.emphasis.selected
+            outline = QPen(colours.accent, 2) if is_selected else QPen(colours.border, 1)
+            if (rect := self.scene.notes[note.key]).intersects(self.scene.area):
+                draw_note(self.painter, note.text, rect, outline, colours.note, colours.text)
+
     def rings(self) -> None:
         """Mark the selected, the pointed-at and the active neuron."""
         emphasis, accent = self.emphasis, self.colours.accent
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        visible, cells = set(self.scene.visible_layers), []
         for part in emphasis.selected | {emphasis.hover}:
-            if isinstance(part, Neuron) and part.layer in self.scene.visible_layers:
-                self._ring(part, 0, QPen(accent, 2.5 if part in emphasis.selected else 1.5))
+            if isinstance(part, Neuron) and part.layer in visible:
+                if self.scene.is_compact(part.layer):
+                    cells.append(self.scene.neuron_rect(part))
+                else:
+                    self._ring(part, 0, QPen(accent, 2.5 if part in emphasis.selected else 1.5))
+        self.painter.setPen(QPen(accent, 1))
+        self.painter.drawRects(cells)
         if emphasis.active:
             self._ring(emphasis.active, 2, QPen(translucent(accent, 0.22), 4))
             self._ring(emphasis.active, 0, QPen(accent, 2.5))

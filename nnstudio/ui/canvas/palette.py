@@ -6,14 +6,14 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from nnstudio.network.activations import ACTIVATIONS
-from nnstudio.ui.canvas.gestures.placing import Place
+from nnstudio.ui.canvas.gestures.placing import Place, PlaceNote
 from nnstudio.ui.canvas.pointer import DRAG_DISTANCE
 from nnstudio.ui.canvas.view import Canvas
-from nnstudio.ui.operations import NEURON
+from nnstudio.ui.operations import NEURON, NOTE
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.basics import Label, column, tooltip
 
-_KINDS = (NEURON, "relu", "sigmoid", "tanh", "softmax", "linear")
+_KINDS = (NEURON, "relu", "sigmoid", "tanh", "softmax", "linear", NOTE)
 
 
 class Palette(QWidget):
@@ -32,7 +32,7 @@ class _Entry(QAbstractButton):
         super().__init__()
         self._kind, self._canvas = kind, canvas
         self._pressed_at: QPointF | None = None
-        self.setText("Neuron" if kind == NEURON else f"{ACTIVATIONS[kind].title} layer")
+        self.setText(f"{ACTIVATIONS[kind].title} layer" if kind in ACTIVATIONS else kind.title())
         self.setAccessibleName(f"Add {self.text()}")
         self.setToolTip(tooltip("Drag onto the canvas, or click to add at the selection"))
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -55,7 +55,11 @@ class _Entry(QAbstractButton):
         if start is not None and (event.position() - start).manhattanLength() > 2 * DRAG_DISTANCE:
             self._pressed_at = None
             self.setDown(False)
-            pointer.begin(Place(self._canvas.stage, point, self._kind))
+            stage = self._canvas.stage
+            if self._kind == NOTE:
+                pointer.begin(PlaceNote(stage, point, self._canvas.edit_selection))
+            else:
+                pointer.begin(Place(stage, point, self._kind))
         if pointer.gesture:
             pointer.move(point, event.modifiers())
 
@@ -84,6 +88,11 @@ class _Entry(QAbstractButton):
         if self._kind == NEURON:
             painter.setPen(QPen(theme.colours.text, 1.5))
             painter.drawEllipse(rect.center(), 8.5, 8.5)
+            return
+        if self._kind == NOTE:
+            painter.setPen(theme.colours.faint)
+            painter.setBrush(theme.colours.note)
+            painter.drawRoundedRect(rect.adjusted(1.5, -1.5, -1.5, 1.5), 3, 3)
             return
         shares = np.linspace(0, 1, 21)
         curve = ACTIVATIONS[self._kind](8 * shares - 4)

@@ -1,19 +1,25 @@
 """Turns presses, moves and releases into selections, clicks and one gesture at a time."""
 
+from typing import TypeVar
+
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from nnstudio.network.parts import Neuron, WholeLayer
+from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLayer
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.gestures.base import Gesture, Pan
 from nnstudio.ui.canvas.gestures.connecting import Connect
 from nnstudio.ui.canvas.gestures.moving import Move
+from nnstudio.ui.canvas.gestures.scrubbing import Scrub
+from nnstudio.ui.canvas.gestures.selecting import BoxSelect
 from nnstudio.ui.canvas.hits import spot_at
 from nnstudio.ui.canvas.in_place import InPlaceEditor
+from nnstudio.ui.canvas.minimap import Navigate, minimap_rect
 from nnstudio.ui.canvas.spots import Role, Spot
 from nnstudio.ui.canvas.stage import Stage
 
 DRAG_DISTANCE = 4
+_Grabbed = TypeVar("_Grabbed", bound=Part)
 _EXTENDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 _BUTTONS = (Role.SMALLER, Role.LARGER, Role.ACTIVATION, Role.SIZE)
 
@@ -36,6 +42,10 @@ class Pointer(QObject):
         if button == Qt.MouseButton.MiddleButton or self.wants_to_pan:
             self.begin(Pan(self._stage, point))
             return
+        if minimap_rect(self._stage.scene).contains(point):
+            self.begin(Navigate(self._stage, point))
+            self.move(point, event.modifiers())
+            return
         self._point_at(spot_at(self._stage.emphasis, point))
         part, selection = self.spot and self.spot.part, self._editor.selection
         if event.modifiers() & _EXTENDING:
@@ -54,6 +64,8 @@ class Pointer(QObject):
         if self.gesture:
             self.gesture.move(point, modifiers)
             self.changed.emit()
+        elif minimap_rect(self._stage.scene).contains(point):
+            self._point_at(None)
         else:
             self._point_at(spot_at(self._stage.emphasis, point))
 
@@ -93,12 +105,24 @@ class Pointer(QObject):
             self._point_at(None)
 
     def _gesture_from(self, start: QPointF) -> Gesture:
-        match self.spot:
+        stage, spot = self._stage, self.spot
+        match spot:
             case Spot(Role.RIM, (Neuron() | WholeLayer()) as origin):
-                return Connect(self._stage, start, origin)
-            case Spot(_, Neuron() | WholeLayer()):
-                return Move(self._stage, start)
-        return Pan(self._stage, start)
+                return Connect(stage, start, origin)
+            case Spot(Role.WEIGHT | Role.BIAS, (Edge() | Bias()) as part):
+                return Scrub(stage, start, self._grab(part))
+            case Spot(_, Neuron(layer)) if stage.scene.is_compact(layer):
+                return Move(stage, start, self._grab(WholeLayer(layer)))
+            case Spot(_, (Neuron() | WholeLayer() | Annotation()) as part):
+                return Move(stage, start, self._grab(part))
+        if spot and self._editor.selection == (spot.part,):
+            self._editor.select([])  # a box often has to start on an edge
+        return BoxSelect(stage, start)
+
+    def _grab(self, part: _Grabbed) -> _Grabbed:
+        if part not in self._editor.selection:
+            self._editor.select([part])
+        return part
 
     def _click(self, spot: Spot) -> None:
         self._editor.select([spot.part])

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from nnstudio.document.document import Document
 from nnstudio.network.arrays import Array
-from nnstudio.network.parts import Neuron
+from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLayer
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.captions import Captions
-from nnstudio.ui.canvas.geometry import Diagram
+from nnstudio.ui.canvas.geometry import Diagram, along
 from nnstudio.ui.canvas.labels import MIDDLE, NEAR_START, place_labels
 from nnstudio.ui.canvas.spots import Caption
-from nnstudio.ui.canvas.strands import Strand, within_budget
+from nnstudio.ui.canvas.strands import Strand, made_of, within_budget
 
 _MOST_LABELS = 12  # more on one connection are clutter, even where they fit
 _SMALLEST_SHAPE = 4.0  # half a neuron's width in pixels; below it a layer is drawn as a strip
@@ -26,11 +26,26 @@ class Scene:
         self.network = document.network
         self.frames = [camera.rect(box.frame) for box in diagram.boxes]
         self.visible_layers = [at for at, each in enumerate(self.frames) if each.intersects(area)]
+        self.notes = {key: camera.rect(rect) for key, rect in diagram.notes.items()}
         self.unit = camera.zoom * diagram.proportions.chrome  # the scale of all but the neurons
         self.label_size = max(9, round(12 * min(self.unit, 3)))
 
     def neuron_rect(self, neuron: Neuron) -> QRectF:
         return self.camera.rect(self.diagram.boxes[neuron.layer].neuron_rect(neuron.index))
+
+    def rect_of(self, part: Part) -> QRectF:
+        """Where a part is on the screen. For an edge, that is its midpoint."""
+        match part:
+            case Neuron(layer, index) | Bias(layer, index):
+                return self.neuron_rect(Neuron(layer, index))
+            case WholeLayer(layer):
+                return self.frames[layer]
+            case Annotation(key):
+                return self.notes[key]
+            case Edge():
+                middle = QPointF(*along(self.paths(made_of(self.network, [part])[0]), 0.5)[0])
+                return QRectF(middle, middle)
+        return self.frames[part.source] | self.frames[part.target]
 
     def paths(self, strand: Strand) -> Array:
         return self.camera.points(self.diagram.paths(strand.ends, strand.senders, strand.receivers))

@@ -7,6 +7,8 @@ from PySide6.QtCore import QRectF
 
 from nnstudio.network.parts import Part
 
+FROZEN = " ❄\ufe0e"  # the selector asks for the plain snowflake, not the emoji
+
 
 class Role(Enum):
     FRAME = auto()
@@ -21,6 +23,7 @@ class Role(Enum):
     INPUT = auto()
     BIAS = auto()
     WEIGHT = auto()
+    NOTE = auto()
     SHAPE = auto()  # a connection's caption
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnimation, Signal
 
-from nnstudio.ui.canvas.camera import Camera
+from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT, Camera
 from nnstudio.ui.canvas.emphasis import Emphasis
 from nnstudio.ui.canvas.geometry import FRAME_WIDTH, Diagram
 from nnstudio.ui.canvas.scene import Scene
@@ -23,6 +23,7 @@ class Stage(QObject):
         super().__init__(parent)
         self.editor, self.stepper = editor, stepper
         self.camera = Camera()
+        self.largest_fit = USUAL_LARGEST_FIT
         self._area = QRectF(0, 0, 640, 400)
         self._scene = Scene(editor.document, Diagram(editor.document), self.camera, self._area)
         self._emphasis = Emphasis(self._scene)
@@ -70,7 +71,8 @@ class Stage(QObject):
     def fit(self) -> None:
         """Show the whole network, however small that makes it."""
         self._fitted_shape = self._shape()
-        self._show(Camera.fitting(self.scene.diagram.bounds, self._area.adjusted(*_MARGINS)))
+        room = self._area.adjusted(*_MARGINS)
+        self._show(Camera.fitting(self.scene.diagram.bounds, room, self.largest_fit))
 
     def frame(self) -> None:
         """Show the whole network or, if it is too deep to read that way, its first layers."""

@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nnstudio.network.arrays import Array, Indices
+from nnstudio.network.arrays import Array, Indices, Mask
 from nnstudio.network.model import Connection, Network
-from nnstudio.network.parts import Edge, Neuron
+from nnstudio.network.parts import Block, Edge, Neuron
 
 EDGE_BUDGET = 2000  # lines that software rendering can draw well within one frame
 _SAMPLE = 20_000
@@ -23,11 +23,13 @@ class Strand:
     receivers: Indices
     weights: Array
     strength: Array
+    frozen: Mask
 
     @classmethod
     def of(cls, connection: Connection, senders: Indices, receivers: Indices) -> "Strand":
         weights = connection.weights[senders, receivers]
-        return cls(connection.ends, senders, receivers, weights, weights / _scale(connection))
+        strength, frozen = weights / _scale(connection), connection.frozen[senders, receivers]
+        return cls(connection.ends, senders, receivers, weights, strength, frozen)
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -56,14 +58,24 @@ def strongest(connection: Connection, most: int) -> Strand:
     most = min(most, connection.edge_count)
     known = _strongest.get(connection)
     if known is None or len(known) != most:
-        cells = _largest_cells(connection, most)
+        cells = _largest_cells(connection.weights, connection.present, most)
         known = Strand.of(connection, *np.divmod(cells, connection.weights.shape[1]))
         _strongest[connection] = known
     return known
 
 
-def _largest_cells(connection: Connection, most: int) -> Indices:
-    weights = connection.weights.ravel()
+def within_block(network: Network, block: Block, most: int) -> list[Strand]:
+    connection = network.connection(block.source, block.target)
+    if connection is None:
+        return []
+    cells = _largest_cells(connection.weights[block.cells], connection.present[block.cells], most)
+    rows, columns = np.divmod(cells, len(block.receivers))
+    strand = Strand.of(connection, rows + block.senders.start, columns + block.receivers.start)
+    return [strand] if len(strand) else []
+
+
+def _largest_cells(matrix: Array, present: Mask, most: int) -> Indices:
+    weights = matrix.ravel()
     cells = np.empty(0, np.intp)
     if weights.size > 4 * _SAMPLE:
         # A cut-off guessed from a sample spares ranking a million weights on every frame.
@@ -71,7 +83,7 @@ def _largest_cells(connection: Connection, most: int) -> Indices:
         cut = np.quantile(sample, 1 - 2 * most / weights.size - 0.001)
         cells = np.flatnonzero((weights > cut) | (weights < -cut))
     if len(cells) < most:
-        cells = np.flatnonzero(connection.present)
+        cells = np.flatnonzero(present)
     if len(cells) > most:
         cells = cells[np.argpartition(-np.abs(weights[cells]), most)[:most]]
     return cells

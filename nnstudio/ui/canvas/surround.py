@@ -5,6 +5,7 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap
 
+from nnstudio.ui.canvas.edge_painting import frozen_pen, line_pen
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.text import draw_centred, elided, text_width
 from nnstudio.ui.theme import Colours, mix
@@ -38,7 +39,7 @@ def draw_ground(painter: QPainter, scene: Scene, colours: Colours) -> None:
 def draw_footnote(painter: QPainter, scene: Scene, colours: Colours) -> None:
     """What a half-built network lacks or, for a whole one, what the lines mean."""
     area = scene.area
-    if not scene.network.layers:
+    if not scene.network.layers and not scene.notes:
         centre = area.center()
         draw_centred(painter, centre - QPointF(0, 14), "An empty canvas", 17, colours.text, True)
         advice = "Drag a neuron or a layer in from the left, or open one of the Examples."
@@ -49,14 +50,16 @@ def draw_footnote(painter: QPainter, scene: Scene, colours: Colours) -> None:
         _clear(painter, place, text_width(text, 12), colours)
         draw_centred(painter, place, text, 12, colours.accent)
     else:
-        _draw_legend(painter, QPointF(area.left() + 12, area.bottom() - 11), colours)
+        has_frozen = any(each.frozen_count for each in scene.network.connections)
+        _draw_legend(painter, QPointF(area.left() + 12, area.bottom() - 11), colours, has_frozen)
 
 
-def _draw_legend(painter: QPainter, start: QPointF, colours: Colours) -> None:
+def _draw_legend(painter: QPainter, start: QPointF, colours: Colours, has_frozen: bool) -> None:
     entries = (
         (QPen(colours.positive, 2.5), "positive"),
         (QPen(colours.negative, 2.5), "negative"),
         (QPen(colours.muted, 1, Qt.PenStyle.DashLine), "zero"),
+        *([(frozen_pen(line_pen(colours.muted, 2.5), colours), "frozen")] if has_frozen else []),
         (None, "width is size"),
     )
     widths = [text_width(text, _LEGEND_SIZE) + (32 if pen else 0) for pen, text in entries]

@@ -18,9 +18,12 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio.network.parts import Neuron, WholeLayer
 from nnstudio.ui import operations
+from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT
 from nnstudio.ui.canvas.hints import cursor_for, hint_for
 from nnstudio.ui.canvas.hits import layer_handle
 from nnstudio.ui.canvas.in_place import InPlaceEditor, main_value
+from nnstudio.ui.canvas.keys import Keys
+from nnstudio.ui.canvas.minimap import draw_minimap
 from nnstudio.ui.canvas.painting import FADED, Painting
 from nnstudio.ui.canvas.pointer import Pointer
 from nnstudio.ui.canvas.spots import Role
@@ -31,6 +34,7 @@ from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import theme
 
 _ZOOM_STEP = 1.25
+_PRESENTATION_ZOOM = 3.0
 
 
 class Canvas(QWidget):
@@ -43,6 +47,7 @@ class Canvas(QWidget):
         self.stage = Stage(editor, stepper, self)
         self.in_place = InPlaceEditor(self.stage, self)
         self.pointer = Pointer(self.stage, self.in_place, self)
+        self._keys = Keys(self.stage)
         self._edges = QPixmap()
         self._edges_key: object = None
         self._structure = self._current_structure()
@@ -52,6 +57,8 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(320, 180)
         editor.changed.connect(self._drop_stale_gestures)
+        editor.travelled.connect(self.pointer.cancel)
+        editor.selection_changed.connect(self._describe_selection)
         self.pointer.changed.connect(self._advise)
         for signal in (
             editor.changed,
@@ -77,6 +84,10 @@ class Canvas(QWidget):
     def actual_size(self) -> None:
         self.stage.zoom_by(1 / self.stage.camera.zoom, self._pointer_position())
 
+    def set_presenting(self, presenting: bool) -> None:
+        self.stage.largest_fit = _PRESENTATION_ZOOM if presenting else USUAL_LARGEST_FIT
+        self.stage.frame()
+
     def edit_selection(self) -> None:
         if self.editor.selection:
             self.in_place.open(main_value(self.editor.network, self.editor.selection[0]))
@@ -86,7 +97,12 @@ class Canvas(QWidget):
         sizes = self.editor.network.sizes
         chosen = [p.layer for p in self.editor.selection if isinstance(p, Neuron | WholeLayer)]
         layer = chosen[-1] if chosen else len(sizes) - 1
-        if kind == operations.NEURON and sizes:
+        if kind == operations.NOTE:
+            below = self.stage.scene.diagram.bounds.bottomLeft()
+            operations.add_note(self.editor, round(below.x()), round(below.y()) + 12)
+            self.stage.reveal(self.stage.scene.rect_of(self.editor.selection[0]))
+            self.edit_selection()
+        elif kind == operations.NEURON and sizes:
             operations.add_neuron(self.editor, layer, sizes[layer])
         else:
             operations.add_layer(self.editor, layer + 1, kind)
@@ -97,7 +113,8 @@ class Canvas(QWidget):
     def _current_structure(self) -> object:
         network = self.editor.history.document.network
         layers = [(layer.key, layer.neuron_keys, layer.bias_kind) for layer in network.layers]
-        return layers, [(each.ends, each.edge_count) for each in network.connections]
+        notes = [note.key for note in self.editor.history.document.layout.notes]
+        return layers, notes, [(each.ends, each.edge_count) for each in network.connections]
 
     def _drop_stale_gestures(self) -> None:
         """A drag or an open field points at parts by number, which a change of shape voids."""
@@ -107,6 +124,11 @@ class Canvas(QWidget):
             self.pointer.cancel()
         self._advise()
 
+    def _describe_selection(self) -> None:
+        """For screen readers, which cannot see the rings."""
+        names = map(self.editor.document.names.part, self.editor.selection[-3:])
+        self.setAccessibleDescription(", ".join(names))
+
     def _advise(self) -> None:
         gesture, spot = self.pointer.gesture, self.pointer.spot
         resting = Qt.CursorShape.OpenHandCursor if self.pointer.wants_to_pan else cursor_for(spot)
@@ -115,7 +137,7 @@ class Canvas(QWidget):
         self.hint.emit(gesture.hint if gesture else hint_for(self.editor.document, spot))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        emphasis, colours = self.stage.emphasis, theme.colours
+        emphasis, colours, step = self.stage.emphasis, theme.colours, self.stepper.step
         with QPainter(self) as painter:
             draw_ground(painter, emphasis.scene, colours)
             painting = Painting(painter, emphasis, colours)
@@ -128,12 +150,14 @@ class Canvas(QWidget):
             painting.rings()
             painting.captions(self.pointer.spot)
             painting.labels()
+            painting.notes()
             painting.flow(self.stepper.travel)
             self._draw_handle(painter)
             if self.pointer.gesture:
                 self.pointer.gesture.paint(painter)
             else:
                 draw_footnote(painter, emphasis.scene, colours)
+            draw_minimap(painter, emphasis.scene, colours, step.layer if step else None)
 
     def _edge_picture(self) -> QPixmap:
         """The edges are most of a frame's work, and hovering or stepping does not change them."""
@@ -217,7 +241,7 @@ class Canvas(QWidget):
             self.edit_selection()
         elif key == Qt.Key.Key_Space:
             self._want_to_pan(True)
-        else:
+        elif self.pointer.gesture or not self._keys.handle(event):
             super().keyPressEvent(event)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:

@@ -1,6 +1,8 @@
 """Dragging a new neuron or layer in from the palette."""
 
-from PySide6.QtCore import QPointF, Qt
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from nnstudio.network.activations import ACTIVATIONS
@@ -11,6 +13,25 @@ from nnstudio.ui.canvas.hits import layer_at
 from nnstudio.ui.canvas.painting import draw_bubble
 from nnstudio.ui.canvas.stage import Stage
 from nnstudio.ui.theme import theme, translucent
+
+
+class PlaceNote(Gesture):
+    hint = "Release to leave a note here. Esc cancels."
+
+    def __init__(self, stage: Stage, start: QPointF, then: Callable[[], None]) -> None:
+        super().__init__(stage, start)
+        self._then = then
+
+    def finish(self) -> None:
+        if self.stage.scene.area.contains(self.point):
+            place = self.stage.camera.to_diagram(self.point)
+            operations.add_note(self.editor, round(place.x()), round(place.y()))
+            self._then()
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(theme.colours.accent)
+        painter.setBrush(theme.colours.note)
+        painter.drawRoundedRect(QRectF(self.point, QSizeF(60, 36) * self.stage.camera.zoom), 6, 6)
 
 
 class Place(Gesture):
