@@ -29,6 +29,14 @@ class Marks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     loose: bool = False  # neurons were copied, not their layer
 
 
+class _Excerpt(msgspec.Struct, forbid_unknown_fields=True):
+    excerpt: Marks
+    file: msgspec.Raw
+
+
+_EXCERPT_START = b'{"excerpt"'
+
+
 @dataclass(frozen=True)
 class Clip:
     """A small document. Stand-ins for the neighbouring layers carry the weights to them."""
@@ -37,19 +45,25 @@ class Clip:
     marks: Marks
 
     @classmethod
-    def read(cls, content: bytes, marks: bytes = b"") -> "Clip":
+    def read(cls, content: bytes) -> "Clip":
         """Checks the content as it would a file: any program can write to the clipboard."""
+        if not content.startswith(_EXCERPT_START):
+            return cls(storage.loads(content), Marks())
         try:
-            found = msgspec.json.decode(marks or b"{}", type=Marks)
-        except (msgspec.DecodeError, UnicodeError):
+            excerpt = msgspec.json.decode(content, type=_Excerpt)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
             raise StudioError("The copy is damaged, or from a newer nnstudio.") from None
-        clip = cls(storage.loads(content), found)
-        if (found != Marks() and not clip.copied) or (found.loose and len(clip.copied) > 1):
+        clip = cls(storage.loads(bytes(excerpt.file)), excerpt.excerpt)
+        if not clip.copied or (clip.marks.loose and len(clip.copied) > 1):
             raise StudioError("The copy is damaged: it does not hold the layers that it names.")
         return clip
 
-    def write(self) -> tuple[bytes, bytes]:
-        return storage.dumps(self.document), msgspec.json.encode(self.marks)
+    def write(self) -> bytes:
+        """A network file, wrapped with its marks if it has any."""
+        file = storage.dumps(self.document)
+        if self.marks == Marks():
+            return file
+        return msgspec.json.encode(_Excerpt(self.marks, msgspec.Raw(file)))
 
     @property
     def copied(self) -> range:

@@ -1,11 +1,11 @@
 """Copy, cut, paste and duplicate for the canvas, through the system clipboard.
 
 Layers, neurons and notes travel as the text of a network file; weights and biases as numbers.
+All is plain text: a `QMimeData` made in Python and left on the clipboard crashes PySide6 at exit.
 """
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from nnstudio.document import clipping
@@ -27,7 +27,6 @@ from nnstudio.numerals import parse_number
 from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor
 
-MARKS_TYPE = "application/x-nnstudio-marks"
 _LONGEST_NUMBER = 1000
 
 
@@ -47,11 +46,8 @@ def can_paste() -> bool:
 def copy(editor: Editor) -> bool:
     """Returns whether the selection is now on the clipboard."""
     if can_duplicate(editor):
-        content, marks = clipping.copy(editor.document, editor.selection).write()
-        data = QMimeData()
-        data.setText(content.decode())
-        data.setData(MARKS_TYPE, marks)
-        QGuiApplication.clipboard().setMimeData(data)
+        content = clipping.copy(editor.document, editor.selection).write()
+        QGuiApplication.clipboard().setText(content.decode())
     elif (number := _selected_number(editor)) is not None:
         QGuiApplication.clipboard().setText(repr(number).removesuffix(".0"))
     else:
@@ -100,13 +96,11 @@ def _add(editor: Editor, label: str, edit: Callable[[Document], clipping.Pasted]
 
 
 def _pasted(editor: Editor, document: Document) -> clipping.Pasted:
-    data = QGuiApplication.clipboard().mimeData()
-    text = data.text().strip("\ufeff \t\r\n") if data else ""
+    text = QGuiApplication.clipboard().text().strip("\ufeff \t\r\n")
     if not text.startswith("{"):
         return _with_number(document, editor.selection, text), []
     try:
-        marks = bytes(data.data(MARKS_TYPE).data())
-        clip = clipping.Clip.read(text.encode(errors="replace"), marks)
+        clip = clipping.Clip.read(text.encode(errors="replace"))
         return clipping.paste(document, clip, editor.selection, editor.rng)
     except StudioError as error:
         raise StudioError(f"Could not paste: {error}") from None
