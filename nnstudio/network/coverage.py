@@ -14,7 +14,7 @@ _ALL = slice(None)
 
 @dataclass(frozen=True)
 class Coverage:
-    """Masks by a connection's ends and by layer, over values that exist. None is all False."""
+    """Masks by a connection's ends and by layer, over values that exist."""
 
     network: Network
     weights: dict[tuple[int, int], Mask]

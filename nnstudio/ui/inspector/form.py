@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QSizePolicy, QWidget
 
 from nnstudio.network.parts import Part
 from nnstudio.numerals import format_number, is_shown_exactly
@@ -44,6 +44,10 @@ class Form(QWidget):
     def refresh(self) -> None:
         for update in self._updates:
             update()
+
+    def on_refresh(self, update: Callable[[], object]) -> None:
+        """Run `update` before the rows that are added after it."""
+        self._updates.append(update)
 
     def retire(self) -> None:
         """Go without committing: half-typed text may belong to a part that no longer exists."""
@@ -117,12 +121,23 @@ class Form(QWidget):
         options: Iterable[tuple[object, str]],
         read: Callable[[], object],
         write: Write,
+        absent: str = "",
     ) -> None:
         field = Choice("", options)
+        field.setPlaceholderText(absent)
         field.committed.connect(write)
         field.committed.connect(self.refresh)  # a refused choice springs back
         self._updates.append(lambda: field.show_value(read()))
         self._add(name, field)
+
+    def check(self, name: str, read: Callable[[], bool | None], write: Write) -> None:
+        """`read` gives None where only part of the selection is so."""
+        box, states = QCheckBox(), Qt.CheckState
+        shown = {True: states.Checked, False: states.Unchecked, None: states.PartiallyChecked}
+        box.clicked.connect(lambda _checked: write(not read()))
+        box.clicked.connect(self.refresh)
+        self._updates.append(lambda: box.setCheckState(shown[read()]))
+        self._add(name, box)
 
     def buttons(self, *buttons: Button) -> None:
         layout = row(*buttons, None)

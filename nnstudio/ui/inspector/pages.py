@@ -1,28 +1,31 @@
 """Which rows the inspector shows for each kind of selection."""
 
-from collections import Counter
 from functools import partial
+from textwrap import shorten
 
 from nnstudio.data.encoding import OneHot, Scaled
 from nnstudio.network import edits
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.model import BiasKind, Layer
 from nnstudio.network.naming import Names
-from nnstudio.network.parts import Bias, Edge, Neuron, WholeConnection, WholeLayer, value_of
-from nnstudio.numerals import count_of, format_number
+from nnstudio.network.parts import (
+    Annotation,
+    Bias,
+    Block,
+    Edge,
+    Neuron,
+    WholeConnection,
+    WholeLayer,
+    value_of,
+)
+from nnstudio.numerals import format_number
 from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor, on_network
+from nnstudio.ui.inspector import groups
 from nnstudio.ui.inspector.form import Form, Text
-from nnstudio.ui.widgets.basics import Button
 
+_NOTE_PREVIEW = 200
 _BIAS_KINDS = (("each", "One per neuron"), ("shared", "One, shared"), ("none", "None"))
-_NOUNS = {
-    WholeLayer: ("layer", "layers"),
-    Neuron: ("neuron", "neurons"),
-    Bias: ("bias", "biases"),
-    WholeConnection: ("connection", "connections"),
-    Edge: ("edge", "edges"),
-}
 
 
 def structure(editor: Editor) -> object:
@@ -52,8 +55,12 @@ def fill(form: Form) -> None:
             _edge(form, edge)
         case (WholeConnection(source, target),):
             _connection(form, source, target)
+        case (Block() as block,):
+            _block(form, block)
+        case (Annotation(key),):
+            _note(form, key)
         case _:
-            _several(form)
+            groups.several(form)
 
 
 def _document(form: Form) -> None:
@@ -162,6 +169,7 @@ def _layer(form: Form, index: int) -> None:
     alpha = form.number("Alpha α", lambda: layer().effective_alpha, set_alpha)
     form.show_only_when(alpha, lambda: layer().function.default_alpha is not None)
     form.choice("Bias", _BIAS_KINDS, lambda: layer().bias_kind, set_bias_kind)
+    groups.frozen(form)
     form.note(lambda: f"a = {layer().function.definition}")
 
 
@@ -170,9 +178,10 @@ def _edge(form: Form, edge: Edge) -> None:
     sent = partial(_computed, editor, "a", edge.start)
     form.heading(lambda: _names(editor).part(edge).replace("edge", "EDGE ", 1))
     _value(form, "Weight", edge)
+    groups.frozen(form)
     form.result("Value sent", sent)
     form.result("Weight × value", lambda: sent() * (value_of(editor.network, edge) or 0.0))
-    form.buttons(_delete_button(editor, "Delete edge"))
+    groups.delete_button(form, "Delete edge")
 
 
 def _connection(form: Form, source: int, target: int) -> None:
@@ -189,15 +198,30 @@ def _connection(form: Form, source: int, target: int) -> None:
     form.heading(lambda: _names(editor).part(part).replace("connection", "CONNECTION ", 1))
     form.fact("Senders × receivers", shape)
     form.fact("Weights", count)
-    form.buttons(_delete_button(editor, "Delete connection"))
+    groups.values(form)
+    groups.frozen(form)
+    groups.delete_button(form, "Delete connection")
 
 
-def _several(form: Form) -> None:
+def _block(form: Form, block: Block) -> None:
     editor = form.editor
-    kinds = Counter(type(part) for part in editor.selection)
-    form.heading(f"{len(editor.selection):,} SELECTED")
-    form.note(", ".join(count_of(count, *_NOUNS[kind]) for kind, count in kinds.items()))
-    form.buttons(_delete_button(editor, "Delete"))
+    form.heading(lambda: _names(editor).part(block).replace("block of", "BLOCK ", 1))
+    for name, span in (("Senders", block.senders), ("Receivers", block.receivers)):
+        form.fact(name, f"{span.start + 1:,} to {span.stop:,}")
+    groups.values(form)
+    groups.frozen(form)
+    groups.delete_button(form, "Delete edges")
+
+
+def _note(form: Form, key: int) -> None:
+    def text() -> str:
+        note = form.editor.document.layout.note(key)
+        return shorten(note.text, _NOTE_PREVIEW, placeholder="…") if note else ""
+
+    form.heading("NOTE")
+    form.note(text)
+    form.note("Double-click the note on the canvas to edit it.")
+    groups.delete_button(form, "Delete note")
 
 
 def _value(form: Form, name: Text, part: Edge | Bias) -> None:
@@ -212,10 +236,6 @@ def _computed(editor: Editor, quantity: str, neuron: Neuron) -> float:
     trace = editor.document.current_trace
     assert trace is not None  # a network with a neuron has a trace
     return float((trace.z if quantity == "z" else trace.a)[neuron.layer][0, neuron.index])
-
-
-def _delete_button(editor: Editor, text: str) -> Button:
-    return Button(text, partial(operations.delete_selection, editor), icon_name="delete-outline")
 
 
 def _names(editor: Editor) -> Names:

@@ -1,0 +1,168 @@
+"""The matrix's model, which holds no values of its own, and how a cell is drawn and edited."""
+
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRect,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QBrush, QIcon, QKeyEvent, QPainter, QPen
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from nnstudio.network.naming import Names
+from nnstudio.network.parts import Bias
+from nnstudio.numerals import format_brief, format_exact
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.theme import font, icon, mix, theme, translucent
+from nnstudio.ui.weights.sheet import Sheet
+from nnstudio.ui.widgets.basics import tooltip
+from nnstudio.ui.widgets.fields import NumberField
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_ROLE = Qt.ItemDataRole
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_COMMIT_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+_FULL_TINT = 0.55  # any stronger, and the numbers are hard to read
+_MARK = 12
+
+
+class SheetModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.sheet: Sheet | None = None
+        self._shape = (0, 0)
+        self._layout: object = None
+
+    def show(self, sheet: Sheet | None) -> bool:
+        """Returns True if the cells stand for other parts now, so the view has started afresh."""
+        layout = None
+        if sheet:
+            ends = sheet.source, sheet.target
+            keys = [sheet.network.layers[at].neuron_keys for at in ends]
+            layout = ends, keys, sheet.rows_receive
+        if layout == self._layout:
+            self.sheet = sheet
+            return False
+        self.beginResetModel()
+        self.sheet, self._layout, self._shape = sheet, layout, sheet.shape if sheet else (0, 0)
+        self.endResetModel()
+        return True
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self._shape[0]
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return self._shape[1]
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _FLAGS
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        if role != _ROLE.DisplayRole or self.sheet is None:
+            return None
+        of_row = orientation == Qt.Orientation.Vertical
+        is_there = 0 <= section < self._shape[not of_row]
+        return self.sheet.title(section, of_row=of_row) if is_there else None
+
+    def data(self, index: Index, role: int = 0) -> str | None:
+        if self.sheet is None or role not in (_ROLE.ToolTipRole, _ROLE.AccessibleTextRole):
+            return None
+        cell = index.row(), index.column()
+        value = self.sheet.value(*cell)
+        text = Names(self.sheet.network).part(self.sheet.part(*cell))
+        text += ": none" if value is None else f": {format_exact(value)}"
+        text += ", frozen" if self.sheet.is_frozen(*cell) else ""
+        return tooltip(text) if role == _ROLE.ToolTipRole else text
+
+
+class CellDelegate(QStyledItemDelegate):
+    typed = Signal(object, float)  # the edge or bias, and its new value
+
+    def __init__(self, editor: Editor, model: SheetModel) -> None:
+        super().__init__(model)
+        self._editor, self._model = editor, model
+        self._snowflake = QIcon()
+        self._follow_theme()
+        theme.changed.connect(self._follow_theme)
+
+    def _follow_theme(self) -> None:
+        self._snowflake = icon("snowflake")
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        sheet, colours = self._model.sheet, theme.colours
+        if sheet is None:
+            return
+        row, column, box = index.row(), index.column(), option.rect
+        value = sheet.value(row, column)
+        is_selected = QStyle.StateFlag.State_Selected in option.state
+        fill = colours.accent_soft if is_selected else colours.surface
+        if value:
+            share = _FULL_TINT * min(abs(value) / sheet.scale, 1.0)
+            fill = mix(fill, colours.of_sign(value), share)
+        painter.save()
+        painter.fillRect(box, fill)
+        text_box = box.adjusted(2, 0, -6, 0)
+        if sheet.is_frozen(row, column):
+            hatch = QBrush(translucent(colours.text, 0.14), Qt.BrushStyle.BDiagPattern)
+            painter.fillRect(box, hatch)
+            mark = QRect(box.left() + 3, box.center().y() - _MARK // 2 + 1, _MARK, _MARK)
+            self._snowflake.paint(painter, mark)
+            text_box.setLeft(mark.right())
+        if isinstance(sheet.part(row, column), Bias):
+            width, height = (2, box.height() + 1) if sheet.rows_receive else (box.width() + 1, 2)
+            painter.fillRect(box.left(), box.top(), width, height, colours.muted)
+        if value is not None:
+            painter.setFont(font(12))
+            painter.setPen(colours.text)
+            text = format_brief(value, self._editor.document.decimals)
+            text = painter.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideRight, text_box.width()
+            )
+            painter.drawText(
+                text_box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
+            )
+        if QStyle.StateFlag.State_HasFocus in option.state:
+            painter.setPen(QPen(colours.accent, 2))
+            painter.drawRect(box.adjusted(1, 1, -1, -1))
+        elif is_selected:
+            painter.setPen(colours.accent)
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+        painter.restore()
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        sheet = self._model.sheet
+        assert sheet is not None  # there is a cell
+        part = sheet.part(index.row(), index.column())
+        field = NumberField("Cell value", parent)
+        field.setStyleSheet("border-radius: 0; padding: 0 2px;")
+        field.show_value(sheet.value(index.row(), index.column()))
+        field.committed.connect(field.show_value)
+        field.committed.connect(lambda value: self.typed.emit(part, value))
+        return field
+
+    def updateEditorGeometry(
+        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
+    ) -> None:
+        editor.setGeometry(option.rect)
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """The field was given its value when it was made."""
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, NumberField):
+            editor.commit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if is_key and isinstance(event, QKeyEvent) and isinstance(watched, NumberField):
+            if event.key() == Qt.Key.Key_Escape:
+                watched.setModified(False)  # or it would commit as it loses the focus
+            elif event.key() in _COMMIT_KEYS and not watched.commit():
+                return True
+        return super().eventFilter(watched, event)

@@ -1,0 +1,82 @@
+"""Edits to the selected weights and biases, or to all of them when nothing is selected."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from nnstudio.document.document import Document
+from nnstudio.network import bulk
+from nnstudio.network.coverage import Coverage, coverage, everything
+from nnstudio.network.initialisers import SCHEMES
+from nnstudio.network.model import Network
+from nnstudio.network.parts import Part
+from nnstudio.numerals import count_of
+from nnstudio.ui.editor import Editor, on_network
+
+
+def chosen(editor: Editor) -> Sequence[Part]:
+    return editor.selection or everything(editor.network)
+
+
+def covered(editor: Editor) -> Coverage:
+    return coverage(editor.network, chosen(editor))
+
+
+def describe(values: Coverage) -> str:
+    """`12 weights and 3 biases`."""
+    counts = ((values.weight_count, "weight", ""), (values.bias_count, "bias", "biases"))
+    return " and ".join(count_of(*each) for each in counts if each[0]) or "no weights"
+
+
+def is_frozen(editor: Editor) -> bool | None:
+    """None if only some of it is. Asked at every frame, so the usual answer comes cheaply."""
+    network = editor.network
+    if any(each.freeze_bias for each in network.layers) or any(
+        each.frozen.any() for each in network.connections
+    ):
+        return covered(editor).frozen
+    return False
+
+
+def set_to(editor: Editor, value: float, *, weights: bool = True, biases: bool = True) -> None:
+    edit = partial(bulk.set_to, value=value, weights=weights, biases=biases)
+    _apply(editor, "Set weights" if weights else "Set biases", edit)
+
+
+def round_to(editor: Editor, decimals: int) -> None:
+    _apply(editor, "Round weights", partial(bulk.round_to, decimals=decimals))
+
+
+def prune(editor: Editor, size: float) -> None:
+    before = editor.network.weight_count
+    if _apply(editor, "Prune weights", partial(bulk.prune, size=size)):
+        editor.announced.emit(f"Removed {count_of(before - editor.network.weight_count, 'edge')}.")
+
+
+def randomise(editor: Editor, scheme: str) -> None:
+    parts, is_whole = chosen(editor), not editor.selection
+
+    def randomised(document: Document) -> Document:
+        new = document.with_network(bulk.randomise(document.network, parts, scheme, editor.rng))
+        return replace(new, progress=None) if is_whole and new is not document else new
+
+    editor.apply(f"Randomise ({SCHEMES[scheme]})", randomised)
+    if kept := covered(editor).frozen_count:
+        editor.announced.emit(f"Kept {count_of(kept, 'frozen value')}.")
+
+
+def freeze(editor: Editor, frozen: bool) -> None:
+    values = covered(editor)
+    able = values.freezable()
+    verb = "Freeze" if frozen else "Unfreeze"
+    rule = f"A layer's biases freeze together: select the layer to {verb.lower()} them."
+    if not (able.weights or able.biases):
+        editor.refused.emit(rule if values.biases else "The selection has no weights or biases.")
+    elif _apply(editor, verb, partial(bulk.freeze, frozen=frozen)):
+        done = f"{'Froze' if frozen else 'Unfroze'} {describe(able)}."
+        editor.announced.emit(done if len(able.biases) == len(values.biases) else f"{done} {rule}")
+
+
+def _apply(editor: Editor, label: str, edit: Callable[[Network, Sequence[Part]], Network]) -> bool:
+    parts = chosen(editor)
+    return editor.apply(label, on_network(lambda network: edit(network, parts)))

@@ -1,0 +1,42 @@
+"""A small dialog that asks for one number."""
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from nnstudio.errors import StudioError
+from nnstudio.ui.widgets.basics import Label, column
+from nnstudio.ui.widgets.fields import NumberField
+
+
+def ask_number(
+    parent: QWidget, title: str, question: str, default: float, *, whole: bool = False
+) -> float | None:
+    """Returns None if cancelled. Text that is not a number keeps the dialog open."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(340)
+    field = NumberField(title, whole=whole)
+    field.show_value(default)
+    field.committed.connect(field.show_value)
+    fault = Label(role="error", wrap=True)
+    kinds = QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+    dialog.setLayout(column(Label(question, wrap=True), field, fault, buttons, margin=4))
+    fault.hide()
+    field.selectAll()
+    answer: float | None = None
+
+    def accept() -> None:
+        nonlocal answer
+        try:
+            answer = field.read(field.text())
+        except StudioError as error:
+            fault.setText(str(error))
+            fault.show()
+        else:
+            dialog.accept()
+
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.exec()
+    dialog.deleteLater()
+    return answer
