@@ -8,51 +8,51 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
+from typing import cast
 
-from PySide6.QtCore import QByteArray, QSize, QSocketNotifier, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.examples import load_example
 from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
-from nnstudio.ui.commands import THEMES
 from nnstudio.ui.preferences import preferences
-from nnstudio.ui.theme import LIGHT, icon, theme
+from nnstudio.ui.shell import windows
+from nnstudio.ui.theme import LIGHT, THEMES, icon, theme
 from nnstudio.ui.widgets.dialogs import tell
 from nnstudio.ui.window import MainWindow
 
 _FIRST_EXAMPLE = "iris"
-_FIRST_SIZE = QSize(1440, 900)
 
 
 def run(path: Path | None) -> int:
-    """Show the window until it is closed. A bad file raises StudioError before anything opens."""
+    """Run until the last window closes. A bad file raises StudioError before anything opens."""
     document = load(path) if path else load_example(_FIRST_EXAMPLE)
     app = QApplication(["nnstudio"])
     choice = str(preferences().value("theme"))
     theme.choose(choice if choice in THEMES else "system")
     app.setWindowIcon(icon("graph", LIGHT.accent))
     window = MainWindow(document, path)
-    sys.excepthook = FaultReporter(window)
-    _show_as_last_time(window)
-    with _closing_on_interrupt(window):
-        status = app.exec()
-    preferences().setValue("geometry", window.saveGeometry())
-    return status
+    sys.excepthook = FaultReporter()
+    windows.keep_until_closed(window)
+    window.arrangement.restore()
+    window.show()
+    with _closing_on_interrupt():
+        return app.exec()
 
 
 class FaultReporter:
     """An exception hook. Qt carries on after an exception in a slot, so the user must be told."""
 
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
+    def __init__(self) -> None:
         self._reported: set[str] = set()
 
     def __call__(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        if isinstance(error, StudioError):
-            self._window.editor.refused.emit(str(error))
+        window = cast("MainWindow | None", next(iter(windows.open_windows()), None))
+        if window and isinstance(error, StudioError):
+            window.editor.refused.emit(str(error))
             return
         # A fault in painting comes back with every frame, and is worth one message.
         place = "".join(traceback.format_tb(trace))
@@ -65,30 +65,21 @@ class FaultReporter:
             f"{kind.__name__}: {str(error)[:300]}"
         )
         heading = "nnstudio could not finish that."
-        QTimer.singleShot(0, self._window, lambda: tell(self._window, heading, detail))
-
-
-def _show_as_last_time(window: QWidget) -> None:
-    geometry = preferences().value("geometry")
-    if not (isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)):
-        size = _FIRST_SIZE.boundedTo(window.screen().availableSize())
-        window.resize(size)
-        if size != _FIRST_SIZE:
-            window.setWindowState(Qt.WindowState.WindowMaximized)
-    window.show()
+        if window:
+            QTimer.singleShot(0, window, lambda: tell(window, heading, detail))
 
 
 @contextmanager
-def _closing_on_interrupt(window: QWidget) -> Iterator[None]:
-    """Ctrl+C in the terminal closes the window, which asks about unsaved work; again, it kills."""
+def _closing_on_interrupt() -> Iterator[None]:
+    """Ctrl+C in the terminal closes the windows, which ask about unsaved work; again, it kills."""
 
     def close() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-        if not window.close():
+        if not windows.close_all():
             signal.signal(signal.SIGINT, on_interrupt)
 
     def on_interrupt(*_: object) -> None:
-        QTimer.singleShot(0, window, close)
+        QTimer.singleShot(0, close)
 
     # Python handles a signal only while it runs, so the signal must wake Qt's idle loop.
     receiver, sender = socket.socketpair()

@@ -6,13 +6,14 @@ from string import Template
 
 import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.locations import resource
 
 SPACE = 4  # margins and gaps are multiples of this
 TEXT_SIZE = 13
+THEMES = ("system", "light", "dark")
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans"]
 
 
@@ -84,6 +85,7 @@ class Theme(QObject):
         super().__init__()
         self.colours = LIGHT
         self.choice = ""
+        self._system = Qt.ColorScheme.Unknown
 
     def choose(self, choice: str) -> None:
         """Style the application as `light`, `dark`, or like the `system`."""
@@ -92,14 +94,19 @@ class Theme(QObject):
         if not self.choice:
             app.setStyle("Fusion")
             app.setFont(font())
-            app.styleHints().colorSchemeChanged.connect(lambda: self.choose(self.choice))
+            self._system = app.styleHints().colorScheme()
+            app.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.choice = choice
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        system_is_dark = self._system == Qt.ColorScheme.Dark
         is_dark = system_is_dark if choice == "system" else choice == "dark"
         self.colours = DARK if is_dark else LIGHT
         app.setPalette(_palette(self.colours))
         app.setStyleSheet(_style_sheet(self.colours))
         self.changed.emit()
+
+    def _follow_system(self, scheme: Qt.ColorScheme) -> None:
+        self._system = scheme
+        self.choose(self.choice)
 
 
 theme = Theme()

@@ -2,34 +2,49 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QMainWindow, QSizePolicy, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QMainWindow,
+    QSizePolicy,
+    QSplitter,
+    QTabWidget,
+    QWidget,
+)
 
 from nnstudio.document.document import Document
+from nnstudio.ui import clipboard
 from nnstudio.ui.actions import Action
 from nnstudio.ui.canvas.hints import hint_for
 from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.canvas.view import Canvas
-from nnstudio.ui.commands import commands
+from nnstudio.ui.commands.table import commands
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.inspector.panel import Inspector
 from nnstudio.ui.math.panel import MathPanel
 from nnstudio.ui.panels.transport import Transport
+from nnstudio.ui.shell import windows
+from nnstudio.ui.shell.arrangement import Arrangement
 from nnstudio.ui.shell.files import Files
 from nnstudio.ui.shell.menus import context_menu, fill_menu_bar
+from nnstudio.ui.shell.presentation import Presentation
 from nnstudio.ui.shell.status import StatusBar
 from nnstudio.ui.shell.toolbar import Toolbar
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.training.panel import TrainingPanel
+from nnstudio.ui.weights.panel import WeightsPanel
 from nnstudio.ui.widgets.basics import column, row
+from nnstudio.ui.widgets.focus import Backdrop, FocusRing, focus_next
 
 _SIDE_WIDTH = 300
 _TABS_HEIGHT = 200
 _TRAINING_HEIGHT = 380
 _INSPECTOR_HEIGHT = 240
+_CASCADE = QPoint(32, 32)
 
 
 class MainWindow(QMainWindow):
@@ -44,13 +59,24 @@ class MainWindow(QMainWindow):
         self.inspector = Inspector(self.editor)
         self.training_panel = TrainingPanel(self.editor, self.training)
         self.status = StatusBar(self.editor)
+        self.transport = Transport(self.stepper)
+        self.math_panel = MathPanel(self.editor, self.stepper)
+        self.weights_panel = WeightsPanel(self.editor)
+        self._palette = Palette(self.canvas)
         self.tabs = QTabWidget()
-        self.tabs.addTab(MathPanel(self.editor, self.stepper), "Math")
+        self.tabs.addTab(self.math_panel, "Math")
+        self.tabs.addTab(self.weights_panel, "Weights")
+        self.tabs.tabBar().setAccessibleName("Bottom panel")
+        self.training_panel.tabBar().setAccessibleName("Training panel")
+        FocusRing(self.canvas)
+        self.toolbar = Toolbar()
+        self.setCentralWidget(self._arrange())
+        self.can_paste = clipboard.can_paste()
         self.actions_by_name = {each.name: Action(each, self) for each in commands(self)}
 
         fill_menu_bar(self.menuBar(), self.actions_by_name, self.files)
-        self.addToolBar(Toolbar(self.actions_by_name))
-        self.setCentralWidget(self._arrange())
+        self.toolbar.fill(self.actions_by_name)
+        self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
 
@@ -58,22 +84,40 @@ class MainWindow(QMainWindow):
         self.canvas.hint.connect(self.status.show_hint)
         self.canvas.menu_requested.connect(self._show_context_menu)
         self.editor.replaced.connect(self.canvas.setFocus)
+        QApplication.clipboard().dataChanged.connect(self._follow_clipboard)
         for signal in (
             self.editor.changed,
             self.editor.selection_changed,
             self.stepper.changed,
             self.training.state_changed,
             self.files.changed,
+            self.presentation.changed,
             theme.changed,
         ):
             signal.connect(self._refresh)
         self._refresh()
         self.canvas.setFocus()
 
+    def open_another(self) -> None:
+        """An empty window, arranged like this one."""
+        self.presentation.leave()
+        self.arrangement.save()
+        other = MainWindow(Document())
+        windows.keep_until_closed(other)
+        other.arrangement.restore()
+        if not other.isMaximized():
+            other.move(self.pos() + _CASCADE)
+        other.show()
+
+    def focus_panel(self, step: int) -> None:
+        middle = (self.canvas, self.transport, self.tabs)
+        around = (self.inspector, self.training_panel, self.toolbar, self._palette)
+        focus_next(self, (*middle, *around), step)
+
     def _arrange(self) -> QWidget:
         strip = QFrame()
         strip.setProperty("role", "stage")
-        centred = row(Transport(self.stepper), gap=0)
+        centred = row(self.transport, gap=0)
         centred.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 2 * SPACE)
         strip.setLayout(centred)
         stage = QWidget()
@@ -92,11 +136,12 @@ class MainWindow(QMainWindow):
         divider = QFrame()
         divider.setProperty("role", "divider")
         columns = _split(horizontal, (middle, 800, 1), (side, _SIDE_WIDTH, 0))
-        whole = QWidget()
-        whole.setLayout(row(Palette(self.canvas), divider, columns, gap=0))
-        # A click on a button or on bare panel commits a field, and gives the keys to the canvas.
-        whole.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        whole.setFocusProxy(self.canvas)
+        whole = Backdrop(self.canvas)
+        whole.setLayout(row(self._palette, divider, columns, gap=0))
+        splitters = {"middle": middle, "side": side, "columns": columns}
+        self.arrangement = Arrangement(self, splitters, self.tabs)
+        bars = (self.menuBar(), self.toolbar, self.status, self.tabs.tabBar())
+        self.presentation = Presentation(self, middle, (*bars, self._palette, divider, side))
         return whole
 
     def _refresh(self) -> None:
@@ -106,14 +151,26 @@ class MainWindow(QMainWindow):
         for action in self.actions_by_name.values():
             action.refresh()
 
+    def _follow_clipboard(self) -> None:
+        self.can_paste = clipboard.can_paste()  # too slow to ask at every refresh
+        self._refresh()
+
     def _show_context_menu(self, position: QPoint) -> None:
         menu = context_menu(self, self.editor, self.actions_by_name)
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(position)
 
+    def changeEvent(self, event: QEvent) -> None:
+        # macOS and Wayland do not announce what other programs copy.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._follow_clipboard()
+        super().changeEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, so that a field or a drag gets the first chance to be cancelled.
-        if event.key() == Qt.Key.Key_Escape and self.stepper.step:
+        if event.key() == Qt.Key.Key_Escape and self.presentation.is_on:
+            self.presentation.leave()
+        elif event.key() == Qt.Key.Key_Escape and self.stepper.step:
             self.stepper.leave()
         else:
             super().keyPressEvent(event)
@@ -135,6 +192,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.files.may_discard():
+            self.presentation.leave()
+            self.arrangement.save()
             self.stepper.leave()
             self.training.shutdown()
         else:

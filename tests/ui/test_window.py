@@ -107,7 +107,8 @@ def test_the_context_menu_offers_what_applies(window, editor):
     editor.select([Edge(0, 1, 0, 0)])
     window.canvas.menu_requested.emit(QPoint(300, 300))
     entries = {each.text(): each for each in QApplication.activePopupWidget().actions()}
-    assert set(entries) - {""} == {"Edit in place", "Delete"}
+    assert set(entries) >= {"Edit in place", "Copy", "Delete"}
+    assert not set(entries) & {"Connect", "Activation", "Move layer later", "Add neuron"}
     entries["Delete"].trigger()
     assert editor.network.weight_count == 8
 
@@ -119,14 +120,8 @@ def test_a_hint_does_not_cut_a_refusal_short(window):
     assert window.status.message.property("role") == "error"
 
 
-def test_help_lists_the_keys(window):
-    with answering("Close") as sheets:
-        press(window, "F1")
-    assert "Ctrl+Shift+Z  or  Ctrl+Y" in sheets[0]
-
-
 def test_a_repeating_fault_is_reported_once(window, qtbot):
-    report = FaultReporter(window)
+    report = FaultReporter()
     with answering("OK") as messages:
         for _ in range(3):
             report(KeyError, KeyError("<b>lost"), None)

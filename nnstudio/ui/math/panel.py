@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -19,7 +19,8 @@ from nnstudio.ui.math.grids import fit_blocks
 from nnstudio.ui.math.typesetting import FOOT_HEIGHT, TITLE_HEIGHT, fit_explanation
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import SPACE, TEXT_SIZE, theme
-from nnstudio.ui.widgets.basics import Label
+from nnstudio.ui.widgets.basics import Label, magnify_text
+from nnstudio.ui.widgets.focus import FocusRing
 
 _GUTTER = 5 * SPACE
 _WIDEST = 1100  # beyond this, the formula and its matrix would drift apart
@@ -32,6 +33,7 @@ class MathPanel(QWidget):
         super().__init__(parent)
         self._editor, self._stepper = editor, stepper
         self._boxes: list[Box] | None = None
+        self._magnification = 1.0
         self.setAccessibleName("Math")
         self.setMinimumSize(360, 130)
         self.description = Label(wrap=True)
@@ -39,7 +41,9 @@ class MathPanel(QWidget):
         self._scroller = QScrollArea(self)
         self._scroller.setWidget(self.description)
         self._scroller.setWidgetResizable(True)
-        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._scroller.setAccessibleName("Description")
+        FocusRing(self._scroller)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (editor.changed, editor.selection_changed, stepper.changed, theme.changed):
             signal.connect(self._invalidate)
@@ -52,23 +56,36 @@ class MathPanel(QWidget):
             self._boxes = self._lay_out()
         return self._boxes
 
+    def magnify(self, factor: float) -> None:
+        """Paint larger. `boxes` keep their units, in an area that is so much smaller."""
+        self._magnification = factor
+        magnify_text(self.description, factor)
+        self._place_description()
+        self._invalidate()
+
     def sizeHint(self) -> QSize:
         return QSize(800, 170)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        words = self._overview_area().adjusted(0, TITLE_HEIGHT + SPACE, 0, -FOOT_HEIGHT - SPACE)
-        self._scroller.setGeometry(words.toRect())
+        self._place_description()
         self._boxes = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.scale(self._magnification, self._magnification)
             for box in self.boxes:
                 box.paint(painter)
+
+    def _place_description(self) -> None:
+        words = self._overview_area().adjusted(0, TITLE_HEIGHT + SPACE, 0, -FOOT_HEIGHT - SPACE)
+        factor = self._magnification
+        self._scroller.setGeometry(QRectF(words.topLeft() * factor, words.size() * factor).toRect())
 
     def _invalidate(self) -> None:
         self._boxes = None
         self.description.setText(self._editor.document.description)
-        self._scroller.setVisible(self._stepper.step is None and self._selected_neuron() is None)
+        is_at_rest = self._stepper.step is None and self._selected_neuron() is None
+        self._scroller.setVisible(is_at_rest and bool(self.description.text()))
         self.update()
 
     def _selected_neuron(self) -> Neuron | None:
@@ -81,7 +98,8 @@ class MathPanel(QWidget):
         return None
 
     def _area(self) -> QRectF:
-        area = QRectF(self.rect()).adjusted(4 * SPACE, 2 * SPACE, -4 * SPACE, -2 * SPACE)
+        area = QRectF(QPointF(), QSizeF(self.size()) / self._magnification)
+        area.adjust(4 * SPACE, 2 * SPACE, -4 * SPACE, -2 * SPACE)
         area.setWidth(min(area.width(), _WIDEST))
         return area
 

@@ -1,17 +1,18 @@
 """The bar that plays, steps and scrubs the forward pass."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QSlider, QStyle, QWidget
 
 from nnstudio.explain.timeline import Grain
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import SPACE
-from nnstudio.ui.widgets.basics import Button, Label, row, tooltip
+from nnstudio.ui.widgets.basics import Button, Label, magnify_text, row, tooltip
 from nnstudio.ui.widgets.fields import Choice
 
 _GRAINS = ((Grain.NEURON, "By neuron"), (Grain.LAYER, "By layer"))
 _SPEEDS = ((0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×"), (8.0, "8×"))
+_ICON = QSize(16, 16)
 _HANDLE = 14  # as in the style sheet
 _NOTHING_TO_STEP = "There is nothing to step through until the network has two layers."
 
@@ -39,7 +40,6 @@ class Transport(QFrame):
         super().__init__(parent)
         self._stepper = stepper
         self.setProperty("role", "card")
-        self.setMaximumWidth(190 * SPACE)
         self.first = Button("", stepper.first, icon_name="page-first", tip="First step (Home)")
         self.back = Button("", stepper.back, icon_name="chevron-left", tip="Step back (,)")
         self.play = Button(
@@ -49,7 +49,6 @@ class Transport(QFrame):
             tip="Play or pause the forward pass (P)",
             role="primary",
         )
-        self.play.setFixedWidth(21 * SPACE)
         self.forward = Button(
             "", stepper.forward, icon_name="chevron-right", tip="Step forward (.)"
         )
@@ -86,6 +85,14 @@ class Transport(QFrame):
         layout.setStretchFactor(self.scrubber, 1)
         self.setLayout(layout)
         stepper.changed.connect(self._refresh)
+        self.magnify(1)
+
+    def magnify(self, factor: float) -> None:
+        magnify_text(self, factor)
+        self.setMaximumWidth(round(190 * SPACE * factor))
+        for button in self.findChildren(Button):
+            button.setIconSize(_ICON * factor)
+            button.setFixedWidth(round((21 if button is self.play else 8) * SPACE * factor))
         self._refresh()
 
     def _set_grain(self, grain: str) -> None:
@@ -107,7 +114,8 @@ class Transport(QFrame):
             self.scrubber.setValue(stepper.position)
         self.counter.setText(f"{stepper.position} / {count}" if stepper.step else f"{count} steps")
         zeros = "0" * len(str(count))
-        widths = map(self.fontMetrics().horizontalAdvance, (f"{zeros} / {zeros}", f"{zeros} steps"))
+        measure = self.counter.fontMetrics().horizontalAdvance
+        widths = map(measure, (f"{zeros} / {zeros}", f"{zeros} steps"))
         self.counter.setFixedWidth(max(widths) + SPACE)
         self.grain.show_value(stepper.grain)
         self.speed.show_value(stepper.speed)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEd
 
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.widgets.basics import Label, column
+from nnstudio.ui.widgets.dialogs import add_mnemonics
 
 
 def edit_description(parent: QWidget, editor: Editor) -> None:
@@ -22,6 +23,7 @@ def edit_description(parent: QWidget, editor: Editor) -> None:
     buttons.rejected.connect(dialog.reject)
     note = Label("Description, shown under the canvas", "muted")
     dialog.setLayout(column(Label("Title", "muted"), title, note, description, buttons, margin=4))
+    add_mnemonics(dialog)
     dialog.resize(520, 300)
     if dialog.exec():
         after = title.text().strip(), description.toPlainText().strip()

@@ -8,6 +8,7 @@ from nnstudio.document.examples import EXAMPLES, load_example
 from nnstudio.ui.canvas.picture import thumbnail
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, rule
+from nnstudio.ui.widgets.dialogs import add_mnemonics
 
 _PICTURE = QSize(176, 116)
 _CARD = _PICTURE + QSize(5 * SPACE, 15 * SPACE)
@@ -43,6 +44,7 @@ class Gallery(QDialog):
             )
         )
         accept.setDefault(True)
+        add_mnemonics(self)
         self._cards.currentRowChanged.connect(self._describe)
         self._cards.itemDoubleClicked.connect(self.accept)
         self._cards.setCurrentRow(0)

@@ -1,17 +1,19 @@
 """Where each action appears: in the menu bar, and in the menu of what was right-clicked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from nnstudio.network.activations import ACTIVATIONS
+from nnstudio.network.initialisers import SCHEMES
 from nnstudio.ui.actions import Action, literal
-from nnstudio.ui.commands import DECIMALS, THEMES
+from nnstudio.ui.commands.view import DECIMALS
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.shell import recent
 from nnstudio.ui.shell.files import Files
+from nnstudio.ui.theme import THEMES
 
 Actions = Mapping[str, Action]
 
@@ -23,33 +25,37 @@ _SUBMENUS = {
     "Activation": [f"activation_{name}" for name in ACTIVATIONS],
     "Decimals": [f"decimals_{count}" for count in DECIMALS],
     "Theme": [f"theme_{choice}" for choice in THEMES],
+    "Randomise": [f"randomise_{name}" for name in SCHEMES],
     _RECENT: [],
 }
+_CLIPBOARD = ("cut", "copy", "paste", "duplicate")
+_STRUCTURE = ("Activation", "connect", "move_layer_earlier", "move_layer_later")
+_WEIGHTS = ("set_weights", "Randomise", "round_weights", "prune_weights", "freeze")
 _MENUS = {
     "&File": [
-        *("new", "new_from_shape", _LINE, "open", _RECENT, "examples", _LINE),
-        *("save", "save_as", "describe", _LINE, "quit"),
+        *("new", "new_from_shape", "new_window", _LINE, "open", _RECENT, "examples", _LINE),
+        *("save", "save_as", "describe", _LINE, "close", "quit"),
     ],
-    "&Edit": ["undo", "redo", _LINE, "edit", "delete", _LINE, "select_all"],
+    "&Edit": ["undo", "redo", _LINE, *_CLIPBOARD, _LINE, "edit", "delete", _LINE, "select_all"],
     "&Network": [
-        "add_neuron",
-        "Add layer",
-        _LINE,
-        "Activation",
-        "connect",
-        _LINE,
-        "randomise",
-        "tidy",
+        *("add_neuron", "Add layer", "add_note", _LINE, *_STRUCTURE, _LINE),
+        *(*_WEIGHTS, _LINE, "randomise", "tidy"),
     ],
-    "&View": ["zoom_in", "zoom_out", "actual_size", "fit", _LINE, "Decimals", "Theme"],
+    "&View": [
+        *("zoom_in", "zoom_out", "actual_size", "fit", _LINE),
+        *("present", "next_panel", "previous_panel", _LINE, "Decimals", "Theme"),
+    ],
     "&Run": [
         *("play", "forward", "back", "first", "last", "leave", _LINE),
         *("train", "train_epoch", "stop_training", "reset_training"),
     ],
-    "&Help": ["shortcuts", "about"],
+    "&Help": ["find_command", "about"],
 }
-_ON_SELECTION = ["edit", "Activation", "connect", _LINE, "delete"]
-_ON_CANVAS = ["add_neuron", "Add layer", _LINE, "select_all", "randomise", _LINE, "tidy", "fit"]
+_ON_SELECTION = ["edit", *_STRUCTURE, _LINE, *_WEIGHTS, _LINE, *_CLIPBOARD, _LINE, "delete"]
+_ON_CANVAS = [
+    *("add_neuron", "Add layer", "add_note", "paste", _LINE),
+    *("select_all", "randomise", _LINE, "tidy", "fit", "present"),
+]
 
 
 def fill_menu_bar(bar: QMenuBar, actions: Actions, files: Files) -> None:
@@ -58,6 +64,16 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, files: Files) -> None:
     recent_menu = bar.findChild(QMenu, _RECENT)
     assert recent_menu is not None
     recent_menu.aboutToShow.connect(lambda: _list_recent_files(recent_menu, files))
+
+
+def menu_entries(actions: Actions) -> Iterator[tuple[str, str, Action]]:
+    """Each action in menu order, after its menu's title and a text that makes sense alone."""
+    for title, entries in _MENUS.items():
+        for entry in entries:
+            prefix = f"{entry}: " if entry in _SUBMENUS else ""
+            for name in _SUBMENUS.get(entry, [] if entry == _LINE else [entry]):
+                text = prefix + actions[name].iconText().removeprefix(prefix)
+                yield title.replace("&", ""), text, actions[name]
 
 
 def context_menu(parent: QWidget, editor: Editor, actions: Actions) -> QMenu:

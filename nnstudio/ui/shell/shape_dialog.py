@@ -13,6 +13,7 @@ from nnstudio.network.model import Network
 from nnstudio.numerals import count_of
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, Label, column, restyle, row
+from nnstudio.ui.widgets.dialogs import add_mnemonics
 from nnstudio.ui.widgets.fields import Choice
 
 
@@ -44,6 +45,7 @@ class ShapeDialog(QDialog):
         buttons = row(None, Button("Cancel", self.reject), self._create)
         self.setLayout(column(Label(advice), fields, self._verdict, buttons, gap=3, margin=5))
         self._create.setDefault(True)
+        add_mnemonics(self)
         self._shape.textChanged.connect(self._judge)
         self._judge()
 

@@ -30,12 +30,14 @@ class ActionButton(Button):
 
 
 class Toolbar(QToolBar):
-    def __init__(self, actions: Actions) -> None:
+    def __init__(self) -> None:
         super().__init__("Toolbar")
         self.setMovable(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        new = Button("New", tip="Start from an empty canvas or from a shape")
-        new.setMenu(menu_of(new, ["new", "new_from_shape"], actions))
+
+    def fill(self, actions: Actions) -> None:
+        new = Button("New", tip="Start from an empty canvas or from a shape", role="menu")
+        new.setMenu(menu_of(new, ["new", "new_from_shape", "new_window"], actions))
         # The menu takes the pointer's Leave event, which would leave the button lit.
         new.menu().aboutToHide.connect(
             lambda: new.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)

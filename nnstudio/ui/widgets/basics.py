@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QWidget
 
-from nnstudio.ui.theme import SPACE, icon, theme
+from nnstudio.ui.theme import SPACE, TEXT_SIZE, icon, theme
 
 
 def tooltip(text: str) -> str:
@@ -22,6 +22,11 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+
+
+def magnify_text(widget: QWidget, factor: float) -> None:
+    """Enlarge the type of a widget and all within it. A factor of 1 puts it back."""
+    widget.setStyleSheet("" if factor == 1 else f"* {{ font-size: {round(TEXT_SIZE * factor)}px }}")
 
 
 class Label(QLabel):
@@ -48,7 +53,7 @@ class ElidedLabel(Label):
 
 
 class Button(QPushButton):
-    """`role` is `primary` or `quiet`. A button with an icon alone is named by its `tip`."""
+    """`role` is `primary`, `quiet` or `menu`. A button with no text is named by its `tip`."""
 
     def __init__(
         self,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
 
 def ask(parent: QWidget, heading: str, detail: str, answers: Sequence[str]) -> str | None:
@@ -12,6 +12,7 @@ def ask(parent: QWidget, heading: str, detail: str, answers: Sequence[str]) -> s
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.setDefaultButton(buttons[0])
+    add_mnemonics(box)
     box.exec()
     box.deleteLater()
     chosen = (
@@ -22,8 +23,22 @@ def ask(parent: QWidget, heading: str, detail: str, answers: Sequence[str]) -> s
 
 def tell(parent: QWidget, heading: str, detail: str) -> None:
     box = _box(parent, heading, detail)
+    box.addButton(QMessageBox.StandardButton.Ok)
+    add_mnemonics(box)
     box.exec()
     box.deleteLater()
+
+
+def add_mnemonics(dialog: QWidget) -> None:
+    """Give each button Alt and the first of its letters that no other button has taken."""
+    taken: set[str] = set()
+    for button in dialog.findChildren(QPushButton):
+        text = button.text().replace("&", "")
+        for at, letter in enumerate(text):
+            if letter.isalnum() and letter.lower() not in taken:
+                taken.add(letter.lower())
+                button.setText(f"{text[:at]}&{text[at:]}")
+                break
 
 
 def _box(parent: QWidget, heading: str, detail: str) -> QMessageBox:

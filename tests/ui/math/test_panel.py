@@ -4,10 +4,11 @@ import pytest
 from PySide6.QtCore import QRectF
 
 from nnstudio.document.document import Document
+from nnstudio.explain.formula import Role
 from nnstudio.network.building import dense
 from nnstudio.network.edits import set_value
 from nnstudio.network.model import Connection, Layer, Network
-from nnstudio.network.parts import Edge, Neuron
+from nnstudio.network.parts import Annotation, Block, Edge, Neuron
 from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.math.boxes import text_width
 from nnstudio.ui.math.panel import MathPanel
@@ -91,3 +92,22 @@ def test_nothing_is_clipped_or_overlaps(editor, stepper, panel, size, shape):
             assert box.atom.value is None or "…" not in box.atom.text
         for one, other in itertools.combinations(boxes, 2):
             assert not one.rect.adjusted(0.5, 0.5, -0.5, -0.5).intersects(other.rect)
+
+
+def test_the_invitation_is_not_covered_where_there_is_no_description(editor, panel):
+    editor.open(Document(NETWORK))
+    (hint,) = [box for box in panel.boxes if box.atom.text.startswith("Press Play")]
+    assert panel.childAt(hint.rect.center().toPoint()) is None
+
+
+def test_a_small_matrix_gets_tight_cells_rather_than_gaps(editor, panel):
+    editor.open(Document(dense([5, 3], "relu", "softmax")))
+    panel.resize(790, 170)
+    editor.select([Neuron(1, 0)])
+    assert sum(box.framed and box.atom.role is Role.WEIGHT for box in panel.boxes) == 15
+
+
+@pytest.mark.parametrize("part", [Block(0, 1, range(2), range(1)), Annotation(1)])
+def test_a_block_or_a_note_leaves_the_overview(editor, panel, part):
+    editor.select([part])
+    assert "Two sums" in written(panel)

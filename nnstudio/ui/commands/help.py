@@ -1,0 +1,31 @@
+"""The Help menu."""
+
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from nnstudio.ui.actions import Command
+from nnstudio.ui.shell.command_list import choose_command
+from nnstudio.ui.widgets.dialogs import tell
+
+if TYPE_CHECKING:
+    from nnstudio.ui.window import MainWindow
+
+
+def help_commands(window: "MainWindow") -> list[Command]:
+    def about() -> None:
+        tell(window, f"nnstudio {version('nnstudio')}", "The neural network you can take apart.")
+
+    def find_command() -> None:
+        if action := choose_command(window, window.actions_by_name):
+            action.trigger()
+
+    return [
+        Command(
+            "find_command",
+            "Commands and shortcuts…",
+            find_command,
+            ("Ctrl+K", "F1"),
+            "keyboard-outline",
+        ),
+        Command("about", "About nnstudio", about),
+    ]

@@ -1,0 +1,60 @@
+"""The View menu."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from nnstudio.ui.actions import Command
+from nnstudio.ui.commands.conditions import needs_layers
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.preferences import preferences
+from nnstudio.ui.theme import THEMES, theme
+
+if TYPE_CHECKING:
+    from nnstudio.ui.window import MainWindow
+
+DECIMALS = range(7)
+
+
+def view_commands(window: "MainWindow") -> list[Command]:
+    canvas = window.canvas
+    return [
+        Command("zoom_in", "Zoom in", canvas.zoom_in, ("Ctrl++", "Ctrl+="), "magnify-plus-outline"),
+        Command("zoom_out", "Zoom out", canvas.zoom_out, ("Ctrl+-",), "magnify-minus-outline"),
+        Command("actual_size", "Actual size", canvas.actual_size, ("Ctrl+0",)),
+        Command(
+            "fit", "Fit", canvas.fit, ("F",), "fit-to-screen-outline", needs_layers(window.editor)
+        ),
+        Command(
+            "present",
+            "Presentation mode",
+            window.presentation.toggle,
+            ("F5",),
+            checked=lambda: window.presentation.is_on,
+        ),
+        Command("next_panel", "Next panel", partial(window.focus_panel, 1), ("F6",)),
+        Command("previous_panel", "Previous panel", partial(window.focus_panel, -1), ("Shift+F6",)),
+        *(_decimals(window.editor, count) for count in DECIMALS),
+        *(_theme(choice) for choice in THEMES),
+    ]
+
+
+def _decimals(editor: Editor, count: int) -> Command:
+    def is_chosen() -> bool:
+        return editor.document.decimals == count
+
+    def choose() -> None:
+        if not is_chosen():
+            editor.apply("Change decimals", lambda document: replace(document, decimals=count))
+
+    return Command(f"decimals_{count}", str(count), choose, checked=is_chosen)
+
+
+def _theme(choice: str) -> Command:
+    def choose() -> None:
+        preferences().setValue("theme", choice)
+        theme.choose(choice)
+
+    return Command(
+        f"theme_{choice}", choice.title(), choose, checked=lambda: theme.choice == choice
+    )
