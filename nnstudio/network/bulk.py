@@ -34,20 +34,15 @@ def set_to(
 def add_to(network: Network, parts: Iterable[Part], amount: float) -> Network:
     """Add as on paper: 0.1 + 0.2 gives 0.3. Numbers with many decimals keep them all."""
 
-    def is_short(values: Array) -> Mask:
-        short: Mask = _rounded(values, MOST_DECIMALS) == values
-        return short
-
     def added(old: Array) -> Array:
         total = old + amount
-        on_paper = is_short(old) & is_short(np.array(amount))
         # A large number has fewer decimals to spare, since a float holds 15 digits in all.
         digits = np.log10(np.maximum(np.abs(old), max(abs(amount), 1.0))).astype(int)
-        for each in np.flatnonzero(np.bincount(digits[on_paper])):
-            decimals = min(MOST_DECIMALS, 14 - int(each))
-            tidy = _rounded(total, max(decimals, 0))
-            is_dust = np.abs(tidy - total) <= 4 * np.spacing(np.abs(old) + abs(amount))
-            total = np.where(on_paper & (digits == each) & is_dust, tidy, total)
+        for each in np.flatnonzero(np.bincount(digits)):
+            decimals = min(MOST_DECIMALS, max(13 - int(each), 0))
+            if _rounded(np.array(amount), decimals) == amount:
+                is_short = (digits == each) & (_rounded(old, decimals) == old)
+                total[is_short] = _rounded(total[is_short], decimals)
         return total
 
     with np.errstate(over="ignore", invalid="ignore"):  # the model refuses what is not finite
