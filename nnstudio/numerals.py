@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from nnstudio.errors import StudioError
 
@@ -13,6 +14,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)  # the same few hundred numbers are drawn frame after frame
 def format_number(value: float, decimals: int = 2) -> str:
     """Round for display: `3`, `−0.25`, `4e−7`. Only a true zero is written `0`."""
     if not math.isfinite(value):
@@ -88,4 +90,5 @@ def count_of(count: int, singular: str, plural: str = "") -> str:
 
 
 def _typeset(text: str) -> str:
-    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text).replace("-", MINUS)
+    digits, _, exponent = text.partition("e")
+    return (f"{digits}e{int(exponent)}" if exponent else digits).replace("-", MINUS)

@@ -49,7 +49,7 @@ class Captions:
         """Above each neuron, its name and then its bias or its input in the data's own units."""
         box = self._diagram.boxes[at]
         scale = self._camera.zoom * box.scale
-        if scale < 0.48:
+        if scale < 0.44:
             return
         size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
         room = (96 if box.is_grid else FRAME_WIDTH * self._diagram.proportions.chrome - 6) * scale

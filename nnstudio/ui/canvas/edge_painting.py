@@ -13,6 +13,7 @@ from nnstudio.ui.theme import Colours, mix, translucent
 
 _LEVELS = 6
 _MOST_WIDE_LINES = 400  # wide lines cost four times as much to draw as hairlines
+_MOST_BOLD_LINES = 100  # more, and they merge into a blot
 _lines = PrimitiveArray(QLineF, 4)  # lets Qt read NumPy's memory, with no object per line
 
 
@@ -37,7 +38,7 @@ def draw_strands(
     for level in sorted(np.unique(levels).tolist(), key=abs):
         size = abs(level) / _LEVELS
         colour = colours.of_sign(level)
-        if count > _MOST_WIDE_LINES:
+        if count > (_MOST_BOLD_LINES if bold else _MOST_WIDE_LINES):
             opacity = 0.25 + 0.6 * size if bold else 0.08 + 0.5 * size * size
             pen = QPen(translucent(colour, opacity), 0)
         elif level == 0:

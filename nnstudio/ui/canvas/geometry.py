@@ -97,7 +97,9 @@ class Diagram:
             box = _place(layer, left, document.layout, self.proportions)
             self.boxes.append(box)
             width = box.body.width() + 2 * _GRID_MARGIN if box.is_grid else 0
-            left += max(width, FRAME_WIDTH * chrome) + _gap_after(network, at) * chrome
+            left += max(width, FRAME_WIDTH * chrome) + _gap_after(network, at) * (
+                chrome if box.is_grid else math.sqrt(chrome)
+            )
 
     def updated(self, document: Document) -> "Diagram":
         """This same diagram if nothing has moved, as is usual when only weights change."""

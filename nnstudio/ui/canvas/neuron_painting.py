@@ -20,7 +20,7 @@ def draw_neurons(
     """`known` counts the leading neurons whose z, and whose a, the pass has reached."""
     trace = scene.document.current_trace
     assert trace is not None
-    z, a = trace.z[layer][0], trace.a[layer][0]
+    a = trace.a[layer][0]
     if scene.is_compact(layer):
         _draw_strip(painter, scene, layer, _tints(a, known[1], 1e-12), colours)
         return
@@ -35,6 +35,7 @@ def draw_neurons(
         draw_capsule(painter, rect)
     box, decimals = scene.diagram.boxes[layer], scene.document.decimals
     if rects and 2 * box.half_height * scene.camera.zoom >= SMALLEST_TEXT + 3:
+        z, a = trace.z[layer][0].tolist(), a.tolist()
         sums = [format_brief(z[at], decimals) if at < known[0] else "z" for at in rects]
         activations = [format_brief(a[at], decimals) if at < known[1] else "a" for at in rects]
         size = max(10, round(15 * min(scene.camera.zoom * box.scale, 5)))

@@ -95,20 +95,27 @@ class Painting:
         rect = self.scene.neuron_rect(neuron)
         draw_capsule(self.painter, rect.adjusted(-distance, -distance, distance, distance))
 
-    def captions(self, pointed: Spot | None = None) -> None:
-        colours, emphasis = self.colours, self.emphasis
+    def captions(self) -> None:
         for caption in self.scene.captions:
-            spot, text = caption.spot, caption.text
-            ink = colours.text if caption.bold else colours.muted
-            stands_alone = spot.role in (Role.BIAS, Role.SHAPE)
-            if (spot == pointed and spot.role != Role.FRAME) or (
-                stands_alone and (spot.part == emphasis.hover or spot.part in emphasis.selected)
+            self._caption(caption, self.colours.text if caption.bold else self.colours.muted)
+
+    def lit_captions(self, pointed: Spot | None) -> None:
+        """The caption under the pointer, and those of selected biases and connections."""
+        chosen = self.emphasis.selected | {self.emphasis.hover}
+        for caption in self.scene.captions if pointed or chosen != {None} else ():
+            role, part = caption.spot.role, caption.spot.part
+            stands_alone = role in (Role.BIAS, Role.SHAPE)
+            if (stands_alone and part in chosen) or (
+                caption.spot == pointed and role != Role.FRAME
             ):
-                ink = colours.accent
                 self.painter.setPen(Qt.PenStyle.NoPen)
-                self.painter.setBrush(colours.accent_soft)
-                self.painter.drawRoundedRect(caption.rect.adjusted(-2, 0, 2, 0), 4, 4)
-            draw_centred(self.painter, caption.rect.center(), text, caption.size, ink, caption.bold)
+                self.painter.setBrush(self.colours.accent_soft)
+                self.painter.drawRoundedRect(caption.rect.adjusted(-1, 0, 1, 0), 4, 4)
+                self._caption(caption, self.colours.accent)
+
+    def _caption(self, caption: Caption, ink: QColor) -> None:
+        centre = caption.rect.center()
+        draw_centred(self.painter, centre, caption.text, caption.size, ink, caption.bold)
 
     def labels(self) -> None:
         picked = set(self.emphasis.picked_edges)

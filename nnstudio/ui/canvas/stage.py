@@ -28,6 +28,7 @@ class Stage(QObject):
         self._scene = Scene(editor.document, Diagram(editor.document), self.camera, self._area)
         self._emphasis = Emphasis(self._scene)
         self._fitted_shape: object = None  # None once the user has steered
+        self._shows_first_layers = False
         self.is_held = False  # while the pointer rests on a control that must not slide away
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -56,13 +57,13 @@ class Stage(QObject):
 
     def resize(self, area: QRectF) -> None:
         shift, self._area = area.center() - self._area.center(), area
-        if self._fitted_shape is None:
+        if self._fitted_shape is None and not self._shows_first_layers:
             self._show(self.camera.panned(shift))
         else:
             self.frame()
 
     def steer(self, camera: Camera) -> None:
-        self._fitted_shape = None
+        self._fitted_shape, self._shows_first_layers = None, False
         self._show(camera)
 
     def zoom_by(self, factor: float, anchor: QPointF | None = None) -> None:
@@ -82,6 +83,7 @@ class Stage(QObject):
             zoom = min(room.height() / diagram.bounds.height(), 0.8)
             start = QPointF(diagram.bounds.left(), diagram.bounds.center().y())
             self.steer(Camera(zoom).placing(start, QPointF(room.left(), room.center().y())))
+            self._shows_first_layers = True
 
     def keep_fitted(self) -> None:
         """Refit when a change of shape outgrows the view. Until then, nothing moves."""

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QStaticText
 
 from nnstudio.ui.theme import font
 
@@ -30,7 +30,16 @@ def size_to_fit(text: str, size: int, width: float, bold: bool = False) -> int:
 def draw_centred(
     painter: QPainter, centre: QPointF, text: str, size: int, colour: QColor, bold: bool = False
 ) -> None:
+    shaped, offset = _shaped(text, size, bold)
     painter.setFont(font(size, bold=bold))
     painter.setPen(colour)
-    left = centre.x() - text_width(text, size, bold) / 2
-    painter.drawText(QPointF(left, centre.y() + 0.36 * size), text)
+    painter.drawStaticText(centre - offset, shaped)
+
+
+@lru_cache(maxsize=4096)
+def _shaped(text: str, size: int, bold: bool) -> tuple[QStaticText, QPointF]:
+    """Text with its glyphs already chosen, and where its centre lies from its top left corner."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    ascent = QFontMetricsF(font(size, bold=bold)).ascent()
+    return shaped, QPointF(text_width(text, size, bold) / 2, ascent - 0.36 * size)

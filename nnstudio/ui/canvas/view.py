@@ -9,8 +9,6 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
-    QPen,
-    QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
@@ -20,15 +18,11 @@ from nnstudio.network.parts import Neuron, WholeLayer
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT
 from nnstudio.ui.canvas.hints import cursor_for, hint_for
-from nnstudio.ui.canvas.hits import layer_handle
 from nnstudio.ui.canvas.in_place import InPlaceEditor, main_value
 from nnstudio.ui.canvas.keys import Keys
-from nnstudio.ui.canvas.minimap import draw_minimap
-from nnstudio.ui.canvas.painting import FADED, Painting
 from nnstudio.ui.canvas.pointer import Pointer
-from nnstudio.ui.canvas.spots import Role
+from nnstudio.ui.canvas.renderer import Renderer
 from nnstudio.ui.canvas.stage import Stage
-from nnstudio.ui.canvas.surround import draw_footnote, draw_ground
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import theme
@@ -48,8 +42,7 @@ class Canvas(QWidget):
         self.in_place = InPlaceEditor(self.stage, self)
         self.pointer = Pointer(self.stage, self.in_place, self)
         self._keys = Keys(self.stage)
-        self._edges = QPixmap()
-        self._edges_key: object = None
+        self._renderer = Renderer(self.stage, self.pointer, self)
         self._structure = self._current_structure()
         self.setAccessibleName("Network canvas")
         self.setMouseTracking(True)
@@ -137,58 +130,8 @@ class Canvas(QWidget):
         self.hint.emit(gesture.hint if gesture else hint_for(self.editor.document, spot))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        emphasis, colours, step = self.stage.emphasis, theme.colours, self.stepper.step
         with QPainter(self) as painter:
-            draw_ground(painter, emphasis.scene, colours)
-            painting = Painting(painter, emphasis, colours)
-            painting.frames()
-            painter.setOpacity(FADED if emphasis.fades_the_rest else 1)
-            painter.drawPixmap(0, 0, self._edge_picture())
-            painter.setOpacity(1)
-            painting.emphasised_edges()
-            painting.neurons(self.stepper.known)
-            painting.rings()
-            painting.captions(self.pointer.spot)
-            painting.labels()
-            painting.notes()
-            painting.flow(self.stepper.travel)
-            self._draw_handle(painter)
-            if self.pointer.gesture:
-                self.pointer.gesture.paint(painter)
-            else:
-                draw_footnote(painter, emphasis.scene, colours)
-            draw_minimap(painter, emphasis.scene, colours, step.layer if step else None)
-
-    def _edge_picture(self) -> QPixmap:
-        """The edges are most of a frame's work, and hovering or stepping does not change them."""
-        scene, ratio = self.stage.scene, self.devicePixelRatioF()
-        key = (scene.strands, scene.diagram, scene.camera, scene.area, theme.colours, ratio)
-        if key != self._edges_key:
-            self._edges_key = key
-            if self._edges.size() != self.size() * ratio:
-                self._edges = QPixmap(self.size() * ratio)
-            self._edges.setDevicePixelRatio(ratio)
-            self._edges.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._edges) as painter:
-                Painting(painter, self.stage.emphasis, theme.colours).edges()
-        return self._edges
-
-    def _draw_handle(self, painter: QPainter) -> None:
-        """A knob on the rim of what is pointed at, from which an edge can be drawn."""
-        spot, scene = self.pointer.spot, self.stage.scene
-        if spot is None or not isinstance(spot.part, Neuron | WholeLayer):
-            return
-        if spot.part.layer == len(scene.frames) - 1 or scene.unit < 0.2:
-            return
-        centre = layer_handle(scene, spot.part.layer).center()
-        if isinstance(spot.part, Neuron):
-            if scene.is_compact(spot.part.layer):
-                return
-            rect = scene.neuron_rect(spot.part)
-            centre = QPointF(rect.right(), rect.center().y())
-        painter.setPen(QPen(theme.colours.accent, 1.5))
-        painter.setBrush(theme.colours.accent if spot.role == Role.RIM else theme.colours.surface)
-        painter.drawEllipse(centre, 4.5, 4.5)
+            self._renderer.draw(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.stage.resize(QRectF(self.rect()))

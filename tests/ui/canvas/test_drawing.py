@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from PySide6.QtCore import QPointF
 
 from nnstudio.document.examples import EXAMPLES, load_example
 from nnstudio.network.parts import Neuron
@@ -22,6 +23,7 @@ def written_in(hand, monkeypatch):
 
     def read(neuron):
         drawn.clear()
+        hand.canvas.stage.steer(hand.scene.camera.panned(QPointF(0.01, 0)))  # outdates the cache
         hand.canvas.grab()
         return [text for centre, text in drawn if hand.scene.neuron_rect(neuron).contains(centre)]
 

@@ -1,0 +1,77 @@
+"""One frame of the live canvas: the scene, with what the pointer and the stepper add to it."""
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.network.parts import Neuron, WholeLayer
+from nnstudio.ui.canvas.hits import layer_handle
+from nnstudio.ui.canvas.minimap import draw_minimap
+from nnstudio.ui.canvas.painting import FADED, Painting
+from nnstudio.ui.canvas.pointer import Pointer
+from nnstudio.ui.canvas.spots import Role
+from nnstudio.ui.canvas.stage import Stage
+from nnstudio.ui.canvas.surround import draw_footnote, draw_ground
+from nnstudio.ui.theme import theme
+from nnstudio.ui.widgets.cached_picture import CachedPicture
+
+
+class Renderer:
+    """Edges and neurons are most of the work, and pointing or animating changes neither."""
+
+    def __init__(self, stage: Stage, pointer: Pointer, canvas: QWidget) -> None:
+        self._stage, self._pointer = stage, pointer
+        self._edges, self._neurons = CachedPicture(canvas), CachedPicture(canvas)
+
+    def draw(self, painter: QPainter) -> None:
+        emphasis, stepper, colours = self._stage.emphasis, self._stage.stepper, theme.colours
+        scene, step = emphasis.scene, emphasis.step
+
+        def draw_edges(into: QPainter) -> None:
+            Painting(into, emphasis, colours).edges()
+
+        def draw_neurons(into: QPainter) -> None:
+            cached = Painting(into, emphasis, colours)
+            cached.neurons(stepper.known)
+            cached.captions()
+
+        edges = self._edges.of((scene.strands, scene.diagram, scene.camera), draw_edges)
+        known = [stepper.known(at) for at in scene.visible_layers]
+        neurons = self._neurons.of((scene, known), draw_neurons)
+
+        draw_ground(painter, scene, colours)
+        painting = Painting(painter, emphasis, colours)
+        painting.frames()
+        painter.setOpacity(FADED if emphasis.fades_the_rest else 1)
+        painter.drawPixmap(0, 0, edges)
+        painter.setOpacity(1)
+        painting.emphasised_edges()
+        painter.drawPixmap(0, 0, neurons)
+        painting.rings()
+        painting.lit_captions(self._pointer.spot)
+        painting.labels()
+        painting.notes()
+        painting.flow(stepper.travel)
+        self._draw_handle(painter)
+        if self._pointer.gesture:
+            self._pointer.gesture.paint(painter)
+        else:
+            draw_footnote(painter, scene, colours)
+        draw_minimap(painter, scene, colours, step.layer if step else None)
+
+    def _draw_handle(self, painter: QPainter) -> None:
+        """A knob on the rim of what is pointed at, from which an edge can be drawn."""
+        spot, scene = self._pointer.spot, self._stage.scene
+        if spot is None or not isinstance(spot.part, Neuron | WholeLayer):
+            return
+        if spot.part.layer == len(scene.frames) - 1 or scene.unit < 0.2:
+            return
+        centre = layer_handle(scene, spot.part.layer).center()
+        if isinstance(spot.part, Neuron):
+            if scene.is_compact(spot.part.layer):
+                return
+            rect = scene.neuron_rect(spot.part)
+            centre = QPointF(rect.right(), rect.center().y())
+        painter.setPen(QPen(theme.colours.accent, 1.5))
+        painter.setBrush(theme.colours.accent if spot.role == Role.RIM else theme.colours.surface)
+        painter.drawEllipse(centre, 4.5, 4.5)
