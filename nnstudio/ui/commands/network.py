@@ -45,7 +45,7 @@ def network_commands(window: "MainWindow") -> list[Command]:
         ),
         Command(
             "randomise",
-            "Randomise weights",
+            "Randomise the whole network",
             partial(operations.randomise, editor),
             icon="dice-multiple-outline",
             why_not=unless(lambda: editor.network.connections, "There are no weights yet."),
