@@ -142,6 +142,8 @@ class Pointer(QObject):
             return [each.rect.center() for each in stage.scene.captions if each.spot == button]
 
         before = places()
+        if not before:  # zoomed or scrolled out of sight while it was pressed
+            return
         stage.hold(QPointF())
         size = self._editor.network.sizes[layer] + (1 if button.role == Role.LARGER else -1)
         operations.resize_layer(self._editor, layer, size)

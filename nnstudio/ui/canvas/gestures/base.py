@@ -1,8 +1,12 @@
 """What all gestures share, and the simplest of them."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
+from nnstudio.network.model import Network
+from nnstudio.network.parts import Part, Renumbering
 from nnstudio.ui.canvas.stage import Stage
 
 
@@ -15,6 +19,13 @@ class Gesture:
     def __init__(self, stage: Stage, start: QPointF) -> None:
         self.stage, self.editor = stage, stage.editor
         self.start = self.point = start
+        self._selected, self._network = self.editor.selection, self.editor.network
+
+    def selected_in(self, network: Network) -> Sequence[Part]:
+        """What was selected at the start. A key pressed in mid-drag may have renumbered it."""
+        if network is self._network:
+            return self._selected
+        return list(filter(None, map(Renumbering(self._network, network).follow, self._selected)))
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         self.point = point

@@ -1,7 +1,5 @@
 """Dragging neurons, layers and notes: around the picture, or to another place in the network."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
@@ -52,7 +50,9 @@ class Move(Gesture):
             is_free = bool(modifiers & Qt.KeyboardModifier.AltModifier)
             dx, dy = self._snapping.adjust(by, self.stage.camera.zoom, free=is_free)
             self._target, self.hint, self.cursor = None, _JUST_MOVING, Gesture.cursor
-            self.editor.preview(partial(operations.shifted, parts=self._parts, dx=dx, dy=dy))
+            self.editor.preview(
+                lambda old: operations.shifted(old, self.selected_in(old.network), dx, dy)
+            )
         elif target != self._target:
             self._target = target
             self.editor.preview(None)

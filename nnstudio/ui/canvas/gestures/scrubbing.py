@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 
 from nnstudio.network import bulk
+from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Edge, value_of
 from nnstudio.numerals import format_exact
 from nnstudio.ui.canvas.gestures.base import Gesture
@@ -20,12 +21,15 @@ class Scrub(Gesture):
     def __init__(self, stage: Stage, start: QPointF, grabbed: Edge | Bias) -> None:
         super().__init__(stage, start)
         self._grabbed = grabbed
-        self._parts = [part for part in self.editor.selection if isinstance(part, Edge | Bias)]
+
+    def _changed(self, network: Network, amount: float) -> Network:
+        parts = [part for part in self.selected_in(network) if isinstance(part, Edge | Bias)]
+        return bulk.add_to(network, parts, amount)
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         step, pixels = _COARSE if modifiers & Qt.KeyboardModifier.ShiftModifier else _FINE
         amount = round(step * round((point.x() - self.start.x()) / pixels), 2)
-        edit = on_network(lambda network: bulk.add_to(network, self._parts, amount))
+        edit = on_network(lambda network: self._changed(network, amount))
         self.editor.preview(edit if amount else None)
         value = format_exact(value_of(self.editor.network, self._grabbed) or 0)
         self.hint = f"Now {value}. Shift changes it in whole steps; Esc cancels."

@@ -5,21 +5,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from nnstudio.network.arrays import Array, Mask
-from nnstudio.network.parts import Annotation, Neuron, Part, Renumbering, WholeLayer
+from nnstudio.network.parts import Annotation, Neuron, Part, WholeLayer
 from nnstudio.ui.canvas.edge_painting import as_segments
 from nnstudio.ui.canvas.gestures.base import Gesture
 from nnstudio.ui.canvas.scene import Scene
-from nnstudio.ui.canvas.stage import Stage
 from nnstudio.ui.theme import theme, translucent
 
 
 class BoxSelect(Gesture):
     hint = "Enclose neurons, layers or notes to select them, or sweep across edges alone."
     cursor = Qt.CursorShape.CrossCursor
-
-    def __init__(self, stage: Stage, start: QPointF) -> None:
-        super().__init__(stage, start)
-        self._kept, self._network = self.editor.selection, self.editor.network
 
     @property
     def _box(self) -> QRectF:
@@ -28,13 +23,14 @@ class BoxSelect(Gesture):
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         self.point, scene = point, self.stage.scene
         self.editor.select(
-            [*self._kept, *(_enclosed(scene, self._box) or _swept(scene, self._box))]
+            [*self._selected, *(_enclosed(scene, self._box) or _swept(scene, self._box))]
         )
 
     def cancel(self) -> None:
-        follow = Renumbering(self._network, self.editor.network).follow
-        kept = (follow(part) for part in self._kept if not isinstance(part, Annotation))
-        self.editor.select(filter(None, kept))
+        kept, notes = self.selected_in(self.editor.network), self.stage.scene.notes
+        self.editor.select(
+            part for part in kept if not isinstance(part, Annotation) or part.key in notes
+        )
 
     def paint(self, painter: QPainter) -> None:
         painter.setPen(theme.colours.accent)
