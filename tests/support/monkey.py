@@ -3,7 +3,7 @@
 import random
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
@@ -62,6 +62,7 @@ class Monkey:
         chosen(self)
         self._answer_what_opened()
         QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as a running loop does
 
     def pick(self, *options):
         return self.random.choice(options)

@@ -9,7 +9,16 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.model import Network
-from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLayer, value_of
+from nnstudio.network.parts import (
+    Annotation,
+    Bias,
+    Edge,
+    Neuron,
+    Part,
+    Renumbering,
+    WholeLayer,
+    value_of,
+)
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.note_field import NoteField
 from nnstudio.ui.canvas.spots import Role, Spot
@@ -43,6 +52,7 @@ class InPlaceEditor(QObject):
         self._stage, self._editor, self._canvas = stage, stage.editor, canvas
         self.field: TextField | None = None
         self._spot: Spot | None = None
+        self._network = self._editor.network  # the one that the spot points into
         stage.moved.connect(self._position)
 
     def open(self, spot: Spot | None) -> None:
@@ -57,7 +67,7 @@ class InPlaceEditor(QObject):
         self._editor.select([spot.part])
         self._stage.reveal(self._rect_of(spot))
         if field := self._field_for(spot):
-            self.field, self._spot = field, spot
+            self.field, self._spot, self._network = field, spot, self._editor.network
             field.setAlignment(Qt.AlignmentFlag.AlignCenter)
             field.committed.connect(lambda value: self._commit(spot, value))
             field.installEventFilter(self)
@@ -156,6 +166,10 @@ class InPlaceEditor(QObject):
 
     def _position(self) -> None:
         if self.field and self._spot:
+            # A change of shape refits the view before it closes the field.
+            follow = Renumbering(self._network, self._editor.network).follow
+            if follow(self._spot.part) != self._spot.part:
+                return
             wanted = self.field.fontMetrics().horizontalAdvance(self.field.text()) + 36
             self.field.resize(max(wanted, 120 if self._spot.role == Role.NAME else 76), 28)
             centre = self._rect_of(self._spot).center().toPoint()
