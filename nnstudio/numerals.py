@@ -48,6 +48,7 @@ def shown_value(value: float, decimals: int = 2) -> float:
     return value if text == OVERFLOW else float(text.replace(MINUS, "-"))
 
 
+@lru_cache(maxsize=4096)
 def is_shown_exactly(value: float, decimals: int = 2) -> bool:
     """Whether display loses nothing but floating-point noise, so that `=` is honest."""
     return math.isclose(shown_value(value, decimals), value, rel_tol=1e-12)

@@ -12,7 +12,7 @@ from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.geometry import FOOTER, FRAME_WIDTH, Diagram
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
-from nnstudio.ui.canvas.text import SMALLEST_TEXT, elided, size_to_fit, text_width
+from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
 
 
 class Captions:

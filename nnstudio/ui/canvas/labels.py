@@ -9,7 +9,7 @@ from nnstudio.numerals import format_number
 from nnstudio.ui.canvas.geometry import along
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
-from nnstudio.ui.canvas.text import text_width
+from nnstudio.ui.text import text_width
 
 # Shares of an edge's length. The middle comes late, because edges cross there.
 NEAR_START = (0.27, 0.73, 0.5, 0.38, 0.62, 0.17, 0.83)

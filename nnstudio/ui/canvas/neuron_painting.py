@@ -10,7 +10,7 @@ from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
 from nnstudio.numerals import format_brief
 from nnstudio.ui.canvas.scene import Scene
-from nnstudio.ui.canvas.text import SMALLEST_TEXT, draw_centred, size_to_fit
+from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, size_to_fit
 from nnstudio.ui.theme import Colours, mix
 
 

@@ -16,7 +16,7 @@ from nnstudio.ui.canvas.neuron_painting import draw_capsule, draw_neurons
 from nnstudio.ui.canvas.notes import draw_note
 from nnstudio.ui.canvas.spots import Caption, Role, Spot
 from nnstudio.ui.canvas.strands import made_of
-from nnstudio.ui.canvas.text import draw_centred, text_width
+from nnstudio.ui.text import draw_centred, text_width
 from nnstudio.ui.theme import Colours, translucent
 
 FADED = 0.3

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPen, QPixmap
 
 from nnstudio.ui.canvas.edge_painting import frozen_pen, line_pen
 from nnstudio.ui.canvas.scene import Scene
-from nnstudio.ui.canvas.text import draw_centred, elided, text_width
+from nnstudio.ui.text import draw_centred, elided, text_width
 from nnstudio.ui.theme import Colours, mix
 
 _DOT_SPACING = 24

@@ -1,16 +1,16 @@
 """Atoms that have been given a place. Layout makes them; painting and pointing read them."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from nnstudio.explain.formula import Atom, Role
-from nnstudio.ui.theme import font, theme
+from nnstudio.ui.text import draw_centred, text_width
+from nnstudio.ui.text import elided as elided_text
+from nnstudio.ui.theme import theme
 
 Align = Qt.AlignmentFlag
-_AS_IS = Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,21 +29,18 @@ class Box:
             painter.setPen(colours.border)
             painter.setBrush(colours.accent_soft if self.lit else colours.surface)
             painter.drawRect(self.rect)
-        painter.setFont(font(self.size, bold=self.bold))
-        painter.setPen(_colour(self.atom))
-        painter.drawText(self.rect, self.align | Align.AlignVCenter | _AS_IS, self.atom.text)
-
-
-@lru_cache(maxsize=4096)
-def text_width(text: str, size: int, bold: bool = False) -> float:
-    return QFontMetricsF(font(size, bold=bold)).horizontalAdvance(text)
+        if text := self.atom.text:
+            centre = self.rect.center()
+            if self.align is not Align.AlignHCenter:
+                slack = (self.rect.width() - text_width(text, self.size, self.bold)) / 2
+                centre.setX(centre.x() + (slack if self.align is Align.AlignRight else -slack))
+            draw_centred(painter, centre, text, self.size, _colour(self.atom), self.bold)
 
 
 def elided(atom: Atom, width: float, size: int, bold: bool = False) -> Atom:
     if text_width(atom.text, size, bold) <= width:
         return atom
-    metrics = QFontMetricsF(font(size, bold=bold))
-    return replace(atom, text=metrics.elidedText(atom.text, Qt.TextElideMode.ElideRight, width))
+    return replace(atom, text=elided_text(atom.text, size, int(width), bold))
 
 
 def text_line(text: str, rect: QRectF, size: int, *, strong: bool = False) -> Box:

@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF
 
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.matrices import Block
-from nnstudio.ui.math.boxes import Align, Box, elided, text_width
+from nnstudio.ui.math.boxes import Align, Box, elided
+from nnstudio.ui.text import text_width
 
 _CAPTION, _CAPTION_SIZE = 20, 11
 _TIGHT_ROW, _LOWEST_ROW, _TALLEST_ROW = 16, 20, 34
@@ -34,7 +35,9 @@ def fit_blocks(build: Callable[[int, int], list[Block]], area: QRectF) -> list[B
     Cells get tight only where that shows every number.
     """
     rows = _rows_in(area, _TIGHT_ROW)
-    if rows >= _FEWEST and _is_whole(blocks := build(rows, rows)):
+    # Three columns tell cheaply whether the rows are whole.
+    may_be_whole = rows >= _FEWEST and _is_whole(build(rows, _FEWEST)[-1:])
+    if may_be_whole and _is_whole(blocks := build(rows, rows)):
         boxes = _first_that_fits(blocks, area, (_ROOMY, _USUAL, *_TIGHT))
         if boxes:
             return boxes

@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF
 
 from nnstudio.explain.formula import PLUS, Atom, Role
 from nnstudio.explain.steps import Explanation, Room
-from nnstudio.ui.math.boxes import Box, elided, text_line, text_width
+from nnstudio.ui.math.boxes import Box, elided, text_line
+from nnstudio.ui.text import text_width
 from nnstudio.ui.theme import TEXT_SIZE
 
 TITLE_HEIGHT, FOOT_HEIGHT = 22, 18

@@ -43,7 +43,6 @@ class WeightsPanel(QWidget):
         buttons = row(self._change, self._freeze, gap=1)
         self._side.setLayout(column(self._choice, self._caption, go_to, buttons, None, gap=1))
         self.setLayout(row(self._side, self.table, self._empty, margin=2))
-        self.setFocusProxy(self.table)
         editor.changed.connect(self._refresh)
         editor.selection_changed.connect(self._refresh)
         editor.hover_changed.connect(self.table.viewport().update)
