@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 
 from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of
-from nnstudio.numerals import format_exact
+from nnstudio.numerals import format_exact, format_number
 from nnstudio.ui.canvas.spots import Role, Spot
 
 RESTING_HINT = "Drag from a neuron’s rim to connect it. Double-click an edge to type its weight."
@@ -39,7 +39,16 @@ def hint_for(document: Document, spot: Spot | None) -> str:
     if isinstance(part, Edge | Bias) and (value := value_of(document.network, part)) is not None:
         name += f" = {format_exact(value)}"
     elif spot.role == Role.NEURON and isinstance(part, Neuron):
+        name += _values_in(document, part)
         advice += f" Double-click to type its {'bias' if part.layer else 'value'}."
     elif spot.role == Role.RIM and isinstance(part, WholeLayer):
         advice = "Drag to connect it fully to a later layer."
     return f"{name[0].upper()}{name[1:]}. {advice}"
+
+
+def _values_in(document: Document, neuron: Neuron) -> str:
+    """For neurons that are drawn too small to hold their numbers."""
+    trace = document.current_trace
+    assert trace is not None
+    z, a = (format_number(each[neuron.layer][0, neuron.index], 4) for each in (trace.z, trace.a))
+    return f": z {z}, a {a}" if neuron.layer else f": {a}"

@@ -10,7 +10,7 @@ from nnstudio.network.arrays import Array, Indices, Mask
 from nnstudio.network.model import Connection, Network
 from nnstudio.network.parts import Block, Edge, Neuron
 
-EDGE_BUDGET = 2000  # lines that software rendering can draw well within one frame
+EDGE_BUDGET = 1500  # lines that software rendering can draw well within one frame
 _SAMPLE = 20_000
 
 
