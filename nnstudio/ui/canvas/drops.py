@@ -75,6 +75,6 @@ def highlight(painter: QPainter, rect: QRectF, radius: float = 10) -> None:
 
 def draw_doomed(painter: QPainter, paths: Array) -> None:
     """Mark edges that a drop would remove."""
-    pen = line_pen(theme.colours.bad, 2 if len(paths) < 60 else 0)
+    pen = line_pen(theme.colours.text, 2 if len(paths) < 60 else 0)
     pen.setStyle(Qt.PenStyle.DotLine)
     draw_segments(painter, as_segments(paths[:200]), pen)

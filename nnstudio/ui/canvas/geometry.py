@@ -17,7 +17,7 @@ HEADER = 48.0
 FOOTER = 28.0
 FRAME_WIDTH = 116.0
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
-_LANES = 26.0  # the height of the band in which a skip connection passes over other layers
+_LANES = 44.0  # the height of the band in which a skip connection passes over other layers
 _BEND = np.linspace(0, 1, 11)
 
 
@@ -145,7 +145,7 @@ class Diagram:
         chrome = self.proportions.chrome
         y = min(first.top(), last.top()) + 17 * chrome
         if ends in self._lanes:
-            y = self._lanes[ends] - 9 * chrome
+            y = self._lanes[ends] - 11 * chrome
         elif any(source == ends[0] or target == ends[1] for source, target in self._skips):
             y = max(first.bottom(), last.bottom()) - 22 * chrome  # a skip climbs through the top
         return QPointF((first.right() + last.left()) / 2, y), last.left() - first.right()

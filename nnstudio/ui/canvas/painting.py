@@ -84,11 +84,25 @@ class Painting:
                     cells.append(self.scene.neuron_rect(part))
                 else:
                     self._ring(part, 0, QPen(accent, 2.5 if part in emphasis.selected else 1.5))
-        self.painter.setPen(QPen(accent, 1))
-        self.painter.drawRects(cells)
+        if cells:
+            self.painter.setPen(QPen(accent, 2 if len(cells) < 20 else 1))
+            self.painter.drawRects(cells)
+        if emphasis.focus:
+            self._lead_to_frame(emphasis.focus)
         if emphasis.active:
             self._ring(emphasis.active, 2, QPen(translucent(accent, 0.22), 4))
             self._ring(emphasis.active, 0, QPen(accent, 2.5))
+
+    def _lead_to_frame(self, neuron: Neuron) -> None:
+        """Join a neuron in a grid to the points on the frame at which its edges meet."""
+        scene, box = self.scene, self.scene.diagram.boxes[neuron.layer]
+        if box.is_grid:
+            rect = scene.neuron_rect(neuron)
+            self.painter.setPen(QPen(self.colours.accent, 2))
+            for side, x in ((-1, rect.left()), (1, rect.right())):
+                if 0 <= neuron.layer + side < len(scene.frames):
+                    port = scene.camera.points(box.ports(np.array([neuron.index]), side))[0]
+                    self.painter.drawLine(QPointF(x, rect.center().y()), QPointF(*port))
 
     def _ring(self, neuron: Neuron, distance: float, pen: QPen) -> None:
         self.painter.setPen(pen)

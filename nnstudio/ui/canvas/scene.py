@@ -28,7 +28,7 @@ class Scene:
         self.visible_layers = [at for at, each in enumerate(self.frames) if each.intersects(area)]
         self.notes = {key: camera.rect(rect) for key, rect in diagram.notes.items()}
         self.unit = camera.zoom * diagram.proportions.chrome  # the scale of all but the neurons
-        self.label_size = max(9, round(12 * min(self.unit, 3)))
+        self.label_size = max(9, round(12 * min(self.unit, 1.7)))
 
     def neuron_rect(self, neuron: Neuron) -> QRectF:
         return self.camera.rect(self.diagram.boxes[neuron.layer].neuron_rect(neuron.index))
@@ -118,5 +118,11 @@ class Scene:
         span = self.frames[source] | self.frames[target]
         texts = (*others, *self._connection_captions)
         near = [each.rect for each in texts if span.left() < each.rect.right()]
-        size, decimals = self.label_size, self.document.decimals
-        return place_labels(strand, self.paths(strand), shares, frames + near, size, decimals)
+        paths, size, decimals = self.paths(strand), self.label_size, self.document.decimals
+        # Where an edge runs out of view, its label looks for a place on the part that shows.
+        shares = sorted(shares, key=lambda share: not self._shows(along(paths, share)))
+        return place_labels(strand, paths, shares, frames + near, size, decimals)
+
+    def _shows(self, points: Array) -> bool:
+        x = points[:, 0]
+        return bool(self.area.left() + 20 < x.min() and x.max() < self.area.right() - 20)
