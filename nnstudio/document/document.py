@@ -1,9 +1,10 @@
 """Everything that is saved in one file, as a frozen value."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -12,13 +13,17 @@ from numpy.typing import ArrayLike
 from nnstudio.data.encoding import Cell, Encoding, Feature, Scaled, class_indices
 from nnstudio.data.source import DataSource
 from nnstudio.document.layout import Layout
+from nnstudio.errors import StudioError
+from nnstudio.explain.exercise import Exercise
 from nnstudio.network.arrays import Array
+from nnstudio.network.descent import Descent, descend
 from nnstudio.network.model import Layer, Network
-from nnstudio.network.naming import Names
+from nnstudio.network.naming import Names, Notation
 from nnstudio.network.trace import Trace, predict, trace
 from nnstudio.training.progress import Progress
 from nnstudio.training.settings import TrainingSettings
 
+_Value = TypeVar("_Value")
 Cases = ArrayLike | Sequence[Sequence[Cell]]
 
 
@@ -28,8 +33,13 @@ class Document:
     title: str = ""
     description: str = ""
     case: tuple[Cell, ...] = ()  # the input on the canvas, in the data's own units
+    target: tuple[float, ...] = ()  # what the output layer should give for it, if that is set
+    batch: tuple[tuple[Cell, ...], ...] = ()  # several cases, which go through as a matrix
     layout: Layout = field(default_factory=Layout)
     decimals: int = 2
+    notation: Notation = Notation.BY_HAND
+    bias_nodes: bool = False  # biases are drawn as edges from a +1 node
+    exercise: Exercise | None = None
     data: DataSource | None = None
     encoding: Encoding | None = None  # without one, numbers go in and come out as they are
     training: TrainingSettings = field(default_factory=TrainingSettings)
@@ -37,7 +47,7 @@ class Document:
 
     @property
     def names(self) -> Names:
-        return Names(self.network)
+        return Names(self.network, self.notation)
 
     @property
     def current_case(self) -> tuple[Cell, ...]:
@@ -50,6 +60,18 @@ class Document:
     def current_trace(self) -> Trace | None:
         """The forward pass that the canvas shows. An empty network has none."""
         return self.trace([self.current_case]) if self.network.layers else None
+
+    @cached_property
+    def current_descent(self) -> Descent | None:
+        """The backward pass that the stepper shows, if there is a target and a loss that suits."""
+        try:
+            return self.descend([self.current_case], [self.target]) if self.target else None
+        except StudioError:
+            return None
+
+    def descend(self, cases: Cases, targets: ArrayLike) -> Descent:
+        """One plain gradient step towards the output layer's `targets`. It changes nothing."""
+        return descend(self.trace(cases), targets, self.training.loss, self.training.learning_rate)
 
     def encode(self, cases: Cases) -> ArrayLike:
         """One case or many, in the data's own units, as the input layer receives them."""
@@ -93,26 +115,40 @@ class Document:
         return replace(self, case=tuple(case))
 
     def with_network(self, network: Network) -> "Document":
-        """Take an edited network. The current input and the encoding follow their neurons."""
+        """Take an edited network. Inputs, the target and the encoding follow their neurons."""
         old = self.network
         if network is old:
             return self
+        edited = replace(self, network=network)
         if not (old.layers and network.layers):
-            return replace(self, network=network, case=(), encoding=None, progress=None)
-        if all(old.layers[at].neuron_keys == network.layers[at].neuron_keys for at in (0, -1)):
-            return replace(self, network=network)
-        if self.encoding is None:
-            values = dict(zip(old.layers[0].neuron_keys, self.current_case, strict=True))
-            case = tuple(values.get(key, 1.0) for key in network.layers[0].neuron_keys)
-            return replace(self, network=network, case=case if self.case else ())
-        encoding = msgspec.structs.replace(
+            return replace(edited, case=(), target=(), batch=(), encoding=None, progress=None)
+        ends = [(old.layers[at], network.layers[at]) for at in (0, -1)]
+        if all(was.neuron_keys == now.neuron_keys for was, now in ends):
+            return edited
+        encoding = self.encoding and msgspec.structs.replace(
             self.encoding,
-            inputs=_follow(self.encoding.inputs, old.layers[0], network.layers[0], "input"),
-            outputs=_follow(self.encoding.outputs, old.layers[-1], network.layers[-1], "output"),
+            inputs=_follow(self.encoding.inputs, *ends[0], "input"),
+            outputs=_follow(self.encoding.outputs, *ends[1], "output"),
         )
-        by_column = dict(zip(self.encoding.input_columns, self.current_case, strict=True))
-        case = tuple(by_column.get(column, 1.0) for column in encoding.input_columns)
-        return replace(self, network=network, encoding=encoding, case=case)
+        inputs: list[Sequence[Hashable]] = [layer.neuron_keys for layer in ends[0]]
+        if self.encoding and encoding:
+            inputs = [self.encoding.input_columns, encoding.input_columns]
+        outputs = [layer.neuron_keys for layer in ends[1]]
+        return replace(
+            edited,
+            encoding=encoding,
+            case=_carried(self.case, inputs[0], inputs[1], 1.0),
+            batch=tuple(_carried(case, inputs[0], inputs[1], 1.0) for case in self.batch),
+            target=_carried(self.target, outputs[0], outputs[1], 0.0),
+        )
+
+
+def _carried(
+    values: tuple[_Value, ...], old: Sequence[Hashable], new: Sequence[Hashable], fill: _Value
+) -> tuple[_Value, ...]:
+    """Values that stood in the `old` places, put in the `new` ones."""
+    by_place = dict(zip(old, values, strict=False))
+    return tuple(by_place.get(place, fill) for place in new) if values else ()
 
 
 def _follow(features: Sequence[Feature], old: Layer, new: Layer, role: str) -> tuple[Feature, ...]:

@@ -69,6 +69,7 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
         network = with_layer(network, at, replace(network.layers[at], labels=labels))
     network = set_activation(network, last, _output_activation(encoding))
     fitted = replace(with_settings(document, loss=None), network=network, encoding=encoding)
+    fitted = replace(fitted, target=(), batch=())  # they were in the old units
     return with_sample(fitted, 0)
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from nnstudio.data.encoding import Encoding, Feature, OneHot, Scaled
+from nnstudio.data.encoding import Cell, Encoding, Feature, OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.document.layout import Layout, Note, Offset
 from nnstudio.document.parsing import decode
@@ -36,6 +36,11 @@ def read_document(file: FileEntry) -> Document:
         description=file.description,
         case=tuple(file.input),
         layout=_layout(file, network),
+        target=tuple(file.target),
+        batch=tuple(map(tuple, file.batch)),
+        notation=file.notation,
+        bias_nodes=file.bias_nodes,
+        exercise=file.exercise,
         decimals=file.decimals,
         data=file.data,
         encoding=file.encoding,
@@ -43,7 +48,13 @@ def read_document(file: FileEntry) -> Document:
         progress=None if file.progress is None else _progress(file.progress, network),
     )
     _check_encoding(document)
-    _check_case(document)
+    if document.case:
+        _check_case(document, "input", document.case)
+    for at, case in enumerate(document.batch):
+        _check_case(document, f"batch[{at}]", case)
+    if document.target:
+        sizes = network.sizes or (0,)
+        _check_count("target", len(document.target), "value", len(sizes) - 1, sizes[-1])
     return document
 
 
@@ -211,10 +222,8 @@ def _check_feature(place: str, feature: Feature, encoding: Encoding) -> None:
             raise StudioError(f"{place}.scale cannot be 0.")
 
 
-def _check_case(document: Document) -> None:
-    if not document.case:
-        return
-    with _at("input"):
-        if document.encoding is None and any(isinstance(cell, str) for cell in document.case):
+def _check_case(document: Document, place: str, case: tuple[Cell, ...]) -> None:
+    with _at(place):
+        if document.encoding is None and any(isinstance(cell, str) for cell in case):
             raise StudioError("Without an encoding, every value must be a number, not text.")
-        as_rows(document.network, document.encode([document.case]))
+        as_rows(document.network, document.encode([case]))

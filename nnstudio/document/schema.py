@@ -11,12 +11,15 @@ from nnstudio.data.encoding import Cell, Encoding
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
 from nnstudio.document.layout import MAX_NOTE_LENGTH
+from nnstudio.explain.exercise import Exercise
+from nnstudio.network.naming import Notation
 from nnstudio.training.settings import TrainingSettings
 
 FORMAT = "nnstudio"
 VERSION = 1
 MAX_FILE_BYTES = 300_000_000  # the largest network twice: as trained, and as it started
 MAX_DECIMALS = 15
+MAX_BATCH_ROWS = 256
 
 Index = Annotated[int, Meta(ge=0)]
 Distance = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -86,6 +89,13 @@ class FileEntry(Entry, kw_only=True):
     connections: list[ConnectionEntry] = field(default_factory=list)
     notes: list[NoteEntry] = field(default_factory=list)
     input: list[Cell] = field(default_factory=list)
+    target: list[float] = field(default_factory=list)
+    batch: Annotated[list[list[Cell]], Meta(max_length=MAX_BATCH_ROWS)] = field(
+        default_factory=list
+    )
+    notation: Notation = Notation.BY_HAND
+    bias_nodes: bool = False
+    exercise: Exercise | None = None
     decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] = Document.decimals
     data: DataSource | None = None
     encoding: Encoding | None = None

@@ -3,6 +3,7 @@
 import itertools
 import string
 from dataclasses import dataclass
+from enum import StrEnum
 
 from nnstudio.network.model import Network
 from nnstudio.network.parts import (
@@ -21,11 +22,23 @@ from nnstudio.numerals import count_of, subscript, superscript
 _LETTERS = string.ascii_uppercase[:23]
 
 
+class Notation(StrEnum):
+    BY_HAND = "by_hand"
+    ROW_VECTOR = "row_vector"
+    INDEXED = "indexed"
+
+
 @dataclass(frozen=True)
 class Names:
     """A name that the user gave, or else one made from the part's place."""
 
     network: Network
+    notation: Notation = Notation.BY_HAND
+
+    @property
+    def rows_receive(self) -> bool:
+        """Whether a matrix has a row for each receiving neuron, rather than for each sender."""
+        return self.notation is Notation.BY_HAND
 
     def layer(self, layer: int) -> str:
         return self.network.layers[layer].name or (_letters(layer) if layer else "Input")
