@@ -15,6 +15,8 @@ from nnstudio.data.source import DataSource
 from nnstudio.document.layout import Layout
 from nnstudio.errors import StudioError
 from nnstudio.explain.exercise import Exercise
+from nnstudio.explain.marking import Marker
+from nnstudio.explain.veil import Veil
 from nnstudio.network.arrays import Array
 from nnstudio.network.descent import Descent, descend
 from nnstudio.network.model import Layer, Network
@@ -69,6 +71,14 @@ class Document:
         except StudioError:
             return None
 
+    @cached_property
+    def veil(self) -> Veil:
+        """What the exercise hides. Without one, it hides nothing."""
+        if self.exercise is None or self.current_trace is None:
+            return Veil(self.network, self.exercise)
+        marker = Marker(self.current_trace, self.current_descent, self.decimals)
+        return Veil(self.network, self.exercise, marker)
+
     def descend(self, cases: Cases, targets: ArrayLike) -> Descent:
         """One plain gradient step towards the output layer's `targets`. It changes nothing."""
         return descend(self.trace(cases), targets, self.training.loss, self.training.learning_rate)
@@ -115,11 +125,12 @@ class Document:
         return replace(self, case=tuple(case))
 
     def with_network(self, network: Network) -> "Document":
-        """Take an edited network. Inputs, the target and the encoding follow their neurons."""
+        """Take an edited network. Inputs, target, encoding and exercise follow their neurons."""
         old = self.network
         if network is old:
             return self
-        edited = replace(self, network=network)
+        exercise = self.exercise and self.exercise.following(old, network)
+        edited = replace(self, network=network, exercise=exercise)
         if not (old.layers and network.layers):
             return replace(edited, case=(), target=(), batch=(), encoding=None, progress=None)
         ends = [(old.layers[at], network.layers[at]) for at in (0, -1)]

@@ -55,6 +55,8 @@ def read_document(file: FileEntry) -> Document:
     if document.target:
         sizes = network.sizes or (0,)
         _check_count("target", len(document.target), "value", len(sizes) - 1, sizes[-1])
+    if document.exercise:
+        document.exercise.check(network)
     return document
 
 

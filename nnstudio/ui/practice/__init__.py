@@ -1,0 +1,1 @@
+"""Exercises: the bar above the canvas, answering, and worksheets."""
