@@ -1,12 +1,14 @@
-"""The cursor over a forward pass, and the clock that moves it."""
+"""The cursor over the forward and backward passes, and the clock that moves it."""
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
+from nnstudio.document.backprop import has_descent
 from nnstudio.explain.timeline import Grain, Phase, Step, Timeline
 from nnstudio.ui.editor import Editor
 
 _FRAME_MS = 16
-_TRAVEL_MS = {Phase.SUM: 700, Phase.ACTIVATE: 300}
+_CROSSING_MS, _IN_PLACE_MS = 700, 300
+_CROSSES_EDGES = (Phase.SUM, Phase.DELTA, Phase.GRADIENT)
 _READING_MS = 700  # how long play rests on a finished step
 
 
@@ -19,7 +21,7 @@ class Stepper(QObject):
     def __init__(self, editor: Editor, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._editor = editor
-        self.timeline = Timeline(editor.network, Grain.suiting(editor.network))
+        self.timeline = self._timeline(Grain.suiting(editor.network))
         self.step: Step | None = None  # None: not stepping, so every value is live
         self.position = 0
         self.playing = False
@@ -46,7 +48,7 @@ class Stepper(QObject):
     @grain.setter
     def grain(self, grain: Grain) -> None:
         self._chosen_grain = grain
-        self.timeline = Timeline(self._editor.network, grain)
+        self.timeline = self._timeline(grain)
         if self.step:
             self._go(self.timeline.position_of(self.step), playing=self.playing)
         else:
@@ -66,8 +68,13 @@ class Stepper(QObject):
         network = self.timeline.network
         if self.step is None:
             return network.sizes[layer], network.sizes[layer]
-        complete = self.step if self.travel == 1 else self.timeline[self.position - 1]
-        return complete.known(network, layer)
+        return self._completed(self.step).known(network, layer)
+
+    def known_deltas(self, layer: int) -> int:
+        """How many leading neurons of `layer` show their δ at this moment."""
+        if self.step is None:
+            return 0
+        return self._completed(self.step).known_deltas(self.timeline.network, layer)
 
     def toggle_play(self) -> None:
         """Pausing lets the step under way finish. At the end, play starts over."""
@@ -101,6 +108,13 @@ class Stepper(QObject):
         self.step, self.position, self.playing, self.travel = None, 0, False, 1.0
         self._announce()
 
+    def _timeline(self, grain: Grain) -> Timeline:
+        document = self._editor.document
+        return Timeline(document.network, grain, backward=has_descent(document))
+
+    def _completed(self, step: Step) -> Step:
+        return step if self.travel == 1 else self.timeline[self.position - 1]
+
     def _go(self, position: int, *, playing: bool = False, animate: bool = False) -> None:
         if self.count:
             self.playing, self.travel = playing, 0.0 if animate else 1.0
@@ -128,7 +142,8 @@ class Stepper(QObject):
         if self.step is None or self.travel == 1:
             self._go(self.position + 1, playing=True, animate=self.position < self.count)
             return
-        gained = self._clock.restart() * self._speed / _TRAVEL_MS[self.step.phase]
+        duration = _CROSSING_MS if self.step.phase in _CROSSES_EDGES else _IN_PLACE_MS
+        gained = self._clock.restart() * self._speed / duration
         self.travel = min(1.0, self.travel + gained)
         if self.travel < 1:
             self._timer.start(_FRAME_MS)
@@ -138,14 +153,14 @@ class Stepper(QObject):
 
     def _start_afresh(self) -> None:
         self._chosen_grain = None
-        self.timeline = Timeline(self._editor.network, Grain.suiting(self._editor.network))
+        self.timeline = self._timeline(Grain.suiting(self._editor.network))
         self.leave()
 
     def _follow_edit(self) -> None:
         old, network = self.timeline, self._editor.network
         grain = old.grain if self.step else self._chosen_grain or Grain.suiting(network)
         before = (self.step, self.position, old.last, old.grain)
-        self.timeline = Timeline(network, grain)
+        self.timeline = self._timeline(grain)
         if self.step and not self.count:
             self.leave()
             return

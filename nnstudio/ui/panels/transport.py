@@ -10,7 +10,7 @@ from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, Label, magnify_text, row, tooltip
 from nnstudio.ui.widgets.fields import Choice
 
-_GRAINS = ((Grain.NEURON, "By neuron"), (Grain.LAYER, "By layer"))
+_GRAINS = tuple((grain, f"By {grain}") for grain in Grain)
 _SPEEDS = ((0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×"), (8.0, "8×"))
 _ICON = QSize(16, 16)
 _HANDLE = 14  # as in the style sheet
