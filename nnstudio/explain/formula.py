@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from nnstudio.explain.quantities import Quantity
 from nnstudio.network.parts import Part
-from nnstudio.numerals import MINUS
+from nnstudio.numerals import MINUS, subscript, superscript
 
 PLUS = " + "
 
@@ -16,9 +17,10 @@ class Role(Enum):
     WEIGHT = auto()
     RESULT = auto()
     UNKNOWN = auto()  # not computed yet: it takes its space, but is not shown
+    BLANK = auto()  # hidden by an exercise: it has no value, and reads "?"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Atom:
     """A symbol, or a number: then `value` is what `text` was rounded from."""
 
@@ -27,6 +29,18 @@ class Atom:
     part: Part | None = None
     value: float | None = None
     exact: bool = True
+    quantity: Quantity | None = None
+    sub: str = ""
+    sup: str = ""
+
+    def __str__(self) -> str:
+        """On one line: `a¹₂` where Unicode has the characters, else `w_(j,k)^[1]`."""
+        if all(
+            script.isdecimal() and script.isascii() for script in (self.sub, self.sup) if script
+        ):
+            raised = superscript(int(self.sup)) if self.sup else ""
+            return self.text + raised + (subscript(int(self.sub)) if self.sub else "")
+        return self.text + _script("_", self.sub) + _script("^", self.sup)
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,18 @@ class Product:
 @dataclass(frozen=True)
 class Sum:
     terms: tuple["Term", ...]
+
+
+@dataclass(frozen=True)
+class Difference:
+    left: "Term"
+    right: "Term"
+
+
+@dataclass(frozen=True)
+class Fraction:
+    numerator: "Term"
+    denominator: "Term"
 
 
 @dataclass(frozen=True)
@@ -55,7 +81,22 @@ class Template:
     gaps: tuple["Term", ...]
 
 
-Term = Atom | Product | Sum | Remainder | Template
+@dataclass(frozen=True)
+class Run:
+    """Terms side by side, with nothing put between them."""
+
+    terms: tuple["Term", ...]
+
+    @classmethod
+    def of(cls, *terms: "Term | str", role: Role = Role.PLAIN) -> "Run":
+        return cls(tuple(Atom(each, role) if isinstance(each, str) else each for each in terms))
+
+
+Term = Atom | Product | Sum | Difference | Fraction | Remainder | Template | Run
+Piece = Atom | Fraction  # what stands in a typeset line
+_TIMES, _PLUS, _MINUS = Atom("·"), Atom(PLUS), Atom(f" {MINUS} ")
+_OPEN, _CLOSE, _SPACE = Atom("("), Atom(")"), Atom(" ")
+_EQUALS, _NEARLY = Atom("= "), Atom("≈ ")
 
 
 @dataclass(frozen=True)
@@ -69,53 +110,111 @@ class Side:
     def showing(cls, term: Term) -> "Side":
         return cls(term, is_exact(term))
 
+    def pieces(self) -> list[Piece]:
+        return [_EQUALS if self.exact else _NEARLY, *pieces(self.term)]
+
     def atoms(self) -> list[Atom]:
-        return [Atom("= " if self.exact else "≈ "), *atoms(self.term)]
+        return list(flattened(self.pieces()))
 
 
 @dataclass(frozen=True)
 class Equation:
-    subject: Atom
+    subject: Term
     sides: tuple[Side, ...]
 
+    def pieces(self) -> list[Piece]:
+        chain = (piece for side in self.sides for piece in (_SPACE, *side.pieces()))
+        return [*pieces(self.subject), *chain]
+
     def atoms(self) -> list[Atom]:
-        return [self.subject, *(atom for side in self.sides for atom in (Atom(" "), *side.atoms()))]
+        return list(flattened(self.pieces()))
+
+
+Formula = Equation | Term | str
+
+
+def chain(*terms: Term) -> tuple[Side, ...]:
+    """`= t₁ = t₂ …`, with ≈ on both sides of whatever holds a rounded number."""
+    exact = [True, *map(is_exact, terms)]
+    return tuple(Side(term, exact[at] and exact[at + 1]) for at, term in enumerate(terms))
 
 
 def is_exact(term: Term) -> bool:
     return all(atom.exact for atom in atoms(term))
 
 
-def atoms(term: Term) -> Iterator[Atom]:
-    """The term from left to right, with its operators and brackets."""
-    match term:
-        case Atom():
-            yield term
+def pieces(formula: Formula) -> Iterator[Piece]:
+    """The formula from left to right, with its operators and brackets."""
+    match formula:
+        case Atom() | Fraction():
+            yield formula
         case Product(factors):
-            yield from _joined(map(_bracketed, factors), "·")
+            yield from _joined(map(_as_factor, factors), _TIMES)
         case Sum(terms):
-            yield from _joined((*terms[:1], *map(_bracketed, terms[1:])), PLUS)
+            yield from _joined((*terms[:1], *map(_bracketed, terms[1:])), _PLUS)
+        case Difference(left, right):
+            yield from _joined((left, _as_factor(right)), _MINUS)
         case Remainder(count, total):
             yield from (Atom(f"[{count:,} more: ", Role.ASIDE), total, Atom("]", Role.ASIDE))
         case Template(text, gaps):
             before, *afters = text.split("{}")
             yield Atom(before)
             for gap, after in zip(gaps, afters, strict=True):
-                needs_none = before.rstrip()[-1:] in ("", "(", ",") and not after.startswith("³")
-                yield from atoms(gap if needs_none else _bracketed(gap))
+                needs_none = before.rstrip()[-1:] in ("", "(", ",") and after[:1] not in ("²", "³")
+                yield from pieces(gap if needs_none else _bracketed(gap))
                 yield Atom(after)
                 before = after
+        case Run(terms):
+            for term in terms:
+                yield from pieces(term)
+        case Equation():
+            yield from formula.pieces()
+        case str() if formula:
+            yield Atom(formula)
 
 
-def as_text(equation: Equation) -> str:
-    return "".join(atom.text for atom in equation.atoms())
+def atoms(formula: Formula) -> Iterator[Atom]:
+    """The formula on one line: fractions are written with a slash."""
+    return flattened(pieces(formula))
 
 
-def _joined(terms: Iterable[Term], operator: str) -> Iterator[Atom]:
+def flattened(line: Iterable[Piece]) -> Iterator[Atom]:
+    for piece in line:
+        if isinstance(piece, Atom):
+            yield piece
+            continue
+        above, below = piece.numerator, piece.denominator
+        yield from atoms(_enclosed(above) if _is_compound(above) else above)
+        yield Atom("/" if isinstance(above, Run) else " / ")
+        yield from atoms(_enclosed(below) if isinstance(below, Product) else _as_factor(below))
+
+
+def as_text(formula: Formula) -> str:
+    return "".join(map(str, atoms(formula)))
+
+
+def _joined(terms: Iterable[Term], operator: Atom) -> Iterator[Piece]:
     for at, term in enumerate(terms):
         if at:
-            yield Atom(operator)
-        yield from atoms(term)
+            yield operator
+        if isinstance(term, Atom):
+            yield term
+        else:
+            yield from pieces(term)
+
+
+def _is_compound(term: Term) -> bool:
+    return isinstance(term, Difference) or (isinstance(term, Sum) and len(term.terms) > 1)
+
+
+def _enclosed(term: Term) -> Term:
+    return Run((_OPEN, term, _CLOSE))
+
+
+def _as_factor(term: Term) -> Term:
+    if isinstance(term, Sum) and len(term.terms) == 1:
+        return _as_factor(term.terms[0])
+    return _enclosed(term) if _is_compound(term) else _bracketed(term)
 
 
 def _bracketed(term: Term) -> Term:
@@ -123,3 +222,8 @@ def _bracketed(term: Term) -> Term:
     if isinstance(term, Atom) and term.text.startswith(MINUS):
         return replace(term, text=f"({term.text})")
     return term
+
+
+def _script(mark: str, text: str) -> str:
+    is_one_word = text.isalnum() or text.startswith("[")
+    return text and (mark + text if is_one_word else f"{mark}({text})")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nnstudio.explain.formula import Atom, Equation, Role, Side, as_text
+from nnstudio.explain.formula import Atom, Equation, Formula, Role, Side, as_text
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working, is_rescaled
 from nnstudio.network.parts import Neuron
@@ -23,7 +23,7 @@ AMPLE = Room()
 @dataclass(frozen=True)
 class Explanation:
     title: str
-    rule: str  # the formula in symbols
+    rule: Formula  # the formula in symbols
     equations: tuple[Equation, ...]
     omitted: int = 0  # neurons whose equations found no room
     remark: str = ""
@@ -31,7 +31,7 @@ class Explanation:
     answer: str = ""  # the network's, once there is no next step
 
     def __str__(self) -> str:
-        lines = (self.title, self.rule, *map(as_text, self.equations), self.omission)
+        lines = (self.title, *map(as_text, (self.rule, *self.equations)), self.omission)
         return "\n".join(filter(None, (*lines, self.remark, self.outlook, self.answer)))
 
     @property

@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 
@@ -20,15 +22,24 @@ from nnstudio.explain.formula import (
     Term,
     is_exact,
 )
+from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.symbols import Symbols
 from nnstudio.network.model import Network
 from nnstudio.network.naming import Names
-from nnstudio.network.parts import Bias, Edge, Neuron, Part
+from nnstudio.network.parts import Bias, Edge, Neuron, Part, value_of
 from nnstudio.network.trace import Trace
 from nnstudio.numerals import format_exact, format_number, is_shown_exactly, shown_value
 
 _BRANCHES = re.compile(r"(?P<above>.+) if z (?P<test>[>≥]) 0, else (?P<below>.+)")
 _STRAIGHT = ("linear", "relu", "leaky_relu", "step")
 _LARGEST_PLAIN_EXPONENT = 15
+
+
+class Veil(Protocol):
+    @property
+    def is_active(self) -> bool: ...
+
+    def hides(self, quantity: Quantity) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -40,20 +51,48 @@ class Working:
     decimals: int = 2
     encoding: Encoding | None = None
     case: tuple[Cell, ...] = ()
+    veil: Veil | None = None
 
     @property
     def network(self) -> Network:
         return self.trace.network
 
-    def number(self, value: float, part: Part | None = None, role: Role = Role.PLAIN) -> Atom:
+    @property
+    def symbols(self) -> Symbols:
+        return Symbols(self.names)
+
+    def hides(self, quantities: Iterable[Quantity]) -> bool:
+        """Whether an exercise hides any of these. Without one, they are not even listed."""
+        veil = self.veil
+        return veil is not None and veil.is_active and any(map(veil.hides, quantities))
+
+    def number(
+        self,
+        value: float,
+        part: Part | None = None,
+        role: Role = Role.PLAIN,
+        quantity: Quantity | None = None,
+        reveals: Iterable[Quantity] = (),
+    ) -> Atom:
+        """Every number is made here. It is a blank if it is, or `reveals`, a hidden quantity."""
+        if quantity and self.hides((quantity,)):
+            return Atom("?", Role.BLANK, part, quantity=quantity)
+        if self.hides(reveals):
+            return Atom("?", Role.BLANK, part)
         text, exact = _rounded(float(value), self.decimals)
-        return Atom(text, role, part, float(value), exact)
+        return Atom(text, role, part, float(value), exact, quantity)
+
+    def weight(self, edge: Edge) -> Atom:
+        value = value_of(self.network, edge) or 0
+        return self.number(value, edge, Role.WEIGHT, Quantity(Kind.WEIGHT, edge))
 
     def z(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
-        return self.number(self.trace.z[neuron.layer][0, neuron.index], neuron, role)
+        value = self.trace.z[neuron.layer][0, neuron.index]
+        return self.number(value, neuron, role, Quantity(Kind.SUM, neuron))
 
     def a(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
-        return self.number(self.trace.a[neuron.layer][0, neuron.index], neuron, role)
+        value = self.trace.a[neuron.layer][0, neuron.index]
+        return self.number(value, neuron, role, Quantity(Kind.ACTIVATION, neuron))
 
     def raw_input(self, index: int) -> Atom:
         """What feeds an input neuron, in the data's own units."""

@@ -27,6 +27,10 @@ class Notation(StrEnum):
     ROW_VECTOR = "row_vector"
     INDEXED = "indexed"
 
+    @property
+    def phrase(self) -> str:
+        return self.value.replace("_", " ")
+
 
 @dataclass(frozen=True)
 class Names:
@@ -41,23 +45,53 @@ class Names:
         return self.notation is Notation.BY_HAND
 
     def layer(self, layer: int) -> str:
-        return self.network.layers[layer].name or (_letters(layer) if layer else "Input")
+        if name := self.network.layers[layer].name:
+            return name
+        if layer == 0 and self.notation is not Notation.INDEXED:
+            return "Input"
+        return _letters(layer) if self.notation is Notation.BY_HAND else f"Layer {layer}"
 
     def layer_phrase(self, layer: int) -> str:
         """The name as it stands in a sentence: `layer B`."""
         if name := self.network.layers[layer].name:
             return f"layer “{name}”"
-        return f"layer {self.layer(layer)}" if layer else "the input layer"
+        if layer == 0:
+            return "the input layer"
+        return f"layer {_letters(layer) if self.notation is Notation.BY_HAND else layer}"
 
     def neuron(self, layer: int, index: int) -> str:
         return self.network.layers[layer].labels[index] or self.symbol(layer, index)
 
     def symbol(self, layer: int, index: int) -> str:
+        if self.notation is Notation.ROW_VECTOR:
+            return f"a{superscript(layer)}{subscript(index + 1)}"
+        if self.notation is Notation.INDEXED:
+            return f"a{subscript(index + 1)}[{layer}]"
         return (_letters(layer).lower() if layer else "x") + subscript(index + 1)
 
     def matrix(self, source: int, target: int) -> str:
+        if self.notation is Notation.INDEXED:
+            return f"W[{target}]" if target == source + 1 else f"W[{source},{target}]"
         skip = "" if target == source + 1 else superscript(source) + "˒"
         return f"W{skip}{superscript(target)}"
+
+    def shape(self, source: int, target: int) -> str:
+        """Rows × columns of the matrix between two layers: `3×4`."""
+        senders, receivers = self.network.sizes[source], self.network.sizes[target]
+        return f"{receivers}×{senders}" if self.rows_receive else f"{senders}×{receivers}"
+
+    def edge(self, edge: Edge) -> str:
+        """By its ends, `x₁ → a₂`, after its symbol if the notation has one."""
+        ends = (
+            f"{self.neuron(edge.source, edge.sender)} → {self.neuron(edge.target, edge.receiver)}"
+        )
+        if self.notation is Notation.BY_HAND:
+            return ends
+        comma = "," if max(edge.sender, edge.receiver) >= 9 else ""
+        indices = subscript(edge.sender + 1) + comma + subscript(edge.receiver + 1)
+        layers = self.matrix(edge.source, edge.target).removeprefix("W")
+        marks = indices + layers if self.notation is Notation.INDEXED else layers + indices
+        return f"w{marks}, {ends}"
 
     def part(self, part: Part) -> str:
         match part:
@@ -71,8 +105,8 @@ class Names:
                 return f"bias of {self.neuron(layer, index)}"
             case WholeConnection(source, target):
                 return f"connection {self.layer(source)} → {self.layer(target)}"
-            case Edge(source, target, sender, receiver):
-                return f"edge {self.neuron(source, sender)} → {self.neuron(target, receiver)}"
+            case Edge():
+                return f"edge {self.edge(part)}"
             case Block(source, target):
                 return f"block of {self.layer(source)} → {self.layer(target)}"
             case Annotation():

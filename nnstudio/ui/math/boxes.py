@@ -1,19 +1,29 @@
 """Atoms that have been given a place. Layout makes them; painting and pointing read them."""
 
 from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.ui.text import draw_centred, text_width
 from nnstudio.ui.text import elided as elided_text
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import Colours, theme
 
 Align = Qt.AlignmentFlag
+_Fit = TypeVar("_Fit")
+_SCRIPT, _DROP, _RISE = 0.7, 0.3, 0.38  # shares of the text's size
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
+class Memory(Generic[_Fit]):
+    """The fit that last worked. While only numbers change, trying it first saves the search."""
+
+    fit: _Fit | None = None
+
+
+@dataclass(slots=True)
 class Box:
     atom: Atom
     rect: QRectF
@@ -22,25 +32,49 @@ class Box:
     align: Align = Align.AlignLeft
     framed: bool = False
     lit: bool = False
+    is_bar: bool = False  # of a fraction
 
-    def paint(self, painter: QPainter) -> None:
-        colours = theme.colours
+    def paint(self, painter: QPainter, colours: Colours | None = None) -> None:
+        colours = colours or theme.colours
         if self.framed:
             painter.setPen(colours.border)
             painter.setBrush(colours.accent_soft if self.lit else colours.surface)
             painter.drawRect(self.rect)
-        if text := self.atom.text:
-            centre = self.rect.center()
-            if self.align is not Align.AlignHCenter:
-                slack = (self.rect.width() - text_width(text, self.size, self.bold)) / 2
-                centre.setX(centre.x() + (slack if self.align is Align.AlignRight else -slack))
-            draw_centred(painter, centre, text, self.size, _colour(self.atom), self.bold)
+        if self.is_bar:
+            painter.setPen(_colour(self.atom, colours))
+            painter.drawLine(QLineF(self.rect.topLeft(), self.rect.topRight()))
+        elif self.atom.text:
+            self._write(painter, _colour(self.atom, colours))
+
+    def _write(self, painter: QPainter, colour: QColor) -> None:
+        atom, size, centre = self.atom, self.size, self.rect.center()
+        if not (atom.sub or atom.sup) and self.align is Align.AlignHCenter:
+            draw_centred(painter, centre, atom.text, size, colour, self.bold)
+            return
+        whole, base = atom_width(atom, size, self.bold), text_width(atom.text, size, self.bold)
+        left, y = centre.x() - whole / 2, centre.y()
+        if self.align is not Align.AlignHCenter:
+            left = self.rect.left() if self.align is Align.AlignLeft else self.rect.right() - whole
+        draw_centred(painter, QPointF(left + base / 2, y), atom.text, size, colour, self.bold)
+        for script, shift in ((atom.sub, _DROP), (atom.sup, -_RISE)):
+            if script:
+                small = _script_size(size)
+                x = left + base + text_width(script, small) / 2
+                draw_centred(painter, QPointF(x, y + shift * size), script, small, colour)
+
+
+def atom_width(atom: Atom, size: int, bold: bool = False) -> float:
+    width = text_width(atom.text, size, bold)
+    if atom.sub or atom.sup:
+        small = _script_size(size)
+        width += max(text_width(atom.sub, small), text_width(atom.sup, small)) + 1
+    return width
 
 
 def elided(atom: Atom, width: float, size: int, bold: bool = False) -> Atom:
-    if text_width(atom.text, size, bold) <= width:
+    if atom_width(atom, size, bold) <= width:
         return atom
-    return replace(atom, text=elided_text(atom.text, size, int(width), bold))
+    return replace(atom, text=elided_text(str(atom), size, int(width), bold), sub="", sup="")
 
 
 def text_line(text: str, rect: QRectF, size: int, *, strong: bool = False) -> Box:
@@ -48,7 +82,13 @@ def text_line(text: str, rect: QRectF, size: int, *, strong: bool = False) -> Bo
     return Box(elided(atom, rect.width(), size, strong), rect, size, strong)
 
 
-def _colour(atom: Atom) -> QColor:
+def _script_size(size: int) -> int:
+    return max(9, round(size * _SCRIPT))
+
+
+def _colour(atom: Atom, colours: Colours) -> QColor:
     if atom.role is Role.WEIGHT:
-        return theme.colours.of_sign(atom.value or 0)
-    return theme.colours.muted if atom.role is Role.ASIDE else theme.colours.text
+        return colours.of_sign(atom.value or 0)
+    if atom.role is Role.BLANK:
+        return colours.accent
+    return colours.muted if atom.role is Role.ASIDE else colours.text

@@ -1,126 +1,147 @@
-"""Lays out an explanation, writing as much of it as the space allows."""
+"""Lays out an explanation: in full at a given width, or as much of it as an area allows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
-from nnstudio.explain.formula import PLUS, Atom, Role
+from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.steps import Explanation, Room
-from nnstudio.ui.math.boxes import Box, elided, text_line
-from nnstudio.ui.text import text_width
-from nnstudio.ui.theme import TEXT_SIZE
+from nnstudio.ui.math.boxes import Box, Memory, text_line
+from nnstudio.ui.math.lines import LEADING, Line, line_height, line_width, place_line, set_lines
+from nnstudio.ui.theme import LIGHT, TEXT_SIZE, Colours
 
 TITLE_HEIGHT, FOOT_HEIGHT = 22, 18
-_LEADING = 1.4
 _SMALLEST = 13
 _TERMS = (16, 9, 6, 4, 3, 2, 1)
 _NARROWEST_TERM = 45
 _MOST_EQUATIONS, _SAMPLE = 6, 3  # a layer with more neurons shows only a sample
-_BREAKS = (PLUS, " ")
-_INDENT = Atom("   ")
-Line = list[Atom]
+
+
+@dataclass(frozen=True)
+class Page:
+    """An explanation in full, with its top left corner at the origin."""
+
+    boxes: list[Box]
+    height: float
+
+    def paint(self, painter: QPainter, corner: QPointF, colours: Colours = LIGHT) -> None:
+        painter.save()
+        painter.translate(corner)
+        for box in self.boxes:
+            box.paint(painter, colours)
+        painter.restore()
+
+
+@dataclass(frozen=True)
+class TextFit:
+    room: Room
+    size: int
+    stacked: bool = False
+    tall: bool = False
+    terse: bool = False  # the rule and the outlook give their room to the numbers
+
+
+def typeset(explanation: Explanation, width: float, size: int = TEXT_SIZE) -> Page:
+    """Title, rule, equations, remark and answer, as tall as they need to be."""
+    top = size * 1.7
+    boxes = [text_line(explanation.title, QRectF(0, 0, width, top), size, strong=True)]
+    lines = set_lines(explanation, width, size, stacked=False, tall=True)
+    for text, role in ((explanation.remark, Role.ASIDE), (explanation.answer, Role.RESULT)):
+        lines += _paragraph(text, role, width, size)
+    for line in lines:
+        height = line_height(line, size) + 0.15 * size
+        boxes += place_line(line, QRectF(0, top, width, height), size)
+        top += height
+    return Page(boxes, top)
 
 
 def fit_explanation(
-    explain: Callable[[Room], Explanation], area: QRectF, *, with_results: bool = True
+    explain: Callable[[Room], Explanation],
+    area: QRectF,
+    *,
+    with_results: bool = True,
+    memory: Memory[TextFit] | None = None,
 ) -> list[Box]:
     """The title on top, the outlook at the foot, and the arithmetic between them."""
-    explain = cache(explain)
-    brief = explain(Room(1, 1))
-    boxes = [text_line(brief.title, _strip(area, area.top(), TITLE_HEIGHT), 14, strong=True)]
-    body = area.adjusted(0, TITLE_HEIGHT, 0, 0)
-    for text, strong in ((brief.answer, True), (brief.outlook, False), (brief.remark, False)):
-        if text:
-            body.adjust(0, 0, 0, -FOOT_HEIGHT)
-            if with_results or not strong:
-                foot = _strip(area, body.bottom(), FOOT_HEIGHT)
-                boxes.append(text_line(text, foot, TEXT_SIZE, strong=strong))
-    for attempt in _attempts(explain, brief, body):
-        size, lines = attempt
-        if len(lines) * size * _LEADING <= body.height() and all(
-            sum(_width(atom, size) for atom in line) <= body.width() for line in lines
-        ):
+    explain, memory = cache(explain), memory or Memory()
+    for fit in _attempts(explain, area, memory.fit):
+        told = replace(explain(fit.room), rule="", outlook="") if fit.terse else explain(fit.room)
+        body = _body(told, area)
+        lines = set_lines(told, body.width(), fit.size, stacked=fit.stacked, tall=fit.tall)
+        spare = body.height() - sum(line_height(line, fit.size) for line in lines)
+        if spare >= 0 and all(line_width(line, fit.size) <= body.width() for line in lines):
             break
-    return [*boxes, *_place(lines, body, size, with_results)]
+    memory.fit = fit
+    boxes = [text_line(told.title, _strip(area, area.top(), TITLE_HEIGHT), 14, strong=True)]
+    for down, (text, strong) in enumerate(_foot(told)):
+        if with_results or not strong:
+            strip = _strip(area, body.bottom() + down * FOOT_HEIGHT, FOOT_HEIGHT)
+            boxes.append(text_line(text, strip, TEXT_SIZE, strong=strong))
+    top, gap = body.top(), max(0, min(0.3 * fit.size, spare / max(1, len(lines))))
+    for line in lines:
+        height = line_height(line, fit.size) + gap
+        if top + height > body.bottom() + 0.1:
+            break
+        boxes += place_line(line, _strip(body, top, height), fit.size)
+        top += height
+    return boxes if with_results else [_awaited(box) for box in boxes]
 
 
 def _attempts(
-    explain: Callable[[Room], Explanation], brief: Explanation, body: QRectF
-) -> Iterator[tuple[int, list[Line]]]:
+    explain: Callable[[Room], Explanation], area: QRectF, remembered: TextFit | None
+) -> Iterator[TextFit]:
     """Layouts from the most generous to the most frugal. Completeness comes before size."""
+    if remembered:
+        yield remembered
+    brief = explain(Room(1, 1))
+    body = _body(brief, area)
     sizes = (22, 18, 15, _SMALLEST) if body.height() > 170 else (18, 15, _SMALLEST)
     count = len(brief.equations) + brief.omitted
-    most_lines = int(body.height() // (_SMALLEST * _LEADING))
-    spare = most_lines - bool(brief.rule)
+    spare = int(body.height() // (_SMALLEST * LEADING)) - bool(brief.rule)
     equations = count if count <= min(spare, _MOST_EQUATIONS) else max(1, min(_SAMPLE, spare - 1))
     for terms in _TERMS:
         # What cannot fit is not worth building; a layer's equations get about a line each.
         length = body.width() * (1 if equations > 2 else spare / equations)
         if terms > 3 and terms * _NARROWEST_TERM > length:
             continue
-        explanation = explain(Room(terms, equations))
+        room = Room(terms, equations)
         for size in sizes:
             if count == 1:
-                yield size, _lines(explanation, body.width(), size, stacked=True)
-            if count > 1 or size == _SMALLEST:
-                yield size, _lines(explanation, body.width(), size, stacked=False)
+                yield TextFit(room, size, stacked=True, tall=True)
+            if count > 1 or size <= 15:
+                yield TextFit(room, size, tall=True)
+        yield TextFit(room, _SMALLEST)
         if terms == 3:  # rather than cut the sums to nothing, write fewer of them
             for fewer in range(equations - 1, 0, -1):
-                shorter = explain(Room(terms, fewer))
-                yield _SMALLEST, _lines(shorter, body.width(), _SMALLEST, stacked=False)
+                yield TextFit(Room(terms, fewer), _SMALLEST)
+    for terms in (3, 1):
+        yield TextFit(Room(terms, 1), _SMALLEST, terse=True)
 
 
-def _lines(explanation: Explanation, width: float, size: int, *, stacked: bool) -> list[Line]:
-    lines: list[Line] = [[Atom(explanation.rule, Role.ASIDE)]] if explanation.rule else []
-    for equation in explanation.equations:
-        if stacked and explanation.rule:
-            runs = [[_INDENT, *side.atoms()] for side in equation.sides]
-        else:
-            runs = [equation.atoms()]
-        for run in runs:
-            lines += _wrapped(run, width, size)
-    if explanation.omitted:
-        lines.append([Atom(explanation.omission, Role.ASIDE)])
-    return lines
+def _foot(told: Explanation) -> list[tuple[str, bool]]:
+    lines = ((told.remark, False), (told.outlook, False), (told.answer, True))
+    return [line for line in lines if line[0]]
 
 
-def _wrapped(run: Line, width: float, size: int) -> list[Line]:
-    """Break before a plus or an equals sign where possible."""
-    lines: list[Line] = [[]]
-    used = 0.0
-    for atom in run:
-        line, needed = lines[-1], _width(atom, size)
-        if used + needed > width and len(line) > 3:
-            breaks = (at for at in range(len(line) - 1, 2, -1) if line[at].text in _BREAKS)
-            at = len(line) if atom.text in _BREAKS else next(breaks, len(line))
-            lines[-1:] = [line[:at], [_INDENT, _INDENT, *line[at:]]]
-            used = sum(_width(each, size) for each in lines[-1])
+def _body(told: Explanation, area: QRectF) -> QRectF:
+    return area.adjusted(0, TITLE_HEIGHT, 0, -FOOT_HEIGHT * len(_foot(told)))
+
+
+def _awaited(box: Box) -> Box:
+    return replace(box, atom=Atom("?", Role.ASIDE)) if box.atom.role is Role.RESULT else box
+
+
+def _paragraph(text: str, role: Role, width: float, size: int) -> list[Line]:
+    lines: list[Line] = []
+    for word in text.split():
+        atom = Atom(word + " ", role)
+        if not lines or line_width([*lines[-1], atom], size) > width:
+            lines.append([])
         lines[-1].append(atom)
-        used += needed
     return lines
-
-
-def _place(lines: list[Line], body: QRectF, size: int, with_results: bool) -> Iterator[Box]:
-    height = max(size * _LEADING, min(size * 1.7, body.height() / len(lines)))
-    for down, line in enumerate(lines[: int(body.height() / height + 0.01)]):
-        left = body.left()
-        for atom in line:
-            bold, width = _is_bold(atom), min(_width(atom, size), body.right() - left)
-            shown = elided(atom, width + 0.01, size, bold)
-            if atom.role is Role.RESULT and not with_results:
-                shown = replace(atom, text="?", role=Role.ASIDE)
-            yield Box(shown, QRectF(left, body.top() + down * height, width, height), size, bold)
-            left += width
-
-
-def _is_bold(atom: Atom) -> bool:
-    return atom.role in (Role.WEIGHT, Role.RESULT)
-
-
-def _width(atom: Atom, size: int) -> float:
-    return text_width(atom.text, size, _is_bold(atom))
 
 
 def _strip(area: QRectF, top: float, height: float) -> QRectF:

@@ -1,0 +1,116 @@
+"""Sets formulas in lines: measuring, wrapping, and fractions one part above the other."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF
+
+from nnstudio.explain.formula import PLUS, Atom, Fraction, Piece, Role, atoms, flattened, pieces
+from nnstudio.explain.steps import Explanation
+from nnstudio.ui.math.boxes import Box, atom_width, elided
+
+LEADING, _FRACTION_LEADING = 1.4, 2.7
+_BREAKS = (PLUS, " ", " − ")
+_INDENT = Atom("   ")
+_MARGIN = 3  # beside a fraction's bar
+_BOLD = (Role.WEIGHT, Role.RESULT, Role.BLANK)
+Line = list[Piece]
+
+
+def set_lines(
+    explanation: Explanation, width: float, size: int, *, stacked: bool, tall: bool
+) -> list[Line]:
+    """`stacked` gives each side of an equation a line; `tall` builds fractions upward."""
+    rule = [_muted(piece) for piece in pieces(explanation.rule)]
+    runs: list[Line] = [rule] if rule else []
+    for equation in explanation.equations:
+        if not (stacked and equation.sides):
+            runs.append(equation.pieces())
+            continue
+        subject = list(pieces(equation.subject))
+        is_named = [str(atom) for atom in flattened(rule)][:2] == [*map(str, subject), " = "]
+        for at, side in enumerate(equation.sides):
+            lead = [_INDENT] if at or is_named else [*subject, Atom(" ")]
+            runs.append([*lead, *side.pieces()])
+    if explanation.omitted:
+        runs.append([Atom(explanation.omission, Role.ASIDE)])
+    opened = (_opened(run, width - 4 * size if tall else 0, size) for run in runs)
+    return [line for run in opened for line in _wrapped(run, width, size)]
+
+
+def line_height(line: Line, size: int) -> float:
+    is_tall = any(isinstance(piece, Fraction) for piece in line)
+    return size * (_FRACTION_LEADING if is_tall else LEADING)
+
+
+def line_width(line: Iterable[Piece], size: int) -> float:
+    return sum(_width(piece, size) for piece in line)
+
+
+def place_line(line: Iterable[Piece], strip: QRectF, size: int) -> Iterator[Box]:
+    left, right, middle = strip.left(), strip.right(), strip.center().y()
+    height = size * LEADING
+    for piece in line:
+        width = max(0, min(_width(piece, size), right - left))
+        if isinstance(piece, Fraction):
+            yield from _place_fraction(piece, left, middle, width, size)
+        elif piece.text:
+            bold, rect = piece.role in _BOLD, QRectF(left, middle - height / 2, width, height)
+            yield Box(elided(piece, width + 0.01, size, bold), rect, size, bold)
+        left += width
+
+
+def _place_fraction(
+    fraction: Fraction, left: float, middle: float, width: float, size: int
+) -> Iterator[Box]:
+    for term, side in ((fraction.numerator, -1), (fraction.denominator, 1)):
+        line = list(atoms(term))
+        inset = (width - line_width(line, size)) / 2
+        centre = middle + side * size * LEADING / 2
+        yield from place_line(line, QRectF(left + inset, centre, width - inset, 0), size)
+    ink = Atom("", Role.ASIDE if line[0].role is Role.ASIDE else Role.PLAIN)
+    yield Box(ink, QRectF(left + 1, round(middle), width - 2, 0), size, is_bar=True)
+
+
+def _muted(piece: Piece) -> Piece:
+    if isinstance(piece, Atom):
+        return replace(piece, role=Role.ASIDE) if piece.role is Role.PLAIN else piece
+    return piece
+
+
+def _opened(run: Line, widest: float, size: int) -> Line:
+    """A fraction that is too wide is written with a slash, so that it can wrap."""
+    line: Line = []
+    for piece in run:
+        if isinstance(piece, Fraction) and (not widest or _width(piece, size) > widest):
+            line += flattened([piece])
+        else:
+            line.append(piece)
+    return line
+
+
+def _wrapped(run: Line, width: float, size: int) -> list[Line]:
+    """Break before a plus or an equals sign where possible."""
+    lines: list[Line] = [[]]
+    used = 0.0
+    for piece in run:
+        line, needed = lines[-1], _width(piece, size)
+        if used + needed > width and len(line) > 3:
+            breaks = (at for at in range(len(line) - 1, 2, -1) if _is_break(line[at]))
+            at = len(line) if _is_break(piece) else next(breaks, len(line))
+            lines[-1:] = [line[:at], [_INDENT, _INDENT, *line[at:]]]
+            used = line_width(lines[-1], size)
+        lines[-1].append(piece)
+        used += needed
+    return lines
+
+
+def _is_break(piece: Piece) -> bool:
+    return isinstance(piece, Atom) and piece.text in _BREAKS
+
+
+def _width(piece: Piece, size: int) -> float:
+    if isinstance(piece, Atom):
+        return atom_width(piece, size, piece.role in _BOLD)
+    parts = (piece.numerator, piece.denominator)
+    return max(line_width(atoms(term), size) for term in parts) + 2 * _MARGIN
