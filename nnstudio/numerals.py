@@ -35,6 +35,13 @@ def format_brief(value: float, decimals: int = 2) -> str:
     return "≈0" if value and round(value, decimals) == 0 else format_number(value, decimals)
 
 
+def format_significant(value: float, decimals: int = 2) -> str:
+    """With more decimals where a small number needs them to keep two significant digits."""
+    if value and math.isfinite(value) and abs(value) >= 1e-5:
+        decimals = max(decimals, 1 - math.floor(math.log10(abs(value))))
+    return format_number(value, decimals)
+
+
 def format_exact(value: float) -> str:
     """The shortest text that reads back as exactly this value."""
     if not math.isfinite(value):

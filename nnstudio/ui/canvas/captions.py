@@ -92,8 +92,7 @@ class Captions:
             return
         place, width = self._diagram.caption_place(strand.ends)
         centre, room = self._camera.point(place), width * self._camera.zoom - 4
-        rows, columns = connection.weights.shape
-        lines = [f"{self._names.matrix(*strand.ends)} {columns}×{rows}"]
+        lines = [f"{self._names.matrix(*strand.ends)} {self._names.shape(*strand.ends)}"]
         if len(strand) < connection.edge_count:
             lines.append(f"{len(strand):,} of {connection.edge_count:,} shown")
         elif connection.edge_count > 1 and strand.ends[1] == strand.ends[0] + 1:

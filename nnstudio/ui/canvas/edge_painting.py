@@ -34,8 +34,10 @@ def draw_strands(
     strength = np.concatenate([each.strength for each in strands]).repeat(pieces)
     frozen = np.concatenate([each.frozen for each in strands]).repeat(pieces)
     levels = np.sign(strength) * np.ceil(np.abs(strength) * _LEVELS)
+    is_hidden = np.isnan(levels)
+    draw_segments(painter, segments[is_hidden], line_pen(colours.accent, 2))
     count = sum(map(len, strands))
-    for level in sorted(np.unique(levels).tolist(), key=abs):
+    for level in sorted(np.unique(levels[~is_hidden]).tolist(), key=abs):
         size = abs(level) / _LEVELS
         colour = colours.of_sign(level)
         if count > (_MOST_BOLD_LINES if bold else _MOST_WIDE_LINES):

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from nnstudio.explain.quantities import Kind
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.network.parts import Bias, Block, Edge, Neuron, Part, WholeConnection
+from nnstudio.ui.canvas import badges
 from nnstudio.ui.canvas.labels import MIDDLE, NEAR_END, NEAR_START
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.spots import Caption
@@ -20,6 +22,7 @@ class Emphasis:
     selection: tuple[Part, ...] = ()
     hover: Part | None = None
     step: Step | None = None
+    known_deltas: tuple[int, ...] = ()  # by layer, in the backward pass
 
     @cached_property
     def selected(self) -> frozenset[Part]:
@@ -44,18 +47,18 @@ class Emphasis:
     def _focused(self, most: int) -> list[Strand]:
         if self.focus is None:
             return []
-        return touching(self.scene.network, self.focus, most, outgoing=self.focus != self.active)
+        if self.focus == self.active:
+            return self.flowing(most)
+        return touching(self.scene.network, self.focus, most)
 
     @cached_property
     def strands(self) -> list[Strand]:
         """Edges drawn at full strength while all others fade."""
-        if self.focus:
-            return self._focused(_MOST_EDGES)
-        if self.step and self.step.phase != Phase.INPUT:
-            return self.flowing_into(self.step.layer, None)
+        if self.focus or self.step:
+            return self.scene.veiled(self._focused(_MOST_EDGES) if self.focus else self.flowing())
         chosen = self.selected | {self.hover}
         whole = [each for each in self.scene.strands if WholeConnection(*each.ends) in chosen]
-        return whole + self._in_blocks
+        return whole + self.scene.veiled(self._in_blocks)
 
     @cached_property
     def _in_blocks(self) -> list[Strand]:
@@ -63,10 +66,17 @@ class Emphasis:
         network = self.scene.network
         return [each for block in blocks for each in within_block(network, block, _MOST_EDGES)]
 
-    def flowing_into(self, layer: int, neuron: int | None) -> list[Strand]:
-        if neuron is None:
-            return [strand for strand in self.scene.strands if strand.ends[1] == layer]
-        return touching(self.scene.network, Neuron(layer, neuron), _MOST_EDGES, outgoing=False)
+    def flowing(self, most: int = _MOST_EDGES) -> list[Strand]:
+        """The edges that the step works along. A δ comes back over those that leave."""
+        step, network = self.step, self.scene.network
+        if step is None or step.phase in (Phase.INPUT, Phase.LOSS):
+            return []
+        if edge := step.edge(network):
+            return made_of(network, [edge])
+        leaving = step.phase is Phase.DELTA
+        if self.active:
+            return touching(network, self.active, most, incoming=not leaving, outgoing=leaving)
+        return [each for each in self.scene.strands if each.ends[not leaving] == step.layer]
 
     @property
     def fades_the_rest(self) -> bool:
@@ -79,16 +89,21 @@ class Emphasis:
     @cached_property
     def labels(self) -> list[Caption]:
         """The labels on show. With a neuron in focus, those of its edges alone."""
-        scene = self.scene
-        labels = list(scene.labels)
-        if self.fades_the_rest:
-            labels = [each for each in labels if self._is_brought_out(each.spot.part)]
+        scene, labels = self.scene, self._badges()
+        taken = [each.rect for each in labels]
+        labels += [
+            each
+            for each in scene.labels
+            if (not self.fades_the_rest or self._is_brought_out(each.spot.part))
+            and not any(map(each.rect.intersects, taken))
+        ]
         standing = {each.spot.part: each for each in scene.labels}
         for strand in self._focused(_MOST_LABELLED):
             if self.focus and strand.edge(0) not in standing:
                 arrives = strand.ends[1] == self.focus.layer
                 labels += scene.labels_for(strand, NEAR_START if arrives else NEAR_END, labels)
-        for edge in self.picked_edges[:_MOST_LABELLED]:
+        labels += self._backward_labels(labels)
+        for edge in (*scene.document.veil.hidden_weights, *self.picked_edges[:_MOST_LABELLED]):
             if all(each.spot.part != edge for each in labels):
                 (strand,) = made_of(scene.network, [edge])
                 extra = [standing[edge]] if edge in standing else []
@@ -98,11 +113,34 @@ class Emphasis:
                 labels = clear + extra
         return labels
 
+    def _badges(self) -> list[Caption]:
+        deltas, sizes = self.known_deltas, self.scene.network.sizes
+        if self.step is None and self._asks_for(Kind.DELTA, Kind.GRADIENT):
+            deltas = (0, *sizes[1:])
+        return list(badges.beside_neurons(self.scene, deltas or [0] * len(sizes)))
+
+    def _asks_for(self, *kinds: Kind) -> bool:
+        return any(map(self.scene.document.veil.hides_any, kinds))
+
+    def _backward_labels(self, others: list[Caption]) -> list[Caption]:
+        """Gradients or new weights, beside the weights of the edges that are brought out."""
+        document, phase = self.scene.document, self.step.phase if self.step else None
+        strands = self.flowing(_MOST_LABELLED)
+        if phase is None and self.focus and self._asks_for(Kind.GRADIENT):
+            strands = touching(document.network, self.focus, _MOST_LABELLED, outgoing=False)
+        elif phase is not Phase.GRADIENT and (phase is not Phase.UPDATE or document.veil.is_active):
+            return []
+        word = badges.new_weights if phase is Phase.UPDATE else badges.gradients
+        labels: list[Caption] = []
+        for strand in strands if document.current_descent else ():
+            if len(strand) <= _MOST_LABELLED:
+                shares, wordings = (0.62, *NEAR_END), word(document, strand)
+                labels += self.scene.labels_for(strand, shares, others + labels, wordings)
+        return labels
+
     def _is_brought_out(self, edge: Part) -> bool:
-        if not isinstance(edge, Edge):
-            return False
-        if self.focus:
-            return edge.end == self.focus or self.active != self.focus == edge.start
+        if isinstance(edge, Bias):
+            return Neuron(edge.layer, edge.index) == self.focus
         return edge in self._few_edges_brought_out
 
     @cached_property

@@ -91,6 +91,7 @@ class Diagram:
             key=lambda ends: ends[1] - ends[0],
         )
         self.notes = {note.key: note_rect(note) for note in document.layout.notes}
+        self._has_target = bool(document.target)
         self.boxes: list[LayerBox] = []
         left = 0.0
         for at, layer in enumerate(network.layers):
@@ -101,6 +102,16 @@ class Diagram:
                 chrome if box.is_grid else math.sqrt(chrome)
             )
 
+        self.bias_nodes = {at: self._node_under(at - 1) for at in _with_bias_nodes(document)}
+
+    def _node_under(self, layer: int) -> QRectF:
+        frame, size = self.boxes[layer].frame, 34 * self.proportions.chrome
+        return QRectF(frame.right() - 1.3 * size, frame.bottom() + size / 4, size, size)
+
+    def bias_paths(self, layer: int, receivers: Indices) -> Array:
+        node, stops = self.bias_nodes[layer], self.boxes[layer].ports(receivers, -1)
+        return np.stack([np.broadcast_to((node.right(), node.center().y()), stops.shape), stops], 1)
+
     def updated(self, document: Document) -> "Diagram":
         """This same diagram if nothing has moved, as is usual when only weights change."""
         unchanged = _ingredients(document, Proportions.suiting(document)) == self._made_from
@@ -109,8 +120,14 @@ class Diagram:
     @cached_property
     def bounds(self) -> QRectF:
         bounds = QRectF()
-        for rect in (*(box.frame for box in self.boxes), *self.notes.values()):
+        for rect in (
+            *(box.frame for box in self.boxes),
+            *self.notes.values(),
+            *self.bias_nodes.values(),
+        ):
             bounds |= rect
+        if self._has_target:
+            bounds.adjust(0, 0, 64 * self.proportions.chrome, 0)  # for the outputs' targets and δs
         if self._lanes:
             bounds.setTop(min(bounds.top(), *self._lanes.values()) - 16 * self.proportions.chrome)
         return bounds
@@ -177,7 +194,19 @@ def _s_curve(starts: Array, stops: Array) -> Array:
 def _ingredients(document: Document, proportions: Proportions) -> object:
     network = document.network
     layers = [(layer.key, layer.neuron_keys) for layer in network.layers]
-    return layers, [each.ends for each in network.connections], document.layout, proportions
+    joined = [each.ends for each in network.connections]
+    extras = _with_bias_nodes(document), bool(document.target)
+    return layers, joined, document.layout, proportions, extras
+
+
+def _with_bias_nodes(document: Document) -> list[int]:
+    """The layers whose biases are drawn as edges from a +1 node under the layer before."""
+    layers = document.network.layers if document.bias_nodes else ()
+    return [
+        at
+        for at, each in enumerate(layers)
+        if each.bias is not None and each.size <= LONGEST_COLUMN
+    ]
 
 
 def _gap_after(network: Network, layer: int) -> float:

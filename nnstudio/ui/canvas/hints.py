@@ -23,6 +23,8 @@ _ADVICE = {
     Role.INPUT: (_shapes.IBeamCursor, "Double-click to type its value."),
     Role.BIAS: (_shapes.SizeHorCursor, "Drag sideways to change it, double-click to type it."),
     Role.NOTE: (_shapes.OpenHandCursor, "Drag to move it, double-click to edit it."),
+    Role.BADGE: (_shapes.PointingHandCursor, "Click to see where it comes from."),
+    Role.BLANK: (_shapes.IBeamCursor, "Click to type your answer."),
     Role.SHAPE: (_shapes.PointingHandCursor, "Click to select all its edges."),
 }
 
@@ -36,6 +38,9 @@ def hint_for(document: Document, spot: Spot | None) -> str:
         return RESTING_HINT if document.network.layers else ""
     part, advice = spot.part, _ADVICE[spot.role][1]
     name = document.names.part(part)
+    name = name[0].upper() + name[1:]
+    if document.veil.is_active:  # no numbers, which might be the answers
+        return f"{name}. {advice}"
     if isinstance(part, Edge | Bias) and (value := value_of(document.network, part)) is not None:
         name += f" = {format_exact(value)}"
     elif spot.role == Role.NEURON and isinstance(part, Neuron):
@@ -43,7 +48,7 @@ def hint_for(document: Document, spot: Spot | None) -> str:
         advice += f" Double-click to type its {'bias' if part.layer else 'value'}."
     elif spot.role == Role.RIM and isinstance(part, WholeLayer):
         advice = "Drag to connect it fully to a later layer."
-    return f"{name[0].upper()}{name[1:]}. {advice}"
+    return f"{name}. {advice}"
 
 
 def _values_in(document: Document, neuron: Neuron) -> str:

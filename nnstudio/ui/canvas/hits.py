@@ -5,6 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.parts import Annotation, Edge, Neuron, WholeLayer
 from nnstudio.ui.canvas.edge_painting import as_segments
 from nnstudio.ui.canvas.emphasis import Emphasis
@@ -26,6 +27,10 @@ def spot_at(emphasis: Emphasis, point: QPointF) -> Spot | None:
     if near := neuron_near(scene, point):
         neuron, distance = near
         on_rim = not scene.is_compact(neuron.layer) and distance > -_rim_depth(scene, neuron)
+        is_left = point.x() < scene.neuron_rect(neuron).center().x()
+        quantity = Quantity(Kind.SUM if is_left else Kind.ACTIVATION, neuron)
+        if not on_rim and scene.document.veil.hides(quantity):
+            return Spot.blank(quantity)
         return Spot(Role.RIM if on_rim else Role.NEURON, neuron)
     for at in scene.visible_layers:
         if scene.unit >= 0.2 and layer_handle(scene, at).contains(point):

@@ -1,20 +1,16 @@
 """Typing a weight, bias, input, name or size right where it is drawn."""
 
-from collections.abc import Iterator
-
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nnstudio.explain.quantities import Kind
 from nnstudio.network.activations import ACTIVATIONS
-from nnstudio.network.model import Network
 from nnstudio.network.parts import (
     Annotation,
     Bias,
     Edge,
     Neuron,
-    Part,
     Renumbering,
     WholeLayer,
     value_of,
@@ -23,25 +19,18 @@ from nnstudio.ui import operations
 from nnstudio.ui.canvas.note_field import NoteField
 from nnstudio.ui.canvas.spots import Role, Spot
 from nnstudio.ui.canvas.stage import Stage
+from nnstudio.ui.canvas.typing_order import blank_instead, main_value, neighbour
+from nnstudio.ui.practice.answering import submit
 from nnstudio.ui.widgets.fields import NumberField, TextField
 
-_TYPED = (Role.NAME, Role.SIZE, Role.INPUT, Role.BIAS, Role.WEIGHT)
-
-
-def main_value(network: Network, part: Part) -> Spot | None:
-    """What Enter or a double-click on this part edits."""
-    match part:
-        case Edge():
-            return Spot(Role.WEIGHT, part)
-        case Neuron(0, _):
-            return Spot(Role.INPUT, part)
-        case Neuron(layer, index) | Bias(layer, index) if network.layers[layer].bias is not None:
-            return Spot(Role.BIAS, Bias(layer, index))
-        case Neuron() | WholeLayer():
-            return Spot(Role.NAME, part)
-        case Annotation():
-            return Spot(Role.NOTE, part)
-    return None
+_PROMPTS = {
+    Kind.SUM: "z",
+    Kind.ACTIVATION: "a",
+    Kind.DELTA: "δ",
+    Kind.WEIGHT: "weight",
+    Kind.GRADIENT: "gradient",
+}
+_TYPED = (Role.NAME, Role.SIZE, Role.INPUT, Role.BIAS, Role.WEIGHT, Role.BLANK)
 
 
 class InPlaceEditor(QObject):
@@ -61,9 +50,10 @@ class InPlaceEditor(QObject):
             self._open_note(spot.part)
             return
         if spot and spot.role not in _TYPED:
-            spot = main_value(self._editor.network, spot.part)
+            spot = main_value(self._editor.document, spot.part)
         if spot is None:
             return
+        spot = blank_instead(self._editor.document, spot)
         self._editor.select([spot.part])
         self._stage.reveal(self._rect_of(spot))
         if field := self._field_for(spot):
@@ -120,6 +110,10 @@ class InPlaceEditor(QObject):
     def _field_for(self, spot: Spot) -> TextField | None:
         document, part = self._editor.document, spot.part
         name = document.names.part(part)
+        if spot.asks_for:
+            answer = NumberField(f"{spot.asks_for} of {name}", self._canvas)
+            answer.setPlaceholderText(_PROMPTS[spot.asks_for])
+            return answer
         if spot.role == Role.NAME:
             text = TextField(f"Name of {name}", self._canvas)
             if isinstance(part, Neuron):
@@ -147,6 +141,9 @@ class InPlaceEditor(QObject):
 
     def _commit(self, spot: Spot, value: float | str) -> None:
         editor = self._editor
+        if spot.quantity:
+            submit(editor, spot.quantity, float(value))
+            return
         match spot.part, value:
             case (Neuron() | WholeLayer()) as part, str(name):
                 operations.rename(editor, part, name)
@@ -198,40 +195,5 @@ class InPlaceEditor(QObject):
         elif field and spot and field.commit():
             self.close()
             if steps[key]:
-                self.open(_neighbour(self._editor.network, spot, steps[key]))
+                self.open(neighbour(self._editor.document, spot, steps[key]))
         return True
-
-
-def _neighbour(network: Network, spot: Spot, step: int) -> Spot:
-    if isinstance(spot.part, Edge):
-        return Spot(spot.role, next_edge(network, spot.part, step))
-    parts = list(_of_its_kind(network, spot))
-    return Spot(spot.role, parts[(parts.index(spot.part) + step) % len(parts)])
-
-
-def _of_its_kind(network: Network, spot: Spot) -> Iterator[Part]:
-    for at, layer in enumerate(network.layers):
-        match spot.part:
-            case WholeLayer():
-                yield WholeLayer(at)
-            case Bias(own, index) if layer.bias_kind == "shared":
-                yield Bias(at, index if at == own else 0)
-            case Bias() if layer.bias_kind == "each":
-                yield from (Bias(at, index) for index in range(layer.size))
-            case Neuron() if at == 0 or spot.role == Role.NAME:
-                yield from (Neuron(at, index) for index in range(layer.size))
-
-
-def next_edge(network: Network, edge: Edge, step: int) -> Edge:
-    """Edges go in the order of the arithmetic: all into one neuron, then into the next."""
-    ordered = [each for at in range(len(network.layers)) for each in network.incoming(at)]
-    ordered = [each for each in ordered if each.edge_count]
-    at = [each.ends for each in ordered].index((edge.source, edge.target))
-    cells = np.flatnonzero(ordered[at].present.T)
-    place = int(cells.searchsorted(edge.receiver * network.sizes[edge.source] + edge.sender)) + step
-    connection = ordered[at]
-    if not 0 <= place < len(cells):
-        connection = ordered[(at + step) % len(ordered)]
-        cells, place = np.flatnonzero(connection.present.T), 0 if step > 0 else -1
-    receiver, sender = divmod(int(cells[place]), network.sizes[connection.source])
-    return Edge(*connection.ends, sender, receiver)

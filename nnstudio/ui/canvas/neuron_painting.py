@@ -1,17 +1,26 @@
 """Drawing a layer's neurons: with numbers, as bare shapes, or as a strip of their activations."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
 from nnstudio.numerals import format_brief
 from nnstudio.ui.canvas.scene import Scene
+from nnstudio.ui.canvas.spots import BLANK
 from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, size_to_fit
 from nnstudio.ui.theme import Colours, mix
+
+
+class _Entry(NamedTuple):
+    text: str
+    ink: QColor
+    bold: bool
 
 
 def draw_neurons(
@@ -20,11 +29,13 @@ def draw_neurons(
     """`known` counts the leading neurons whose z, and whose a, the pass has reached."""
     trace = scene.document.current_trace
     assert trace is not None
+    veil = scene.document.veil
     a = trace.a[layer][0]
+    shown = np.where(veil.hidden_neurons(Kind.ACTIVATION, layer), 0, a) if veil.is_active else a
     if scene.is_compact(layer):
-        _draw_strip(painter, scene, layer, _tints(a, known[1], 1e-12), colours)
+        _draw_strip(painter, scene, layer, _tints(shown, known[1], 1e-12), colours)
         return
-    tints = _tints(a, known[1], 1.0).tolist()
+    tints = _tints(shown, known[1], 1.0).tolist()
     rects = {
         index: scene.neuron_rect(Neuron(layer, index)) for index in scene.visible_neurons[layer]
     }
@@ -33,15 +44,32 @@ def draw_neurons(
         painter.setBrush(mix(colours.surface, colours.of_sign(tints[index]), share))
         painter.setPen(colours.muted if index < known[0] else colours.faint)
         draw_capsule(painter, rect)
-    box, decimals = scene.diagram.boxes[layer], scene.document.decimals
+    box = scene.diagram.boxes[layer]
+
+    def entries(kind: Kind, values: Array, reached: int, letter: str) -> list[_Entry]:
+        decimals, numbers = scene.document.decimals, values.tolist()
+        written = [
+            _Entry(format_brief(numbers[at], decimals), colours.text, kind is Kind.ACTIVATION)
+            if at < reached
+            else _Entry(letter, colours.faint, False)
+            for at in rects
+        ]
+        for place, at in enumerate(rects if veil.is_active else ()):
+            quantity = Quantity(kind, Neuron(layer, at))
+            if veil.hides(quantity):
+                is_wrong = veil.attempt(quantity) is not None
+                written[place] = _Entry(
+                    BLANK + "✗" * is_wrong, colours.bad if is_wrong else colours.accent, True
+                )
+            elif veil.is_solved(quantity) and at < reached:
+                written[place] = written[place]._replace(ink=colours.good)
+        return written
+
     if rects and 2 * box.half_height * scene.camera.zoom >= SMALLEST_TEXT + 3:
-        z, a = trace.z[layer][0].tolist(), a.tolist()
-        sums = [format_brief(z[at], decimals) if at < known[0] else "z" for at in rects]
-        activations = [format_brief(a[at], decimals) if at < known[1] else "a" for at in rects]
+        sums = entries(Kind.SUM, trace.z[layer][0], known[0], "z") if layer else []
+        activations = entries(Kind.ACTIVATION, a, known[1], "a")
         size = max(10, round(15 * min(scene.camera.zoom * box.scale, 5)))
-        _write_values(
-            painter, list(rects.values()), sums if layer else [], activations, size, colours
-        )
+        _write_values(painter, list(rects.values()), sums, activations, size, colours.faint)
 
 
 def draw_capsule(painter: QPainter, rect: QRectF) -> None:
@@ -52,32 +80,30 @@ def draw_capsule(painter: QPainter, rect: QRectF) -> None:
 def _write_values(
     painter: QPainter,
     rects: list[QRectF],
-    sums: list[str],
-    activations: list[str],
+    sums: list[_Entry],
+    activations: list[_Entry],
     size: int,
-    colours: Colours,
+    divider: QColor,
 ) -> None:
     """z on the left and a on the right or, if the layer's numbers are too long, a alone."""
 
-    def write(centre: QPointF, text: str, width: float, bold: bool) -> None:
-        is_known = text not in ("z", "a")
-        fitted = size_to_fit(text, size, width, bold and is_known)
-        if fitted >= SMALLEST_TEXT:
-            ink = colours.text if is_known else colours.faint
-            draw_centred(painter, centre, text, fitted, ink, bold and is_known)
+    def write(centre: QPointF, entry: _Entry, width: float) -> None:
+        if (fitted := size_to_fit(entry.text, size, width, entry.bold)) >= SMALLEST_TEXT:
+            draw_centred(painter, centre, entry.text, fitted, entry.ink, entry.bold)
 
     half = rects[0].width() / 2
-    longest = max(sums + activations, key=len)
+    longest = max((entry.text for entry in sums + activations), key=len)
     if not sums or half < 13 or size_to_fit(longest, size, 0.88 * half, True) < SMALLEST_TEXT:
-        for rect, text in zip(rects, activations, strict=True):
-            write(rect.center(), text, rect.width() - 6, bold=True)
+        for rect, entry in zip(rects, activations, strict=True):
+            write(rect.center(), entry, rect.width() - 6)
         return
-    for rect, z_text, a_text in zip(rects, sums, activations, strict=True):
-        centre, aside = rect.center(), QPointF(0.48 * half, 0)
-        painter.setPen(colours.faint)
-        painter.drawLine(QLineF(centre.x(), rect.top() + 1, centre.x(), rect.bottom() - 1))
-        write(centre - aside, z_text, 0.88 * half, bold=False)
-        write(centre + aside, a_text, 0.88 * half, bold=True)
+    centres, reach = [rect.center() for rect in rects], QPointF(0, rects[0].height() / 2 - 1)
+    painter.setPen(divider)
+    painter.drawLines([QLineF(centre - reach, centre + reach) for centre in centres])
+    aside = QPointF(0.48 * half, 0)
+    for centre, z, a in zip(centres, sums, activations, strict=True):
+        write(centre - aside, z, 0.88 * half)
+        write(centre + aside, a, 0.88 * half)
 
 
 def _tints(activations: Array, known: int, least_scale: float) -> Array:

@@ -1,6 +1,7 @@
 """Drawing a scene, back to front. The canvas, thumbnails and figures all draw through here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -16,7 +17,7 @@ from nnstudio.ui.canvas.neuron_painting import draw_capsule, draw_neurons
 from nnstudio.ui.canvas.notes import draw_note
 from nnstudio.ui.canvas.spots import Caption, Role, Spot
 from nnstudio.ui.canvas.strands import made_of
-from nnstudio.ui.text import draw_centred, text_width
+from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, text_width
 from nnstudio.ui.theme import Colours, translucent
 
 FADED = 0.3
@@ -45,13 +46,16 @@ class Painting:
 
     def edges(self) -> None:
         scene = self.scene
-        draw_strands(self.painter, scene.strands, scene.strand_paths, self.colours, scene.unit)
+        paths = scene.strand_paths + [scene.paths(strand) for strand in scene.bias_strands]
+        draw_strands(
+            self.painter, scene.strands + scene.bias_strands, paths, self.colours, scene.unit
+        )
 
     def emphasised_edges(self) -> None:
         scene, strands = self.scene, self.emphasis.strands
         paths = [scene.paths(strand) for strand in strands]
         draw_strands(self.painter, strands, paths, self.colours, scene.unit, bold=True)
-        picked = made_of(scene.network, self.emphasis.picked_edges)
+        picked = scene.veiled(made_of(scene.network, self.emphasis.picked_edges))
         paths = [scene.paths(strand) for strand in picked]
         halo = line_pen(translucent(self.colours.accent, 0.35), 11 if len(picked) < 60 else 1)
         for each in paths:
@@ -64,6 +68,27 @@ class Painting:
             draw_neurons(
                 self.painter, self.scene, at, known(at) if known else (size, size), self.colours
             )
+
+    def bias_nodes(self) -> None:
+        for node in self.scene.diagram.bias_nodes.values():
+            rect = self.scene.camera.rect(node)
+            self.painter.setPen(self.colours.muted)
+            self.painter.setBrush(self.colours.surface)
+            self.painter.drawEllipse(rect)
+            if (size := round(0.42 * rect.height())) >= SMALLEST_TEXT:
+                draw_centred(self.painter, rect.center(), "+1", size, self.colours.text, True)
+
+    def still(self) -> None:
+        """The whole picture, without the controls that edit it."""
+        self.frames()
+        self.edges()
+        self.neurons()
+        self.bias_nodes()
+        for caption in self.scene.captions:
+            if caption.spot.role not in (Role.SMALLER, Role.LARGER, Role.SIZE):
+                self._caption(replace(caption, text=caption.text.removesuffix(" ▾")))
+        self.labels()
+        self.notes()
 
     def notes(self) -> None:
         colours = self.colours
@@ -111,7 +136,7 @@ class Painting:
 
     def captions(self) -> None:
         for caption in self.scene.captions:
-            self._caption(caption, self.colours.text if caption.bold else self.colours.muted)
+            self._caption(caption)
 
     def lit_captions(self, pointed: Spot | None) -> None:
         """The caption under the pointer, and those of selected biases and connections."""
@@ -127,8 +152,9 @@ class Painting:
                 self.painter.drawRoundedRect(caption.rect.adjusted(-1, 0, 1, 0), 4, 4)
                 self._caption(caption, self.colours.accent)
 
-    def _caption(self, caption: Caption, ink: QColor) -> None:
+    def _caption(self, caption: Caption, ink: QColor | None = None) -> None:
         centre = caption.rect.center()
+        ink = ink or (self.colours.text if caption.bold else self.colours.muted)
         draw_centred(self.painter, centre, caption.text, caption.size, ink, caption.bold)
 
     def labels(self) -> None:
@@ -137,35 +163,43 @@ class Painting:
             self._label(label, label.spot.part in picked)
 
     def _label(self, label: Caption, is_picked: bool) -> None:
-        part, colours = label.spot.part, self.colours
-        assert isinstance(part, Edge | Bias)
-        weight = value_of(self.scene.network, part) or 0.0
-        outline = colours.of_sign(weight) if weight else colours.faint
+        spot, colours, fill = label.spot, self.colours, self.colours.surface
+        if spot.role in (Role.WEIGHT, Role.BIAS) and isinstance(spot.part, Edge | Bias):
+            weight = value_of(self.scene.network, spot.part) or 0.0
+            outline = colours.of_sign(weight) if weight else colours.faint
+            ink = colours.text if weight else colours.muted
+        else:
+            is_wrong = spot.quantity and self.scene.document.veil.attempt(spot.quantity) is not None
+            outline = ink = colours.bad if is_wrong else colours.accent
+            fill = colours.accent_soft
         self.painter.setPen(QPen(colours.accent, 2) if is_picked else QPen(outline, 1))
-        self.painter.setBrush(colours.surface)
+        self.painter.setBrush(fill)
         draw_capsule(self.painter, label.rect)
-        ink = colours.text if weight else colours.muted
         draw_centred(self.painter, label.rect.center(), label.text, label.size, ink, True)
 
     def flow(self, travel: float) -> None:
-        """The values on their way along the edges into the current step's neurons."""
-        step, trace = self.emphasis.step, self.scene.document.current_trace
-        if step is None or trace is None or step.phase != Phase.SUM:
+        """The values on their way into the step's neurons, or the errors on their way back."""
+        step, document = self.emphasis.step, self.scene.document
+        trace, descent = document.current_trace, document.current_descent
+        if step is None or trace is None or step.phase not in (Phase.SUM, Phase.DELTA):
             return
-        strands = self.emphasis.flowing_into(step.layer, step.neuron)
+        strands = self.emphasis.flowing()
         count = sum(map(len, strands))
-        thinning = count // _MOST_DOTS + 1
+        some = slice(None, None, count // _MOST_DOTS + 1)
         for strand in strands:
             # Having arrived, the dots wait short of the neuron, where they can still be seen.
-            points = along(self.scene.paths(strand)[::thinning], 0.78 * travel).tolist()
-            values = trace.a[strand.ends[0]][0][strand.senders[::thinning]]
-            if count <= _MOST_TRAVELLING_NUMBERS and travel < 0.8 and self.scene.unit >= 0.5:
+            share, values = 0.78 * travel, trace.a[strand.ends[0]][0][strand.senders[some]]
+            if descent and step.phase is Phase.DELTA:
+                share = 1 - 0.55 * travel
+                values = descent.delta[strand.ends[1]][0][strand.receivers[some]]
+            points = along(self.scene.paths(strand)[some], share).tolist()
+            has_room = count <= _MOST_TRAVELLING_NUMBERS and self.scene.unit >= 0.5
+            if has_room and travel < 0.8 and not document.veil.is_active:
                 for point, value in zip(points, values.tolist(), strict=True):
-                    self._bubble(
-                        QPointF(*point), format_number(value, self.scene.document.decimals)
-                    )
+                    self._bubble(QPointF(*point), format_number(value, document.decimals))
             else:
-                self._dots(points, np.asarray(values != 0).tolist(), 4.5 if count < 40 else 2.5)
+                carrying = np.asarray((values != 0) | document.veil.is_active).tolist()
+                self._dots(points, carrying, 4.5 if count < 40 else 2.5)
 
     def _dots(self, points: list[list[float]], carrying: list[bool], radius: float) -> None:
         accent, surface = self.colours.accent, self.colours.surface

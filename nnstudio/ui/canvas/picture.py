@@ -1,4 +1,4 @@
-"""A document's diagram as a small picture."""
+"""A document's diagram as a picture."""
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPixmap
@@ -9,7 +9,7 @@ from nnstudio.ui.canvas.emphasis import Emphasis
 from nnstudio.ui.canvas.geometry import Diagram
 from nnstudio.ui.canvas.painting import Painting
 from nnstudio.ui.canvas.scene import Scene
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import Colours, theme
 
 
 def thumbnail(document: Document, size: QSize, ratio: float) -> QPixmap:
@@ -26,3 +26,16 @@ def thumbnail(document: Document, size: QSize, ratio: float) -> QPixmap:
         painting.edges()
         painting.neurons()
     return pixmap
+
+
+def draw_figure(painter: QPainter, document: Document, area: QRectF, colours: Colours) -> None:
+    """The diagram fitted to `area`, as a still with no editing handles."""
+    diagram = Diagram(document)
+    bounds = diagram.bounds.adjusted(-4, -4, 4, 4)
+    fitted = Camera.fitting(bounds, area)
+    # Laid out at natural size and then scaled, so that a small figure keeps its numbers.
+    painter.save()
+    painter.translate(fitted.x, fitted.y)
+    painter.scale(fitted.zoom, fitted.zoom)
+    Painting(painter, Emphasis(Scene(document, diagram, Camera(), bounds)), colours).still()
+    painter.restore()

@@ -21,7 +21,7 @@ from nnstudio.ui.canvas.stage import Stage
 DRAG_DISTANCE = 4
 _Grabbed = TypeVar("_Grabbed", bound=Part)
 _EXTENDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-_BUTTONS = (Role.SMALLER, Role.LARGER, Role.ACTIVATION, Role.SIZE)
+_BUTTONS = (Role.SMALLER, Role.LARGER, Role.ACTIVATION, Role.SIZE, Role.BLANK)
 
 
 class Pointer(QObject):
@@ -129,7 +129,7 @@ class Pointer(QObject):
         match spot:
             case Spot(Role.ACTIVATION, WholeLayer(layer)):
                 self._in_place.choose_activation(layer)
-            case Spot(Role.SIZE):
+            case Spot(Role.SIZE | Role.BLANK):
                 self._in_place.open(spot)
             case Spot(Role.SMALLER | Role.LARGER, WholeLayer(layer)):
                 self._resize(spot, layer)

@@ -33,9 +33,11 @@ class Renderer:
         def draw_neurons(into: QPainter) -> None:
             cached = Painting(into, emphasis, colours)
             cached.neurons(stepper.known)
+            cached.bias_nodes()
             cached.captions()
 
-        edges = self._edges.of((scene.strands, scene.diagram, scene.camera), draw_edges)
+        lines = (scene.strands, scene.bias_strands)
+        edges = self._edges.of((lines, scene.diagram, scene.camera), draw_edges)
         known = [stepper.known(at) for at in scene.visible_layers]
         neurons = self._neurons.of((scene, known), draw_neurons)
 

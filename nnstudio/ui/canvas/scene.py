@@ -12,7 +12,7 @@ from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLa
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.captions import Captions
 from nnstudio.ui.canvas.geometry import Diagram, along
-from nnstudio.ui.canvas.labels import MIDDLE, NEAR_START, place_labels
+from nnstudio.ui.canvas.labels import MIDDLE, NEAR_START, Wording, place_labels, weights_of
 from nnstudio.ui.canvas.spots import Caption
 from nnstudio.ui.canvas.strands import Strand, made_of, within_budget
 
@@ -48,6 +48,8 @@ class Scene:
         return self.frames[part.source] | self.frames[part.target]
 
     def paths(self, strand: Strand) -> Array:
+        if strand.is_bias:
+            return self.camera.points(self.diagram.bias_paths(strand.ends[1], strand.receivers))
         return self.camera.points(self.diagram.paths(strand.ends, strand.senders, strand.receivers))
 
     def is_compact(self, layer: int) -> bool:
@@ -78,7 +80,17 @@ class Scene:
             span = self.frames[source] | self.frames[target]
             return span.right() > self.area.left() and span.left() < self.area.right()
 
-        return within_budget([each for each in self.network.connections if is_visible(*each.ends)])
+        visible = [each for each in self.network.connections if is_visible(*each.ends)]
+        return self.veiled(within_budget(visible))
+
+    @cached_property
+    def bias_strands(self) -> list[Strand]:
+        layers = (at for at in self.visible_layers if at in self.diagram.bias_nodes)
+        return [Strand.of_biases(at, self.network.layers[at]) for at in layers]
+
+    def veiled(self, strands: list[Strand]) -> list[Strand]:
+        hidden = self.document.veil.hidden_weights
+        return [strand.hiding(hidden) for strand in strands] if hidden else strands
 
     @cached_property
     def strand_paths(self) -> list[Array]:
@@ -107,21 +119,32 @@ class Scene:
                 fans_out = min(connection.weights.shape) > 1
                 placed = self.labels_for(strand, NEAR_START if fans_out else MIDDLE, labels)
                 labels += placed if len(placed) == len(strand) else []
+        for strand in self.bias_strands if self.unit >= 0.5 else ():
+            placed = self.labels_for(strand, (0.17, 0.1, *NEAR_START), labels)
+            labels += placed if len(placed) == len(strand) else []
         return labels
 
     def labels_for(
-        self, strand: Strand, shares: Sequence[float], others: Sequence[Caption]
+        self,
+        strand: Strand,
+        shares: Sequence[float],
+        others: Sequence[Caption],
+        wordings: Sequence[Wording] = (),
     ) -> list[Caption]:
-        """Labels for as many of these edges as fit between the frames and the `others`."""
+        """Labels for as many of these edges as fit between the frames and the `others`.
+
+        They give the weights, unless there are other `wordings`.
+        """
         source, target = strand.ends
         frames = [each.adjusted(8, 0, -8, 0) for each in self.frames[source : target + 1]]
         span = self.frames[source] | self.frames[target]
         texts = (*others, *self._connection_captions)
         near = [each.rect for each in texts if span.left() < each.rect.right()]
-        paths, size, decimals = self.paths(strand), self.label_size, self.document.decimals
+        paths = self.paths(strand)
+        wordings = wordings or weights_of(self.veiled([strand])[0], self.document.decimals)
         # Where an edge runs out of view, its label looks for a place on the part that shows.
         shares = sorted(shares, key=lambda share: not self._shows(along(paths, share)))
-        return place_labels(strand, paths, shares, frames + near, size, decimals)
+        return place_labels(wordings, paths, shares, frames + near, self.label_size)
 
     def _shows(self, points: Array) -> bool:
         x = points[:, 0]

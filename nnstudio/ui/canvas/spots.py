@@ -5,8 +5,10 @@ from enum import Enum, auto
 
 from PySide6.QtCore import QRectF
 
-from nnstudio.network.parts import Part
+from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.network.parts import Bias, Edge, Neuron, Part
 
+BLANK = "?"
 FROZEN = " ❄\ufe0e"  # the selector asks for the plain snowflake, not the emoji
 
 
@@ -24,6 +26,8 @@ class Role(Enum):
     BIAS = auto()
     WEIGHT = auto()
     NOTE = auto()
+    BADGE = auto()  # a number of the backward pass
+    BLANK = auto()  # a number that an exercise asks for
     SHAPE = auto()  # a connection's caption
 
 
@@ -31,6 +35,17 @@ class Role(Enum):
 class Spot:
     role: Role
     part: Part
+    asks_for: Kind | None = None  # which of the part's numbers a blank stands for
+
+    @classmethod
+    def blank(cls, quantity: Quantity) -> "Spot":
+        return cls(Role.BLANK, quantity.part, quantity.kind)
+
+    @property
+    def quantity(self) -> Quantity | None:
+        if self.asks_for and isinstance(self.part, Neuron | Edge | Bias):
+            return Quantity(self.asks_for, self.part)
+        return None
 
 
 @dataclass(frozen=True)

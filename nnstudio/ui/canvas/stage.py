@@ -50,8 +50,11 @@ class Stage(QObject):
     @property
     def emphasis(self) -> Emphasis:
         old = self._emphasis
-        state = (self.scene, self.editor.selection, self.editor.hover, self.stepper.step)
-        if state != (old.scene, old.selection, old.hover, old.step):
+        scene, step = self.scene, self.stepper.step
+        layers = range(len(scene.frames) if step and step.is_backward else 0)
+        deltas = tuple(map(self.stepper.known_deltas, layers))
+        state = (scene, self.editor.selection, self.editor.hover, step, deltas)
+        if state != (old.scene, old.selection, old.hover, old.step, old.known_deltas):
             self._emphasis = Emphasis(*state)
         return self._emphasis
 
@@ -140,6 +143,7 @@ class Stage(QObject):
         self.moved.emit()
 
     def _shape(self) -> object:
-        network = self.editor.history.document.network
+        document = self.editor.history.document
+        network = document.network
         skips = [each.ends for each in network.connections if each.target > each.source + 1]
-        return network.sizes, skips
+        return network.sizes, skips, document.bias_nodes, bool(document.target)

@@ -1,22 +1,26 @@
 """Which edges are drawn: all of them where there are few, and otherwise the strongest."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nnstudio.network.arrays import Array, Indices, Mask
-from nnstudio.network.model import Connection, Network
-from nnstudio.network.parts import Block, Edge, Neuron
+from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.network.parts import Bias, Block, Edge, Neuron
 
 EDGE_BUDGET = 1500  # lines that software rendering can draw well within one frame
 _SAMPLE = 20_000
+_SMALL_SCALE = 2.0
 
 
 @dataclass(frozen=True, eq=False)
 class Strand:
-    """Some edges of one connection. `strength` is each weight over the connection's scale."""
+    """Some edges of one connection. `strength` is each weight over the connection's scale.
+
+    A weight that an exercise hides is NaN.
+    """
 
     ends: tuple[int, int]
     senders: Indices
@@ -24,12 +28,34 @@ class Strand:
     weights: Array
     strength: Array
     frozen: Mask
+    is_bias: bool = False  # from a +1 node
 
     @classmethod
     def of(cls, connection: Connection, senders: Indices, receivers: Indices) -> "Strand":
         weights = connection.weights[senders, receivers]
         strength, frozen = weights / _scale(connection), connection.frozen[senders, receivers]
         return cls(connection.ends, senders, receivers, weights, strength, frozen)
+
+    @classmethod
+    def of_biases(cls, at: int, layer: Layer) -> "Strand":
+        biases = np.broadcast_to(0.0 if layer.bias is None else layer.bias, layer.size)
+        strength = biases / max(np.abs(biases).max(), _SMALL_SCALE)
+        receivers, frozen = np.arange(layer.size), np.full(layer.size, layer.freeze_bias)
+        return cls((at - 1, at), receivers, receivers, biases, strength, frozen, is_bias=True)
+
+    def hiding(self, edges: Collection[Edge]) -> "Strand":
+        """Without the weights of these edges, which colour and width would give away."""
+        hidden = np.zeros(len(self), bool)
+        for edge in edges:
+            if (edge.source, edge.target) == self.ends and not self.is_bias:
+                hidden |= (self.senders == edge.sender) & (self.receivers == edge.receiver)
+        if not hidden.any():
+            return self
+        weights, strength = np.where(hidden, np.nan, (self.weights, self.strength))
+        return replace(self, weights=weights, strength=strength)
+
+    def part(self, at: int) -> Edge | Bias:
+        return Bias(self.ends[1], int(self.receivers[at])) if self.is_bias else self.edge(at)
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -50,7 +76,9 @@ def _scale(connection: Connection) -> float:
     """
     if connection not in _scales:
         largest = max(connection.weights.max(), -connection.weights.min())
-        _scales[connection] = max(float(largest), 2.0 if connection.edge_count <= 100 else 1e-300)
+        _scales[connection] = max(
+            float(largest), _SMALL_SCALE if connection.edge_count <= 100 else 1e-300
+        )
     return _scales[connection]
 
 
@@ -99,11 +127,14 @@ def within_budget(connections: Sequence[Connection], budget: int = EDGE_BUDGET) 
     return [strand for strand in strands if len(strand)]
 
 
-def touching(network: Network, neuron: Neuron, most: int, *, outgoing: bool = True) -> list[Strand]:
+def touching(
+    network: Network, neuron: Neuron, most: int, *, incoming: bool = True, outgoing: bool = True
+) -> list[Strand]:
     """A neuron's own edges, or the `most` strongest of them on each connection."""
     strands = []
+    arriving = network.incoming(neuron.layer) if incoming else ()
     leaving = network.outgoing(neuron.layer) if outgoing else ()
-    for connection in (*network.incoming(neuron.layer), *leaving):
+    for connection in (*arriving, *leaving):
         arrives = connection.target == neuron.layer
         line = np.s_[:, neuron.index] if arrives else np.s_[neuron.index, :]
         others = np.flatnonzero(connection.present[line])

@@ -18,11 +18,12 @@ from nnstudio.network.parts import Neuron, WholeLayer
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT
 from nnstudio.ui.canvas.hints import cursor_for, hint_for
-from nnstudio.ui.canvas.in_place import InPlaceEditor, main_value
+from nnstudio.ui.canvas.in_place import InPlaceEditor
 from nnstudio.ui.canvas.keys import Keys
 from nnstudio.ui.canvas.pointer import Pointer
 from nnstudio.ui.canvas.renderer import Renderer
 from nnstudio.ui.canvas.stage import Stage
+from nnstudio.ui.canvas.typing_order import main_value
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import theme
@@ -83,7 +84,7 @@ class Canvas(QWidget):
 
     def edit_selection(self) -> None:
         if self.editor.selection:
-            self.in_place.open(main_value(self.editor.network, self.editor.selection[0]))
+            self.in_place.open(main_value(self.editor.document, self.editor.selection[0]))
 
     def add(self, kind: str) -> None:
         """Add a palette entry without dragging: at the selection, or else at the end."""

@@ -1,0 +1,71 @@
+"""The numbers of the backward pass on the diagram: targets, δs, gradients and new weights."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QPointF
+
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.network.parts import Neuron, value_of
+from nnstudio.numerals import format_number, format_significant
+from nnstudio.ui.canvas.labels import Wording, label_rect
+from nnstudio.ui.canvas.scene import Scene
+from nnstudio.ui.canvas.spots import BLANK, Caption, Role, Spot
+from nnstudio.ui.canvas.strands import Strand
+
+
+def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Caption]:
+    """Right of each neuron its δ, once that is known. Until then an output has its target there."""
+    document, descent, size = scene.document, scene.document.current_descent, scene.label_size
+    if descent is None:
+        return
+    for at, indices in scene.visible_neurons.items():
+        box = scene.diagram.boxes[at]
+        if box.is_grid or box.body.height() / len(box.centres) * scene.camera.zoom < 1.5 * size:
+            continue
+        for neuron in (Neuron(at, index) for index in indices):
+            if neuron.index < known_deltas[at]:
+                delta = descent.delta[at][0, neuron.index]
+                spot, text = _worded(document, "δ", Quantity(Kind.DELTA, neuron), delta)
+            elif at == len(scene.frames) - 1:
+                target = format_number(document.target[neuron.index], document.decimals)
+                spot, text = Spot(Role.BADGE, neuron), f"y {target}"
+            else:
+                continue
+            rect, around = label_rect(text, size), scene.neuron_rect(neuron)
+            rect.moveCenter(QPointF(around.right() + rect.width() / 2 + 7, around.center().y()))
+            yield Caption(spot, rect, text, size, True)
+
+
+def gradients(document: Document, strand: Strand) -> list[Wording]:
+    descent = document.current_descent
+    assert descent is not None
+    parts = map(strand.part, range(len(strand)))
+    return [
+        _worded(document, "∂", Quantity(Kind.GRADIENT, part), descent.gradient_of(part))
+        for part in parts
+    ]
+
+
+def new_weights(document: Document, strand: Strand) -> list[Wording]:
+    descent = document.current_descent
+    assert descent is not None
+    parts = [strand.part(at) for at in range(len(strand))]
+    try:
+        values = [value_of(descent.stepped, part) or 0 for part in parts]
+    except StudioError:
+        values = [math.inf] * len(parts)
+    return [
+        (Spot(Role.BADGE, part), f"→ {format_significant(value, document.decimals)}")
+        for part, value in zip(parts, values, strict=True)
+    ]
+
+
+def _worded(document: Document, symbol: str, quantity: Quantity, value: float) -> Wording:
+    if document.veil.hides(quantity):
+        return Spot.blank(quantity), f"{symbol} {BLANK}"
+    return Spot(
+        Role.BADGE, quantity.part
+    ), f"{symbol} {format_significant(value, document.decimals)}"
