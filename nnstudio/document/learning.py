@@ -104,9 +104,12 @@ def encoding_in_use(document: Document) -> Encoding:
 
 
 def with_sample(document: Document, row: int) -> Document:
-    """Make one row of the data the current input."""
+    """Make one row of the data the current input. A target that is set follows it."""
     case = _data_of(document).table.row(row, encoding_in_use(document).input_columns)
-    return document if case == document.case else replace(document, case=case)
+    target = document.target and tuple(_samples(document, np.array([row])).targets[0].tolist())
+    if (case, target) == (document.case, document.target):
+        return document
+    return replace(document, case=case, target=target)
 
 
 def job_for(document: Document) -> Job:

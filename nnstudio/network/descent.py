@@ -52,6 +52,10 @@ class Descent:
             raise StudioError("Overflow: this step would take a weight past 1.8e308.")
         return with_trained(network, vector)
 
+    def led_to(self, network: Network) -> bool:
+        """Whether `network` is the very one that `stepped` gave. It computes nothing."""
+        return vars(self).get("stepped") is network
+
     @cached_property
     def loss_after(self) -> float:
         passes = Propagation(self.stepped, Parameters.of(self.stepped), len(self.targets))

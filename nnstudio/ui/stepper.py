@@ -20,7 +20,7 @@ class Stepper(QObject):
 
     def __init__(self, editor: Editor, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._editor = editor
+        self.editor = editor
         self.timeline = self._timeline(Grain.suiting(editor.network))
         self.step: Step | None = None  # None: not stepping, so every value is live
         self.position = 0
@@ -109,7 +109,7 @@ class Stepper(QObject):
         self._announce()
 
     def _timeline(self, grain: Grain) -> Timeline:
-        document = self._editor.document
+        document = self.editor.document
         return Timeline(document.network, grain, backward=has_descent(document))
 
     def _completed(self, step: Step) -> Step:
@@ -153,11 +153,11 @@ class Stepper(QObject):
 
     def _start_afresh(self) -> None:
         self._chosen_grain = None
-        self.timeline = self._timeline(Grain.suiting(self._editor.network))
+        self.timeline = self._timeline(Grain.suiting(self.editor.network))
         self.leave()
 
     def _follow_edit(self) -> None:
-        old, network = self.timeline, self._editor.network
+        old, network = self.timeline, self.editor.network
         grain = old.grain if self.step else self._chosen_grain or Grain.suiting(network)
         before = (self.step, self.position, old.last, old.grain)
         self.timeline = self._timeline(grain)

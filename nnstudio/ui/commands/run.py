@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from nnstudio.ui.actions import Command
+from nnstudio.ui.backward import operations
 from nnstudio.ui.commands.conditions import unless
 
 if TYPE_CHECKING:
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def stepping_commands(window: "MainWindow") -> list[Command]:
-    stepper = window.stepper
+    editor, stepper = window.editor, window.stepper
     why_not = unless(lambda: stepper.count, "There is nothing to compute yet: add a layer.")
     return [
         Command(
@@ -32,6 +33,23 @@ def stepping_commands(window: "MainWindow") -> list[Command]:
             "Leave stepping",
             stepper.leave,
             why_not=unless(lambda: stepper.step, "Every value is on show already."),
+        ),
+        Command(
+            "set_target",
+            lambda: "Clear the target" if editor.document.target else "Set a target",
+            lambda: (
+                operations.clear_target(editor)
+                if editor.document.target
+                else operations.go_backward(editor, stepper)
+            ),
+            icon="target",
+            why_not=why_not,
+        ),
+        Command(
+            "apply_step",
+            "Apply the gradient step",
+            lambda: operations.apply_step(editor),
+            why_not=lambda: operations.why_not_apply(editor),
         ),
     ]
 

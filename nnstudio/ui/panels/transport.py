@@ -1,12 +1,13 @@
-"""The bar that plays, steps and scrubs the forward pass."""
+"""The bar that plays, steps and scrubs the forward and backward passes."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSlider, QStyle, QWidget
 
 from nnstudio.explain.timeline import Grain
+from nnstudio.ui.backward.operations import go_backward
 from nnstudio.ui.stepper import Stepper
-from nnstudio.ui.theme import SPACE
+from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.basics import Button, Label, magnify_text, row, tooltip
 from nnstudio.ui.widgets.fields import Choice
 
@@ -15,6 +16,8 @@ _SPEEDS = ((0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×
 _ICON = QSize(16, 16)
 _HANDLE = 14  # as in the style sheet
 _NOTHING_TO_STEP = "There is nothing to step through until the network has two layers."
+_SET_TARGET = "Set a target, so that the steps go on to the loss, the gradients and the update"
+_GO_BACKWARD = "Go to the loss, where the backward pass begins"
 
 
 class Scrubber(QSlider):
@@ -25,6 +28,18 @@ class Scrubber(QSlider):
         self.setAccessibleName("Step")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumWidth(12 * SPACE)
+        self.turn: int | None = None  # where the backward part begins
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.turn is None:
+            return
+        span = self.width() - _HANDLE
+        x = _HANDLE / 2 + span * self.turn / self.maximum()
+        if abs(span * (self.turn - self.value()) / self.maximum()) > _HANDLE / 2:
+            with QPainter(self) as painter:
+                mark = QRectF(x - 1, (self.height() - _HANDLE) / 2, 2, _HANDLE)
+                painter.fillRect(mark, theme.colours.muted)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -46,7 +61,7 @@ class Transport(QFrame):
             "Play",
             stepper.toggle_play,
             icon_name="play",
-            tip="Play or pause the forward pass (P)",
+            tip="Play or pause (P)",
             role="primary",
         )
         self.forward = Button(
@@ -75,13 +90,16 @@ class Transport(QFrame):
         self.speed = Choice("Speed", _SPEEDS)
         self.speed.setToolTip(tooltip("Speed"))
         self.speed.committed.connect(self._set_speed)
+        self.backward = Button(
+            "Backward…", lambda: go_backward(stepper.editor, stepper), role="quiet"
+        )
         for choice in (self.grain, self.speed):
             choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys to the canvas
 
         movers = (self.first, self.back, self.play, self.forward, self.last)
         self._tips = {control: control.toolTip() for control in (*movers, self.scrubber)}
         layout = row(row(*movers, gap=1), self.scrubber, self.counter, margin=2)
-        layout.addLayout(row(self.grain, self.speed, self.leave, gap=1))
+        layout.addLayout(row(self.grain, self.speed, self.backward, self.leave, gap=1))
         layout.setStretchFactor(self.scrubber, 1)
         self.setLayout(layout)
         stepper.changed.connect(self._refresh)
@@ -92,7 +110,8 @@ class Transport(QFrame):
         self.setMaximumWidth(round(190 * SPACE * factor))
         for button in self.findChildren(Button):
             button.setIconSize(_ICON * factor)
-            button.setFixedWidth(round((21 if button is self.play else 8) * SPACE * factor))
+            if button is not self.backward:
+                button.setFixedWidth(round((21 if button is self.play else 8) * SPACE * factor))
         self._refresh()
 
     def _set_grain(self, grain: str) -> None:
@@ -103,6 +122,9 @@ class Transport(QFrame):
 
     def _refresh(self) -> None:
         stepper, count = self._stepper, self._stepper.count
+        turn = self.scrubber.turn = stepper.timeline.turn
+        self.scrubber.update()
+        self._tips[self.backward] = tooltip(_SET_TARGET if turn is None else _GO_BACKWARD)
         for control, tip in self._tips.items():
             control.setEnabled(count > 0)
             control.setToolTip(tip if count else tooltip(_NOTHING_TO_STEP))

@@ -1,0 +1,137 @@
+"""The slim row that aims the backward pass and applies its step. It is there only with a target."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from nnstudio.document import backprop, learning
+from nnstudio.explain.backward_numbers import decimals_apart
+from nnstudio.network.descent import Descent
+from nnstudio.network.losses import LOSSES, loss_for
+from nnstudio.numerals import format_number, is_shown_exactly
+from nnstudio.ui.backward import operations
+from nnstudio.ui.backward.target import TargetFields
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.stepper import Stepper
+from nnstudio.ui.theme import SPACE
+from nnstudio.ui.widgets.basics import (
+    Button,
+    ElidedLabel,
+    Label,
+    magnify_text,
+    restyle,
+    row,
+    tooltip,
+)
+from nnstudio.ui.widgets.fields import Choice, NumberField
+
+_APPLY_TIP = "Give every weight and bias its new value, w − η·∂L/∂w"
+
+
+class BackwardBar(QFrame):
+    def __init__(self, editor: Editor, stepper: Stepper, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._editor, self._stepper = editor, stepper
+        self._descent: Descent | None = None  # the last one that was on show
+        self._change = ""  # the loss before and after, if the last edit was a step
+        self.setProperty("role", "card")
+        self.setAccessibleName("Backward pass")
+        self.target = TargetFields(editor)
+        self.loss = Choice("Loss", [(name, loss.title) for name, loss in LOSSES.items()])
+        self.loss.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.loss.committed.connect(partial(self._set, "loss"))
+        self.rate = NumberField("Learning rate")
+        self.rate.setFixedWidth(14 * SPACE)
+        self.rate.setToolTip(tooltip("The learning rate, which training uses too"))
+        self.rate.committed.connect(partial(self._set, "learning_rate"))
+        self.status = ElidedLabel()
+        self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.apply = Button("Apply", partial(operations.apply_step, editor), tip=_APPLY_TIP)
+        self.clear = Button(
+            on_click=partial(operations.clear_target, editor),
+            icon_name="close",
+            tip="Clear the target",
+            role="quiet",
+        )
+        layout = row(
+            row(Label("Target", "muted"), self.target, gap=1),
+            self.loss,
+            row(Label("η", "muted"), self.rate, gap=1),
+            self.status,
+            row(self.apply, self.clear, gap=1),
+        )
+        layout.setContentsMargins(3 * SPACE, SPACE, 2 * SPACE, SPACE)
+        layout.setStretchFactor(self.status, 1)
+        self.setLayout(layout)
+        editor.changed.connect(self._follow_edit)
+        stepper.changed.connect(self._show_status)
+        self.magnify(1)
+        self._refresh()
+
+    def magnify(self, factor: float) -> None:
+        magnify_text(self, factor)
+        self.setMaximumWidth(round(190 * SPACE * factor))
+        for field in (*self.target.values, self.rate):
+            field.setFixedWidth(round(14 * SPACE * factor))
+
+    def _set(self, name: str, value: object) -> None:
+        label = f"Change {name.replace('_', ' ')}"
+        self._editor.apply(label, lambda old: learning.with_settings(old, **{name: value}))
+
+    def _follow_edit(self) -> None:
+        document, descent = self._editor.document, self._descent
+        is_applied = descent is not None and descent.led_to(document.network)
+        self._change = _loss_change(descent, document.decimals) if descent and is_applied else ""
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document = self._editor.document
+        self._descent = document.current_descent
+        if not document.target or len(document.network.layers) < 2:
+            self.hide()
+            return
+        self.target.refresh(document)
+        self.rate.show_value(document.training.learning_rate)
+        if backprop.obstacle(document):
+            self.loss.show_value(document.training.loss)
+            self.loss.setToolTip(tooltip("The loss, which training uses too"))
+        else:
+            loss = loss_for(document.training.loss, document.network.layers[-1].activation)
+            self.loss.show_value(loss.name)
+            self.loss.setToolTip(tooltip(f"L = {loss.definition}. Training uses it too."))
+        why_not = operations.why_not_apply(self._editor)
+        self.apply.setEnabled(why_not is None)
+        self.apply.setToolTip(tooltip(why_not or _APPLY_TIP))
+        self._show_status()
+        # Without a parent, showing would open a window; a layout shows what is not hidden.
+        if self.parentWidget():
+            self.show()
+        else:
+            self.setAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide, False)
+
+    def _show_status(self) -> None:
+        if not self._editor.document.target:
+            return
+        problem = backprop.obstacle(self._editor.document)
+        text = problem or self._change or self._current_loss()
+        self.status.setText(text)
+        self.status.setToolTip(tooltip(text))
+        restyle(self.status, "role", "error" if problem else "strong" if self._change else "")
+
+    def _current_loss(self) -> str:
+        """Nothing while the stepper has yet to reach it, or an exercise is under way."""
+        document, step = self._editor.document, self._stepper.step
+        if (step and not step.is_backward) or document.veil.hides_any():
+            return ""
+        if (descent := document.current_descent) is None:
+            return ""
+        loss, decimals = descent.loss_before, max(4, document.decimals)
+        sign = "=" if is_shown_exactly(loss, decimals) else "≈"
+        return f"L {sign} {format_number(loss, decimals)}"
+
+
+def _loss_change(descent: Descent, decimals: int) -> str:
+    losses = descent.loss_before, descent.loss_after
+    decimals = decimals_apart(*losses, max(4, decimals))
+    return "L: " + " → ".join(format_number(loss, decimals) for loss in losses)

@@ -1,0 +1,77 @@
+"""The target's values: a class, a field for each output, or one field and a list of outputs."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from nnstudio.document import backprop
+from nnstudio.document.document import Document
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.theme import SPACE
+from nnstudio.ui.widgets.basics import row, tooltip
+from nnstudio.ui.widgets.fields import Choice, NumberField
+
+_MOST_FIELDS = 3
+
+
+class TargetFields(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._listed: object = None  # what the lists were last filled from
+        self.category, self.output = Choice("Target class"), Choice("Output")
+        self.category.setPlaceholderText("No one class")
+        self.category.setToolTip(tooltip("The class that the network should pick"))
+        self.category.committed.connect(self._pick_class)
+        self.output.setToolTip(tooltip("The output whose target is beside it"))
+        self.output.committed.connect(lambda _: self.refresh(editor.document))
+        for choice, letters in ((self.category, 9), (self.output, 5)):
+            policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            choice.setSizeAdjustPolicy(policy)
+            choice.setMinimumContentsLength(letters)
+            choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.values = [NumberField(f"Target {at + 1}") for at in range(_MOST_FIELDS)]
+        for at, field in enumerate(self.values):
+            field.setFixedWidth(14 * SPACE)
+            field.committed.connect(partial(self._type, at))
+        self.setLayout(row(self.category, self.output, *self.values, gap=1))
+
+    def refresh(self, document: Document) -> None:
+        classes = document.encoding.classes if document.encoding else ()
+        size = len(document.target)
+        self._fill_lists(document, classes)
+        self.category.setVisible(bool(classes))
+        self.category.show_value(backprop.target_class(document))
+        self.output.setVisible(not classes and size > _MOST_FIELDS)
+        shown = 0 if classes else size if size <= _MOST_FIELDS else 1
+        for at, field in enumerate(self.values):
+            field.setVisible(at < shown)
+            if at < shown:
+                output = self._output_of(at)
+                field.show_value(backprop.target_value(document, output), 4)
+                field.setToolTip(tooltip(f"What {self.output.itemText(output)} should be"))
+
+    def _fill_lists(self, document: Document, classes: tuple[str, ...]) -> None:
+        last = len(document.network.layers) - 1
+        layer = document.network.layers[last]
+        source = (last, layer.labels, classes, document.notation)
+        if source == self._listed:
+            return
+        self._listed, names = source, document.names
+        chosen = max(0, min(self.output.currentIndex(), layer.size - 1))
+        self.category.set_options((name, name) for name in classes)
+        self.output.set_options((at, names.neuron(last, at)) for at in range(layer.size))
+        self.output.setCurrentIndex(chosen)
+
+    def _output_of(self, field: int) -> int:
+        return self.output.currentIndex() if self.output.count() > _MOST_FIELDS else field
+
+    def _pick_class(self, name: str) -> None:
+        self._editor.apply("Change target", lambda old: backprop.with_target(old, name))
+
+    def _type(self, field: int, value: float) -> None:
+        output = self._output_of(field)
+        if output < len(self._editor.document.target):  # a field also commits as the bar hides
+            edit = partial(backprop.with_target_value, output=output, value=value)
+            self._editor.apply("Change target", edit)
