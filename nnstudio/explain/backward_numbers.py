@@ -1,19 +1,193 @@
-"""Rounding for the backward pass, whose numbers are often too small for the usual decimals."""
+"""The numbers of a backward pass, which are often too small for the usual decimals."""
 
 import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nnstudio.errors import StudioError
+from nnstudio.explain.formula import Atom, Role
+from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.veil import Veil
+from nnstudio.explain.working import Working
+from nnstudio.network.arrays import Array
+from nnstudio.network.descent import Descent
+from nnstudio.network.model import Network
+from nnstudio.network.parts import Bias, Edge, Neuron, Part, value_of
+from nnstudio.numerals import format_exact
 
 _DIGITS = 3
-_MOST_DECIMALS = 10
+_MOST_PLAIN_DECIMALS = 6
+_MOST_DECIMALS = 12
+_STRAIGHT = ("linear", "relu", "leaky_relu", "step")
 
 
 def decimals_for(value: float, decimals: int) -> int:
     """At least `decimals`, and enough for three digits: 0.00731 is not written 0.01."""
+    needed = _decimals_needed(value)
+    if needed <= max(decimals, _MOST_PLAIN_DECIMALS):
+        return max(decimals, needed)
+    return 0  # what rounds to nothing is written with an exponent
+
+
+def decimals_apart(value: float, other: float, decimals: int) -> int:
+    """Decimals for `value` that also show three digits of its distance from `other`."""
+    usual, needed = decimals_for(value, decimals), _decimals_needed(value - other)
+    return max(usual, needed) if _decimals_needed(value) < needed <= _MOST_DECIMALS else usual
+
+
+def _decimals_needed(value: float) -> int:
     if value == 0 or not math.isfinite(value):
-        return decimals
-    needed = _DIGITS - 1 - math.floor(math.log10(abs(value)))
-    return max(decimals, needed) if needed <= _MOST_DECIMALS else decimals
+        return 0
+    return _DIGITS - 1 - math.floor(math.log10(abs(value)))
 
 
-def decimals_apart(old: float, new: float, decimals: int) -> int:
-    """At least `decimals`, and enough for two digits of the change from `old` to `new`."""
-    return max(decimals, decimals_for(new - old, 0) - 1)
+@dataclass(frozen=True)
+class BackwardNumbers:
+    """Each is a blank while it is, or would give away, something that an exercise hides."""
+
+    working: Working
+    descent: Descent
+
+    @property
+    def network(self) -> Network:
+        return self.working.network
+
+    @property
+    def last(self) -> int:
+        return len(self.network.layers) - 1
+
+    def hides_any(self, *kinds: Kind) -> bool:
+        veil = self.working.veil
+        return isinstance(veil, Veil) and veil.hides_any(*kinds)
+
+    @cached_property
+    def hides_forward(self) -> bool:
+        return self.hides_any(Kind.SUM, Kind.ACTIVATION, Kind.WEIGHT)
+
+    def given(
+        self,
+        value: float,
+        part: Part | None = None,
+        role: Role = Role.PLAIN,
+        quantity: Quantity | None = None,
+        reveals: Iterable[Quantity] = (),
+        near: float = 0.0,
+    ) -> Atom:
+        """A number, with enough digits to tell it from `near`."""
+        decimals = decimals_apart(float(value), float(near), self.working.decimals)
+        working = replace(self.working, decimals=decimals)
+        return working.number(value, part, role, quantity, reveals)
+
+    def derived(
+        self,
+        value: float,
+        part: Part | None = None,
+        role: Role = Role.PLAIN,
+        quantity: Quantity | None = None,
+        reveals: Iterable[Quantity] = (),
+        near: float = 0.0,
+    ) -> Atom:
+        """A number that the forward pass could be worked out from."""
+        atom, veil = self.given(value, part, role, quantity, reveals, near), self.working.veil
+        if not self.hides_forward or atom.role is Role.BLANK:
+            return atom
+        is_answered = quantity and isinstance(veil, Veil) and veil.is_solved(quantity)
+        return atom if is_answered else Atom("?", Role.BLANK, part)
+
+    def is_curved(self, neuron: Neuron) -> bool:
+        """Whether its values only near round numbers: sigmoid(40) is 1 in floating point alone."""
+        activation = self.network.layers[neuron.layer].activation
+        z = self.descent.trace.z[neuron.layer][0]
+        if activation == "softmax":
+            return bool((z != z[0]).any())
+        is_straight = activation in _STRAIGHT or (activation == "elu" and z[neuron.index] > 0)
+        return not is_straight and bool(z[neuron.index] != 0)
+
+    def z(self, neuron: Neuron) -> Atom:
+        value = self.descent.trace.z[neuron.layer][0, neuron.index]
+        return self.given(value, neuron, quantity=Quantity(Kind.SUM, neuron))
+
+    def a(self, neuron: Neuron, *others: float) -> Atom:
+        """An activation, with enough digits to take any of `others` from it."""
+        value = float(self.descent.trace.a[neuron.layer][0, neuron.index])
+        near = min(others, key=lambda other: abs(value - other) or math.inf, default=0.0)
+        atom = self.given(value, neuron, quantity=Quantity(Kind.ACTIVATION, neuron), near=near)
+        is_rounded = atom.value is not None and self.is_curved(neuron)
+        return replace(atom, exact=False) if is_rounded else atom
+
+    def y(self, output: int) -> Atom:
+        target, a = self.descent.targets[0, output], self.descent.trace.a[-1][0, output]
+        return self.given(target, near=0.0 if self.hides_forward else a)
+
+    def rate(self) -> Atom:
+        return Atom(format_exact(self.descent.learning_rate), value=self.descent.learning_rate)
+
+    def delta(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
+        value = self.descent.delta[neuron.layer][0, neuron.index]
+        return self.derived(value, neuron, role, Quantity(Kind.DELTA, neuron))
+
+    def on_the_way(self, value: float, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
+        """A part of the working of a neuron's δ, which may be all of it."""
+        return self.derived(value, neuron, role, reveals=[Quantity(Kind.DELTA, neuron)])
+
+    def blame(self, layer: int) -> Array:
+        """∂L/∂a of a layer: from the loss itself, or from the δ of every layer that it feeds."""
+        descent = self.descent
+        with np.errstate(all="ignore"):
+            if layer == self.last:
+                blame: Array = descent.loss.gradient(descent.trace.a[-1], descent.targets)[0]
+                return blame
+            blame = np.zeros(self.network.sizes[layer])
+            for connection in self.network.outgoing(layer):
+                blame += connection.weights @ descent.delta[connection.target][0]
+        return blame
+
+    def gradient(self, part: Edge | Bias, role: Role = Role.PLAIN) -> Atom:
+        quantity, veil = Quantity(Kind.GRADIENT, part), self.working.veil
+        is_answered = isinstance(veil, Veil) and veil.is_solved(quantity)
+        reveals = () if is_answered else _delta_behind(part)
+        return self.derived(self.descent.gradient_of(part), part, role, quantity, reveals)
+
+    def is_frozen(self, part: Edge | Bias) -> bool:
+        if isinstance(part, Bias):
+            return self.network.layers[part.layer].freeze_bias
+        connection = self.network.connection(part.source, part.target)
+        return connection is not None and bool(connection.frozen[part.sender, part.receiver])
+
+    def parameter(self, part: Edge | Bias, near: float = 0.0) -> Atom:
+        value = value_of(self.network, part) or 0.0
+        if isinstance(part, Bias):
+            return self.given(value, part, near=near)
+        return self.given(value, part, Role.WEIGHT, Quantity(Kind.WEIGHT, part), near=near)
+
+    def old_and_new(self, part: Edge | Bias, role: Role = Role.PLAIN) -> tuple[Atom, Atom]:
+        """A weight or a bias before and after the step, with enough digits to tell them apart."""
+        old = value_of(self.network, part) or 0.0
+        step = self.descent.learning_rate * self.descent.gradient_of(part)
+        new = old if self.is_frozen(part) else old - step
+        if self.gradient(part).role is Role.BLANK:
+            return self.parameter(part), Atom("?", Role.BLANK)
+        return self.parameter(part, near=new), self.derived(new, role=role, near=old)
+
+    @cached_property
+    def overflow(self) -> str:
+        """Why the step cannot be taken, if it cannot."""
+        try:
+            _ = self.descent.stepped
+        except StudioError as error:
+            return str(error)
+        return ""
+
+    def after(self, value: float, role: Role = Role.PLAIN, near: float = 0.0) -> Atom:
+        """A number of the network once it has stepped, which every gradient went into."""
+        if self.hides_any():
+            return Atom("?", Role.BLANK)
+        return self.given(value, role=role, near=near)
+
+
+def _delta_behind(part: Edge | Bias) -> Iterator[Quantity]:
+    if isinstance(part, Edge):  # the veil knows that a bias's gradient is δ itself
+        yield Quantity(Kind.DELTA, part.end)

@@ -18,6 +18,7 @@ class Activation:
     name: str
     title: str
     definition: str
+    derivative: str  # `slope`, as it is written
     function: Callable[[Array, float, Array], object]  # (z, alpha, out)
     slope: Callable[[Array, Array, float], Array] | None  # (z, a, alpha); softmax has no one slope
     default_alpha: float | None = None
@@ -55,13 +56,13 @@ GELU_SCALE = math.sqrt(2 / math.pi)
 GELU_CUBIC = 0.044715
 
 
-def _gelu_gate(z: Array) -> Array:
+def gelu_gate(z: Array) -> Array:
     gate: Array = 0.5 + 0.5 * np.tanh(GELU_SCALE * (z + GELU_CUBIC * z * z * z))
     return gate
 
 
 def _gelu_slope(z: Array) -> Array:
-    gate = _gelu_gate(z)
+    gate = gelu_gate(z)
     slope: Array = gate + 2 * gate * (1 - gate) * z * GELU_SCALE * (1 + 3 * GELU_CUBIC * z * z)
     return slope
 
@@ -71,6 +72,7 @@ _ALL = (
         "linear",
         "Linear",
         "z",
+        "1",
         lambda z, alpha, out: np.copyto(out, z),
         lambda z, a, alpha: np.ones_like(z),
     ),
@@ -78,6 +80,7 @@ _ALL = (
         "relu",
         "ReLU",
         "max(0, z)",
+        "1 if z > 0, else 0",
         lambda z, alpha, out: np.maximum(z, 0, out=out),
         lambda z, a, alpha: np.sign(a),
         rectifier=True,
@@ -86,6 +89,7 @@ _ALL = (
         "leaky_relu",
         "Leaky ReLU",
         "z if z > 0, else α·z",
+        "1 if z > 0, else α",
         lambda z, alpha, out: np.copyto(out, np.where(z > 0, z, alpha * z)),
         lambda z, a, alpha: np.where(z > 0, 1, z.dtype.type(alpha)),
         default_alpha=0.01,
@@ -95,6 +99,7 @@ _ALL = (
         "elu",
         "ELU",
         "z if z > 0, else α·(exp(z) − 1)",
+        "1 if z > 0, else α·exp(z)",
         lambda z, alpha, out: np.add(np.maximum(z, 0), alpha * np.expm1(np.minimum(z, 0)), out=out),
         lambda z, a, alpha: np.where(z > 0, 1, a + alpha),
         default_alpha=1.0,
@@ -104,7 +109,8 @@ _ALL = (
         "gelu",
         "GELU",
         "½·z·(1 + tanh(√(2/π)·(z + 0.044715·z³)))",
-        lambda z, alpha, out: np.multiply(z, _gelu_gate(z), out=out),
+        "t + 2·t·(1 − t)·z·√(2/π)·(1 + 0.134145·z²)",  # t is the gate
+        lambda z, alpha, out: np.multiply(z, gelu_gate(z), out=out),
         lambda z, a, alpha: _gelu_slope(z),
         rectifier=True,
     ),
@@ -112,6 +118,7 @@ _ALL = (
         "silu",
         "SiLU",
         "z / (1 + exp(−z))",
+        "a + (1 − a) / (1 + exp(−z))",
         lambda z, alpha, out: np.multiply(z, sigmoid(z), out=out),
         lambda z, a, alpha: a + sigmoid(z) * (1 - a),
         rectifier=True,
@@ -120,6 +127,7 @@ _ALL = (
         "softplus",
         "Softplus",
         "ln(1 + exp(z))",
+        "1 / (1 + exp(−z))",
         lambda z, alpha, out: np.logaddexp(0, z, out=out),
         lambda z, a, alpha: sigmoid(z),
         rectifier=True,
@@ -128,6 +136,7 @@ _ALL = (
         "sigmoid",
         "Sigmoid",
         "1 / (1 + exp(−z))",
+        "a·(1 − a)",
         lambda z, alpha, out: sigmoid(z, out),
         lambda z, a, alpha: a * (1 - a),
     ),
@@ -135,6 +144,7 @@ _ALL = (
         "tanh",
         "Tanh",
         "tanh(z)",
+        "1 − a²",
         lambda z, alpha, out: np.tanh(z, out=out),
         lambda z, a, alpha: 1 - a * a,
     ),
@@ -142,6 +152,7 @@ _ALL = (
         "sine",
         "Sine",
         "sin(z)",
+        "cos(z)",
         lambda z, alpha, out: np.sin(z, out=out),
         lambda z, a, alpha: np.cos(z),
     ),
@@ -149,6 +160,7 @@ _ALL = (
         "step",
         "Step",
         "1 if z ≥ 0, else 0",
+        "0",
         lambda z, alpha, out: np.heaviside(z, 1, out=out),
         lambda z, a, alpha: np.zeros_like(z),
     ),
@@ -156,6 +168,7 @@ _ALL = (
         "softmax",
         "Softmax",
         "exp(z) / Σ exp(z)",
+        "",
         lambda z, alpha, out: _softmax(z, out),
         None,
     ),

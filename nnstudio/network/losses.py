@@ -15,48 +15,70 @@ from nnstudio.network.arrays import Array
 
 
 @dataclass(frozen=True)
+class Writing:
+    """A loss as it is worked on paper, for n outputs."""
+
+    total: str  # with Σ for the sum of the terms
+    term: str
+    gradient: str
+
+
+@dataclass(frozen=True)
 class Loss:
     name: str
     title: str
     definition: str
-    per_row: Callable[[Array, Array, Array], Array]  # (z, a, y)
+    writing: Writing
+    terms: Callable[[Array, Array, Array], Array]  # (z, a, y), one for each output
+    divisor: Callable[[int], int]  # of their sum, by the number of outputs
     gradient: Callable[[Array, Array], Array]  # (a, y), of one row's loss
     includes_activation: bool = False  # the gradient is ∂L/∂z already, not ∂L/∂a
 
+    def per_row(self, z: Array, a: Array, y: Array) -> Array:
+        losses: Array = self.terms(z, a, y).sum(axis=1) / self.divisor(a.shape[1])
+        return losses + 0.0  # never −0
 
-def _softmax_cross_entropy(z: Array, a: Array, y: Array) -> Array:
+
+def _log_softmax(z: Array) -> Array:
     shifted = z - z.max(axis=1, keepdims=True)
-    log_a = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-    losses: Array = (y * -log_a).sum(axis=1)
-    return losses
+    log_a: Array = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return log_a
 
 
 HALF_SSE = Loss(
     "half_sse",
     "Half squared error",
     "½ Σ (a − y)²",
-    lambda z, a, y: np.square(a - y).sum(axis=1) / 2,
+    Writing("½·(Σ)", "(a − y)²", "a − y"),
+    lambda z, a, y: np.square(a - y),
+    lambda n: 2,
     lambda a, y: a - y,
 )
 MSE = Loss(
     "mse",
     "Mean squared error",
     "mean of (a − y)²",
-    lambda z, a, y: np.square(a - y).mean(axis=1),
+    Writing("(Σ) / n", "(a − y)²", "2·(a − y) / n"),
+    lambda z, a, y: np.square(a - y),
+    lambda n: n,
     lambda a, y: (a - y) * (2 / a.shape[1]),
 )
 MAE = Loss(
     "mae",
     "Mean absolute error",
     "mean of |a − y|",
-    lambda z, a, y: np.abs(a - y).mean(axis=1),
+    Writing("(Σ) / n", "|a − y|", "sign(a − y) / n"),
+    lambda z, a, y: np.abs(a - y),
+    lambda n: n,
     lambda a, y: np.sign(a - y) / a.shape[1],
 )
 CROSS_ENTROPY = Loss(
     "cross_entropy",
     "Cross-entropy",
     "−Σ y ln a",
-    _softmax_cross_entropy,
+    Writing("−(Σ)", "y·ln(a)", "a − y"),
+    lambda z, a, y: y * _log_softmax(z),
+    lambda n: -1,
     # The familiar a − y, when the targets add up to 1.
     lambda a, y: a * y.sum(axis=1, keepdims=True) - y,
     includes_activation=True,
@@ -65,7 +87,9 @@ BINARY_CROSS_ENTROPY = Loss(
     "cross_entropy",
     "Cross-entropy",
     "−Σ (y ln a + (1 − y) ln(1 − a))",
-    lambda z, a, y: (y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z)).sum(axis=1),
+    Writing("−(Σ)", "y·ln(a) + (1 − y)·ln(1 − a)", "a − y"),
+    lambda z, a, y: (y - 1) * np.logaddexp(0, z) - y * np.logaddexp(0, -z),
+    lambda n: -1,
     lambda a, y: a - y,
     includes_activation=True,
 )

@@ -1,0 +1,238 @@
+"""Each step of a backward pass in words, symbols and numbers."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from nnstudio.data.encoding import Scaled
+from nnstudio.explain.backward_chain import Chain, partial, update_rule
+from nnstudio.explain.backward_matrices import backward_blocks, backward_part_blocks
+from nnstudio.explain.backward_numbers import BackwardNumbers
+from nnstudio.explain.formula import Atom, Equation, Formula, Role, Run, Side, as_text, chain
+from nnstudio.explain.steps import AMPLE, Explanation, Room
+from nnstudio.explain.symbols import LOSS
+from nnstudio.explain.timeline import Phase, Step
+from nnstudio.explain.working import Working, is_rescaled
+from nnstudio.network.descent import Descent
+from nnstudio.network.losses import CROSS_ENTROPY
+from nnstudio.network.model import Network
+from nnstudio.network.naming import Names
+from nnstudio.network.parts import Bias, Edge, Neuron
+
+__all__ = [
+    "backward_blocks",
+    "backward_outlook",
+    "backward_part_blocks",
+    "explain_backward",
+    "explain_backward_part",
+]
+
+_GRADIENT_RULE = "∂L/∂w = ∂L/∂z·∂z/∂w = δ·a"
+_FROZEN = "What is frozen has a gradient, but keeps its value."
+
+
+def explain_backward(
+    working: Working, descent: Descent, step: Step, following: Step | None, room: Room = AMPLE
+) -> Explanation:
+    worker = Chain(BackwardNumbers(working, descent), room.terms)
+    if step.phase is Phase.LOSS:
+        explanation = _loss(worker)
+    elif step.phase is Phase.DELTA:
+        explanation = _deltas(worker, step, room)
+    elif step.phase is Phase.OUTCOME:
+        explanation = _outcome(worker.numbers)
+    else:
+        explanation = _parameters(worker, step, room)
+    outlook = backward_outlook(working.names, following) if following else ""
+    return replace(explanation, outlook=outlook)
+
+
+def explain_backward_part(
+    working: Working, descent: Descent, part: Neuron | Edge | Bias, room: Room = AMPLE
+) -> Explanation:
+    """Where a computing neuron's δ comes from, or a weight's or bias's gradient and new value."""
+    if isinstance(part, Neuron):
+        step = Step(Phase.DELTA, part.layer, part.index)
+        return explain_backward(working, descent, step, None, room)
+    worker = Chain(BackwardNumbers(working, descent), room.terms)
+    gradient_rule = _GRADIENT_RULE if isinstance(part, Edge) else "∂L/∂b = ∂L/∂z·∂z/∂b = δ·1"
+    return Explanation(
+        f"Gradient of the {working.names.part(part)}",
+        Run.of(gradient_rule, ",   ", update_rule(Atom("w" if isinstance(part, Edge) else "b"))),
+        (worker.gradient(part), worker.update(part)),
+        remark=_parameter_remark(worker.numbers, [part]),
+    )
+
+
+def backward_outlook(names: Names, following: Step) -> str:
+    """`Next: …`, for a step of the backward pass."""
+    place = _place(names, following)
+    if edge := following.edge(names.network):
+        return f"Next: the gradient of {names.edge(edge)}"
+    phrases = {
+        Phase.LOSS: "the loss",
+        Phase.DELTA: f"δ of {place}",
+        Phase.GRADIENT: f"the gradients into {place}",
+        Phase.UPDATE: f"the new weights into {place}",
+        Phase.OUTCOME: "the loss after the step",
+    }
+    return f"Next: {phrases[following.phase]}"
+
+
+def _place(names: Names, step: Step) -> str:
+    if step.neuron is None:
+        return names.layer_phrase(step.layer)
+    return names.neuron(step.layer, step.neuron)
+
+
+def _loss(worker: Chain) -> Explanation:
+    descent, encoding = worker.numbers.descent, worker.numbers.working.encoding
+    remarks = []
+    if encoding and any(isinstance(f, Scaled) and is_rescaled(f) for f in encoding.outputs):
+        remarks.append("The target is scaled as the output is: y = (value − mean) / scale.")
+    if descent.loss is CROSS_ENTROPY and not descent.targets.all():
+        remarks.append("Outputs whose y is 0 add nothing.")
+    if descent.loss.includes_activation and np.isin(descent.trace.a[-1], (0, 1)).any():
+        remarks.append("The logarithms are computed from z, so they stay finite.")
+    title, rule = f"Loss: {descent.loss.title.lower()}", f"L = {descent.loss.definition}"
+    return Explanation(title, rule, (worker.loss(),), remark=" ".join(remarks))
+
+
+def _deltas(worker: Chain, step: Step, room: Room) -> Explanation:
+    numbers = worker.numbers
+    title = f"Error δ = ∂L/∂z of {_place(numbers.working.names, step)}"
+    size, omitted = numbers.network.sizes[step.layer], 0
+    if step.neuron is None and size > 1:
+        neurons = [Neuron(step.layer, index) for index in range(min(size, room.equations))]
+        equations = [worker.delta(each, in_full=False)[0] for each in neurons]
+        omitted, remark = size - len(neurons), _delta_remark(worker, step.layer, None)
+    else:
+        neuron = Neuron(step.layer, step.neuron or 0)
+        equations = worker.delta(neuron, in_full=True)
+        remark = _delta_remark(worker, step.layer, neuron)
+    return Explanation(title, _delta_rule(worker, step.layer), tuple(equations), omitted, remark)
+
+
+def _takes_shortcut(numbers: BackwardNumbers, layer: int) -> bool:
+    return layer == numbers.last and numbers.descent.loss.includes_activation
+
+
+def _delta_rule(worker: Chain, layer: int) -> Formula:
+    numbers = worker.numbers
+    loss, function = numbers.descent.loss, numbers.network.layers[layer].function
+    if _takes_shortcut(numbers, layer):
+        is_plain = loss is not CROSS_ENTROPY or worker.targets_add_to_one
+        return f"δ = {loss.writing.gradient}" if is_plain else "δ = a·Σy − y"
+    blame = loss.writing.gradient if layer == numbers.last else "Σ w·δ"
+    if function.slope is None:
+        return f"δ = a·(∂L/∂a − S),   ∂L/∂a = {blame},   S = Σ a·∂L/∂a"
+    return f"δ = ∂L/∂a·∂a/∂z,   ∂L/∂a = {blame},   ∂a/∂z = {function.derivative}"
+
+
+def _delta_remark(worker: Chain, at: int, neuron: Neuron | None) -> str:
+    numbers, names = worker.numbers, worker.numbers.working.names
+    layer, remarks = numbers.network.layers[at], []
+    if _takes_shortcut(numbers, at):
+        return f"The derivatives of cross-entropy and {layer.function.title} cancel down to this."
+    leaving = numbers.network.outgoing(at)
+    reached = [each.target for each in leaving if each.edge_count]
+    if neuron:
+        reached = [each.target for each in leaving if each.present[neuron.index].any()]
+    if at < numbers.last and not reached:
+        remarks.append("No edge leaves it, so no error comes back.")
+    elif reached not in ([], [at + 1]):
+        remarks.append(f"Error comes from {' and '.join(map(names.layer_phrase, reached))}.")
+    if layer.activation == "softmax":
+        remarks.append("Every softmax output depends on every z; S carries that.")
+    elif layer.activation == "step":
+        remarks.append("A step is flat, so no error passes through it.")
+    elif layer.activation == "gelu":
+        remarks.append("t = ½·(1 + tanh(√(2/π)·(z + 0.044715·z³))).")
+    elif neuron and " if " in layer.function.derivative:
+        remarks.append(f"Here {as_text(Equation(Atom('z'), (Side.showing(numbers.z(neuron)),)))}.")
+    return " ".join(remarks)
+
+
+def _parameters(worker: Chain, step: Step, room: Room) -> Explanation:
+    """The gradients, or the new values, of what leads into a neuron or a layer."""
+    numbers, names = worker.numbers, worker.numbers.working.names
+    place, omitted = f"into {_place(names, step)}", 0
+    parts: list[Edge | Bias]
+    if edge := step.edge(numbers.network):
+        parts, title = [edge], f"Gradient of {names.edge(edge)}"
+    else:
+        parts, omitted = _leading_into(numbers.network, step, room.equations)
+        title = f"{'Gradients' if step.phase is Phase.GRADIENT else 'New weights'} {place}"
+    remark = _parameter_remark(numbers, parts) if parts else "No edge or bias leads here."
+    layer = numbers.network.layers[step.layer]
+    if layer.bias_kind == "shared" and not edge and step.neuron not in (None, layer.size - 1):
+        remark = f"{remark} The shared bias comes with the layer's last neuron.".strip()
+    if step.phase is Phase.UPDATE:
+        rule: Formula = update_rule(Atom("w"))
+        equations = tuple(map(worker.update, parts))
+    else:
+        rule, equations = _GRADIENT_RULE, tuple(map(worker.gradient, parts))
+        if any(isinstance(part, Bias) for part in parts):
+            total = "Σ δ" if layer.bias_kind == "shared" else "δ"
+            rule = Run.of(rule, ",   ", partial(LOSS, Atom("bias")), f" = {total}")
+    return Explanation(title, rule, equations, omitted, remark)
+
+
+def _leading_into(network: Network, step: Step, room: int) -> tuple[list[Edge | Bias], int]:
+    """As many weights and biases as there is room for, and how many more there are."""
+    layer, arriving = network.layers[step.layer], network.incoming(step.layer)
+    indices = range(layer.size) if step.neuron is None else range(step.neuron, step.neuron + 1)
+    biased = {"each": indices, "shared": [layer.size - 1], "none": []}[layer.bias_kind]
+
+    def every() -> Iterator[Edge | Bias]:
+        for index in indices:
+            for connection in arriving:
+                for sender in np.flatnonzero(connection.present[:, index]):
+                    yield Edge(connection.source, step.layer, int(sender), index)
+            if index in biased:
+                yield Bias(step.layer, index)
+
+    parts = list(itertools.islice(every(), room))
+    biases = sum(index in indices for index in biased)
+    columns = slice(indices.start, indices.stop)
+    edges = sum(int(np.count_nonzero(each.present[:, columns])) for each in arriving)
+    omitted = edges + biases - len(parts)
+    if omitted and step.neuron is not None and biases and room > 1:
+        parts[-1] = Bias(step.layer, step.neuron)  # one more weight would teach less
+    return parts, omitted
+
+
+def _parameter_remark(numbers: BackwardNumbers, parts: list[Edge | Bias]) -> str:
+    layers = numbers.network.layers
+    remarks = [_FROZEN] if any(map(numbers.is_frozen, parts)) else []
+    if any(isinstance(part, Bias) and layers[part.layer].bias_kind == "shared" for part in parts):
+        remarks.append("The layer shares one bias, so its gradient is the sum of every δ.")
+    return " ".join(remarks)
+
+
+def _outcome(numbers: BackwardNumbers) -> Explanation:
+    descent, title = numbers.descent, "The loss before and after the step"
+    rule = f"L = {descent.loss.definition},   η = {numbers.rate().text}"
+    if numbers.overflow:
+        return Explanation(title, rule, (), remark=numbers.overflow)
+    before, after = descent.loss_before, descent.loss_after
+    is_hidden = numbers.hides_any()
+    values = {
+        " before": numbers.derived(before, near=0.0 if is_hidden else after),
+        " after": numbers.after(after, Role.RESULT, near=before),
+    }
+    equations = tuple(
+        Equation(Run((LOSS, Atom(when, Role.ASIDE))), chain(value))
+        for when, value in values.items()
+    )
+    if is_hidden:
+        answer = ""
+    elif after < before:
+        answer = "The loss falls."
+    elif after == before:
+        answer = "The loss stays as it is."
+    else:
+        answer = "The loss rises: the step overshoots. Try a smaller η."
+    return Explanation(title, rule, equations, answer=answer)
