@@ -1,16 +1,136 @@
 """The edits of an exercise: setting one, answering it, and giving it new numbers."""
 
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
 
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
-from nnstudio.explain.exercise import Verdict
-from nnstudio.explain.quantities import Quantity
+from nnstudio.explain import variants
+from nnstudio.explain.exercise import MAX_HIDDEN_WEIGHTS, MAX_SEED, Exercise, Verdict
+from nnstudio.explain.marking import Marker
+from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.network.parts import Edge
+from nnstudio.network.trace import trace
+
+MAX_VARIANT_WEIGHTS = 20_000
+_ATTEMPTS = 20
+
+
+def begin(document: Document, hide: Collection[Kind], edges: Sequence[Edge] = ()) -> Document:
+    """Hide these kinds of number. Weights are picked, unless `edges` says which."""
+    if missing := document.names.what_is_missing():
+        raise StudioError(missing)
+    if not hide:
+        raise StudioError("Choose something to hide.")
+    if {Kind.DELTA, Kind.GRADIENT} & set(hide):
+        if not document.target:
+            raise StudioError("Gradients need a target. Set one first.")
+        document.descend([document.current_case], [document.target])  # says why, if it cannot
+    seed = document.exercise.seed if document.exercise else 0
+    exercise = Exercise(tuple(kind for kind in Kind if kind in hide), seed=seed)
+    if Kind.WEIGHT in hide:
+        _, marker = _parts(replace(document, exercise=exercise))
+        edges = edges or variants.weights_to_find(marker, np.random.default_rng(seed))
+        _check_determined(document, marker, edges)
+        exercise = exercise.hiding(edges)
+    return replace(document, exercise=exercise)
+
+
+def end(document: Document) -> Document:
+    return replace(document, exercise=None)
+
+
+def start_over(document: Document) -> Document:
+    return replace(document, exercise=_parts(document)[0].unanswered())
 
 
 def answer(document: Document, quantity: Quantity, value: float) -> Document:
-    exercise, veil = document.exercise, document.veil
-    if exercise is None or veil.marker is None or not veil.is_blank(quantity):
+    is_right = _parts(document, quantity)[1].accepts(quantity, value)
+    return _record(document, quantity, value, Verdict.RIGHT if is_right else Verdict.WRONG)
+
+
+def show(document: Document, quantity: Quantity) -> Document:
+    truth = _parts(document, quantity)[1].truth(quantity)
+    return _record(document, quantity, truth, Verdict.SHOWN)
+
+
+def new_numbers(document: Document) -> Document:
+    return variant(document, _parts(document)[0].seed % MAX_SEED + 1)
+
+
+def variant(document: Document, seed: int) -> Document:
+    """The same exercise in small integers. One structure and one seed always give the same.
+
+    The numbers no longer stand for any data, so the data, its scaling and the batch are left out.
+    """
+    exercise, _ = _parts(document)
+    if document.network.weight_count > MAX_VARIANT_WEIGHTS:
+        raise StudioError(f"New numbers are for networks of up to {MAX_VARIANT_WEIGHTS:,} weights.")
+    rng = np.random.default_rng(seed)
+    plain = replace(document, data=None, encoding=None, progress=None, batch=())
+    plain = replace(plain, exercise=structs.replace(exercise, seed=seed, answers=()))
+    for _ in range(_ATTEMPTS):
+        drawn = _drawn(plain, rng)
+        if _is_lively(drawn):
+            break
+    return drawn
+
+
+def _drawn(document: Document, rng: np.random.Generator) -> Document:
+    inputs = variants.small_inputs(document.network.sizes[0], rng)
+    network = variants.small_network(document.network, inputs, rng)
+    target = variants.small_target(network, trace(network, inputs).a[-1][0], rng)
+    drawn = replace(
+        document,
+        network=network,
+        case=tuple(inputs.tolist()),
+        target=tuple(target.tolist()) if document.target else (),
+    )
+    exercise, marker = _parts(drawn)
+    if Kind.WEIGHT in exercise.hide and not all(map(marker.can_find, exercise.edges)):
+        return replace(drawn, exercise=exercise.hiding(variants.weights_to_find(marker, rng)))
+    return drawn
+
+
+def _is_lively(document: Document) -> bool:
+    """Whether something reaches every layer, forwards and backwards."""
+    marker = _parts(document)[1]
+    deltas = marker.descent.delta[1:] if marker.descent else ()
+    return all(np.abs(values).max() >= 0.01 for values in (*marker.trace.a, *deltas))
+
+
+def _check_determined(document: Document, marker: Marker, edges: Sequence[Edge]) -> None:
+    names = document.names
+    if not edges:
+        raise StudioError("No weight can be worked out: every edge carries 0, or nearly.")
+    if len(edges) > MAX_HIDDEN_WEIGHTS:
+        raise StudioError(f"An exercise hides at most {MAX_HIDDEN_WEIGHTS} weights.")
+    for at, edge in enumerate(edges):
+        if not marker.can_find(edge):
+            raise StudioError(
+                f"The {names.part(edge)} carries 0, or nearly, so its weight cannot be worked out."
+            )
+        if any(edge.end == other.end for other in edges[:at]):
+            raise StudioError(
+                f"The sum of {names.part(edge.end)} can determine only one of its weights. "
+                "Select one edge into each neuron."
+            )
+
+
+def _record(document: Document, quantity: Quantity, value: float, verdict: Verdict) -> Document:
+    if not math.isfinite(value):
+        raise StudioError("This number has overflowed, so it has no answer.")
+    return replace(document, exercise=_parts(document)[0].answered(quantity, value, verdict))
+
+
+def _parts(document: Document, blank: Quantity | None = None) -> tuple[Exercise, Marker]:
+    veil = document.veil
+    if veil.exercise is None or veil.marker is None:
+        raise StudioError("There is no exercise to work on.")
+    if blank and not veil.is_blank(blank):
         raise StudioError("This number is not a blank of the exercise.")
-    verdict = Verdict.RIGHT if veil.marker.accepts(quantity, value) else Verdict.WRONG
-    return replace(document, exercise=exercise.answered(quantity, value, verdict))
+    return veil.exercise, veil.marker

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QSizePolicy, QWidget
 
-from nnstudio.network.parts import Part
+from nnstudio.network.parts import Bias, Edge, value_of
 from nnstudio.numerals import format_number, is_shown_exactly
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import SPACE
@@ -14,6 +14,7 @@ from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, 
 from nnstudio.ui.widgets.fields import Choice, NumberField, TextField
 
 PAGE_SIZE = 16
+HIDDEN = "?"  # in place of a number that an exercise asks for
 _FIELD_WIDTH = 33 * SPACE
 _LEAST_DECIMALS = 4  # fields have room for more than the canvas does
 
@@ -31,7 +32,7 @@ class Form(QWidget):
         self.editor = editor
         self._page = page
         self._updates: list[Callable[[], object]] = []
-        self._parts: dict[QObject, Part] = {}
+        self._parts: dict[QObject, Edge | Bias] = {}
         self._labels: dict[QWidget, QWidget] = {}
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(2 * SPACE)
@@ -76,11 +77,12 @@ class Form(QWidget):
         label.setContentsMargins(2 * SPACE, SPACE // 2, 0, SPACE // 2)
         self._add(name, label)
 
-    def result(self, name: str, read: Callable[[], float]) -> None:
-        """A number that is computed, and so cannot be typed."""
+    def result(self, name: str, read: Callable[[], float | None]) -> None:
+        """A number that is computed, and so cannot be typed. `read` gives None if it is hidden."""
 
         def text() -> str:
-            value = read()
+            if (value := read()) is None:
+                return HIDDEN
             sign = "" if is_shown_exactly(value, self._decimals) else "≈ "
             return sign + format_number(value, self._decimals)
 
@@ -99,19 +101,18 @@ class Form(QWidget):
         read: Callable[[], float | None],
         write: Write,
         *,
-        part: Part | None = None,
-        absent: str = "",
+        part: Edge | Bias | None = None,
+        absent: Text = "",
         whole: bool = False,
     ) -> NumberField:
         """`part` lights up in the other views while the pointer is on the field."""
         field = NumberField("", whole=whole)
-        field.setPlaceholderText(absent)
+        self._follow(absent, field.setPlaceholderText)
         field.committed.connect(write)
         self._updates.append(lambda: field.show_value(read(), self._decimals))
         if part:
             self._parts[field] = part
             field.installEventFilter(self)
-            self._updates.append(lambda: field.setProperty("exists", read() is not None))
         self._add(name, field)
         return field
 
@@ -174,8 +175,9 @@ class Form(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave) and watched in self._parts:
-            lit = event.type() == QEvent.Type.Enter and watched.property("exists")
-            self.editor.point_at(self._parts[watched] if lit else None)
+            part = self._parts[watched]
+            exists = value_of(self.editor.network, part) is not None
+            self.editor.point_at(part if exists and event.type() == QEvent.Type.Enter else None)
         return False
 
     @property

@@ -20,7 +20,7 @@ from nnstudio.network.parts import (
 from nnstudio.numerals import count_of
 from nnstudio.ui import operations
 from nnstudio.ui.editor import on_network
-from nnstudio.ui.inspector.form import Form
+from nnstudio.ui.inspector.form import HIDDEN, Form
 from nnstudio.ui.weights import operations as weights
 from nnstudio.ui.widgets.basics import Button
 
@@ -59,15 +59,25 @@ def values(form: Form) -> bool:
         if covered.network is not editor.network:
             covered = weights.covered(editor)
 
+    def covers_a_blank() -> bool:
+        return any(
+            (mask := covered.weights.get((edge.source, edge.target))) is not None
+            and mask[edge.sender, edge.receiver]
+            for edge in editor.document.veil.hidden_weights
+        )
+
     def common_weight() -> float | None:
-        return covered.common_weight()
+        return None if covers_a_blank() else covered.common_weight()
 
     def common_bias() -> float | None:
         return covered.common_bias()
 
     form.on_refresh(follow)
     shown = form.number(
-        "All weights", common_weight, partial(weights.set_to, editor, biases=False), absent=_MIXED
+        "All weights",
+        common_weight,
+        partial(weights.set_to, editor, biases=False),
+        absent=lambda: HIDDEN if covers_a_blank() else _MIXED,
     )
     form.show_only_when(shown, lambda: bool(covered.weights))
     shown = form.number(

@@ -4,6 +4,7 @@ from functools import partial
 from textwrap import shorten
 
 from nnstudio.data.encoding import OneHot, Scaled
+from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network import edits
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.model import BiasKind, Layer
@@ -22,7 +23,8 @@ from nnstudio.numerals import format_number
 from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.inspector import groups
-from nnstudio.ui.inspector.form import Form, Text
+from nnstudio.ui.inspector.form import HIDDEN, Form, Text
+from nnstudio.ui.practice.answering import submit
 
 _NOTE_PREVIEW = 200
 _BIAS_KINDS = (("each", "One per neuron"), ("shared", "One, shared"), ("none", "None"))
@@ -94,7 +96,7 @@ def _input_neuron(form: Form, neuron: Neuron) -> None:
     _neuron_name(form, neuron)
     _input(form, "Value", editor.document.case_position(neuron.index))
     if encoding := editor.document.encoding:
-        form.result("Enters as", partial(_computed, editor, "a", neuron))
+        form.result("Enters as", partial(_computed, editor, Kind.ACTIVATION, neuron))
         match encoding.inputs[neuron.index]:
             case Scaled(mean=mean, scale=scale):
                 shift = f"{'+' if mean < 0 else '−'} {format_number(abs(mean), 6)}"
@@ -115,8 +117,8 @@ def _neuron(form: Form, neuron: Neuron) -> None:
 
     _neuron_name(form, neuron)
     _value(form, bias_name, Bias(neuron.layer, neuron.index))
-    form.result("Weighted sum z", partial(_computed, editor, "z", neuron))
-    form.result("Activation a", partial(_computed, editor, "a", neuron))
+    form.result("Weighted sum z", partial(_computed, editor, Kind.SUM, neuron))
+    form.result("Activation a", partial(_computed, editor, Kind.ACTIVATION, neuron))
     senders = [
         (connection.source, index)
         for connection in editor.network.incoming(neuron.layer)
@@ -175,12 +177,17 @@ def _layer(form: Form, index: int) -> None:
 
 def _edge(form: Form, edge: Edge) -> None:
     editor = form.editor
-    sent = partial(_computed, editor, "a", edge.start)
+    sent = partial(_computed, editor, Kind.ACTIVATION, edge.start)
+
+    def product() -> float | None:
+        value, weight = sent(), _visible_value(editor, edge)
+        return None if value is None or weight is None else value * weight
+
     form.heading(lambda: _names(editor).part(edge).replace("edge", "EDGE ", 1))
     _value(form, "Weight", edge)
     groups.frozen(form)
     form.result("Value sent", sent)
-    form.result("Weight × value", lambda: sent() * (value_of(editor.network, edge) or 0.0))
+    form.result("Weight × value", product)
     groups.delete_button(form, "Delete edge")
 
 
@@ -225,17 +232,36 @@ def _note(form: Form, key: int) -> None:
 
 
 def _value(form: Form, name: Text, part: Edge | Bias) -> None:
-    """Typing into the empty field of a missing edge or bias creates it."""
+    """Typing into the empty field of a missing edge or bias creates it.
+
+    Typing into that of a hidden weight answers it.
+    """
     editor = form.editor
-    write = partial(operations.set_value, editor, part)
-    absent = "no edge" if isinstance(part, Edge) else "none"
-    form.number(name, lambda: value_of(editor.network, part), write, part=part, absent=absent)
+
+    def write(value: float) -> None:
+        if part in editor.document.veil.hidden_weights:
+            submit(editor, Quantity(Kind.WEIGHT, part), value)
+        else:
+            operations.set_value(editor, part, value)
+
+    def absent() -> str:
+        if part in editor.document.veil.hidden_weights:
+            return HIDDEN
+        return "no edge" if isinstance(part, Edge) else "none"
+
+    form.number(name, partial(_visible_value, editor, part), write, part=part, absent=absent)
 
 
-def _computed(editor: Editor, quantity: str, neuron: Neuron) -> float:
+def _visible_value(editor: Editor, part: Edge | Bias) -> float | None:
+    return None if part in editor.document.veil.hidden_weights else value_of(editor.network, part)
+
+
+def _computed(editor: Editor, kind: Kind, neuron: Neuron) -> float | None:
+    if editor.document.veil.hides(Quantity(kind, neuron)):
+        return None
     trace = editor.document.current_trace
     assert trace is not None  # a network with a neuron has a trace
-    return float((trace.z if quantity == "z" else trace.a)[neuron.layer][0, neuron.index])
+    return float((trace.z if kind is Kind.SUM else trace.a)[neuron.layer][0, neuron.index])
 
 
 def _names(editor: Editor) -> Names:

@@ -2,7 +2,8 @@
 
 from nnstudio.document import practice
 from nnstudio.document.document import Document
-from nnstudio.explain.quantities import Quantity
+from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.network.parts import Edge, Neuron
 from nnstudio.ui.editor import Editor
 
 
@@ -16,3 +17,23 @@ def next_blank(document: Document, quantity: Quantity | None, step: int = 1) -> 
     """The open blank after `quantity` (before it, for a step of −1), going round at the end."""
     veil = document.veil
     return next(filter(veil.hides, veil.blanks(quantity, step)), None)
+
+
+def current_blank(editor: Editor) -> Quantity | None:
+    """The open blank that is selected, or else was last tried, or else comes first."""
+    veil = editor.document.veil
+    tried = [quantity for quantity in reversed(veil.answers) if veil.hides(quantity)]
+    selected = [
+        quantity
+        for part in editor.selection[:1]
+        if isinstance(part, Neuron | Edge)
+        for kind in Kind
+        if veil.hides(quantity := Quantity(kind, part))
+    ]
+    both = [quantity for quantity in tried if quantity in selected]
+    return next(iter(both or selected or tried), None) or next_blank(editor.document, None)
+
+
+def show_me(editor: Editor) -> None:
+    if blank := current_blank(editor):
+        editor.apply("Show answer", lambda document: practice.show(document, blank))

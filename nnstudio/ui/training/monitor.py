@@ -115,16 +115,7 @@ class Monitor(QWidget):
             label.setText("" if math.isnan(loss) else f"● {name} {format_number(loss, 4)}")
 
     def _show_score(self) -> None:
-        try:
-            score = learning.score(self._editor.document)
-        except StudioError as error:
-            text, tip = "No accuracy to show" if self._editor.document.data else "", str(error)
-        else:
-            rows = "Test" if score.on_test_rows else "Train"
-            text, tip = f"{rows} R² {format_number(score.value, 3)}", ""
-            if score.is_accuracy:
-                right = f"{round(score.value * score.rows):,} of {score.rows:,}"
-                text = f"{rows} accuracy {format_number(100 * score.value, 1)}% ({right})"
+        text, tip = _score(self._editor.document)
         self.score.setText(text)
         self.score.setToolTip(tooltip(tip))
 
@@ -132,6 +123,21 @@ class Monitor(QWidget):
         colours = theme.colours
         for label, colour in ((self.train_loss, colours.accent), (self.test_loss, colours.good)):
             label.setStyleSheet(f"QLabel {{ color: {colour.name()}; }}")
+
+
+def _score(document: Document) -> tuple[str, str]:
+    """The text and its tooltip."""
+    if document.data and document.veil.hides_any():  # a perfect score tells the outputs
+        return "Accuracy is hidden during practice", ""
+    try:
+        score = learning.score(document)
+    except StudioError as error:
+        return "No accuracy to show" if document.data else "", str(error)
+    rows = "Test" if score.on_test_rows else "Train"
+    if not score.is_accuracy:
+        return f"{rows} R² {format_number(score.value, 3)}", ""
+    right = f"{round(score.value * score.rows):,} of {score.rows:,}"
+    return f"{rows} accuracy {format_number(100 * score.value, 1)}% ({right})", ""
 
 
 def _what_next(document: Document) -> str:

@@ -45,20 +45,21 @@ class SamplePicker(QWidget):
             return
         self._row = self._row if self._row in rows else int(rows[0])
         target = ", ".join(map(str, table.row(self._row, table.targets)))
-        if not (encoding.classes and document.current_trace):
+        if not (encoding.classes and document.current_trace) or document.veil.hides_any():
             self._show(self._row, target, "")
             return
         picked = class_indices(document.current_trace.a[-1])[0]
         wanted = class_indices(encoding.encode_targets(table.take(rows[rows == self._row])))[0]
         tip = f"The data says {target}. The network says {encoding.classes[picked]}."
-        self._show(self._row, f"{'✓' if picked == wanted else '✗'} {target}", tip)
         # Before any training, a wrong answer is no cause for alarm.
-        restyle(self.answer, "role", "error" if picked != wanted and document.progress else "")
+        role = "error" if picked != wanted and document.progress else ""
+        self._show(self._row, target if picked == wanted else f"{target} (missed)", tip, role)
 
-    def _show(self, index: int | None, answer: str, tip: str) -> None:
+    def _show(self, index: int | None, answer: str, tip: str, role: str = "") -> None:
         self.number.show_value(None if index is None else index + 1)
         self.answer.setText(answer)
         self.answer.setToolTip(tooltip(tip))
+        restyle(self.answer, "role", role)
 
     def _arrow(self, icon_name: str, tip: str, by: int) -> Button:
         def move() -> None:

@@ -1,0 +1,38 @@
+"""The worked answers to an exercise, in the order of the arithmetic."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from nnstudio.explain.formula import Equation, Fraction, Role, Side, Template
+from nnstudio.explain.steps import Explanation, Room, explain_step
+from nnstudio.explain.timeline import Phase, Step
+from nnstudio.explain.veil import Veil
+from nnstudio.explain.working import Working
+from nnstudio.network.parts import Edge
+
+_IN_FULL = Room(terms=1000, equations=1000)
+
+
+def solution(working: Working, veil: Veil) -> Iterator[Explanation]:
+    """`working` hides nothing. `veil` says what was asked."""
+    for layer in range(1, len(working.network.layers)):
+        if edges := sorted(edge for edge in veil.hidden_weights if edge.target == layer):
+            yield Explanation(
+                f"Hidden weights into {working.names.layer_phrase(layer)}",
+                "w = (z − all its other terms) / the value sent",
+                tuple(_finding(working, edge) for edge in edges),
+            )
+        for phase in (Phase.SUM, Phase.ACTIVATE):
+            yield replace(explain_step(working, Step(phase, layer), None, _IN_FULL), answer="")
+    # BACKWARD
+
+
+def _finding(working: Working, edge: Edge) -> Equation:
+    z, sent, weight = working.z(edge.end), working.a(edge.start), working.weight(edge)
+    rest = working.number((z.value or 0) - (sent.value or 0) * (weight.value or 0))
+    minus = "{} − ({})" if (rest.value or 0) < 0 else "{} − {}"
+    quotient = Fraction(Template(minus, (z, rest)), sent)
+    return Equation(
+        working.symbols.w(edge),
+        (Side.showing(quotient), Side.showing(replace(weight, role=Role.RESULT))),
+    )

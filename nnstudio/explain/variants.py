@@ -1,0 +1,92 @@
+"""New numbers for an exercise: small integers that keep the network alive."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nnstudio.explain.marking import Marker
+from nnstudio.network.arrays import Array
+from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.network.parts import Edge, Neuron
+
+_WEIGHTS = (-2, -1, -1, 1, 1, 2, 2, 3)
+_BIASES = (-2, -1, 1, 2)
+_INPUTS = (-2, -1, 1, 1, 2, 2, 3, 3)
+_SATURATING = ("sigmoid", "tanh", "softmax")
+_DRAWS = 40
+_MOST_WEIGHTS_PER_LAYER = 3
+_MOST_WEIGHTS = 12
+
+
+def small_inputs(size: int, rng: np.random.Generator) -> Array:
+    return rng.choice(_INPUTS, size).astype(np.float64)
+
+
+def small_target(network: Network, outputs: Array, rng: np.random.Generator) -> Array:
+    """A target that the output layer could give, and that it misses."""
+    activation, size = network.layers[-1].activation, len(outputs)
+    if activation == "softmax":
+        return np.eye(1, size, int(rng.integers(size)))[0]
+    if activation in ("sigmoid", "tanh", "step", "sine"):
+        return rng.integers(0, 2, size).astype(np.float64)
+    target: Array = np.round(outputs) + rng.choice((-2, -1, 1, 2), size)
+    return np.where(target < 0, 1.0, target) if activation == "relu" else target
+
+
+def small_network(network: Network, inputs: Array, rng: np.random.Generator) -> Network:
+    """The same layers and edges. Each layer is the best of several draws for these inputs."""
+    layers, values = list(network.layers), [inputs]
+    drawn: dict[tuple[int, int], Connection] = {}
+    for at, layer in enumerate(network.layers[1:], 1):
+        incoming = network.incoming(at)
+        draws = (_draw(layer, incoming, values, rng) for _ in range(_DRAWS))
+        _, layers[at], connections, a = min(draws, key=lambda draw: draw[0])
+        drawn.update((each.ends, each) for each in connections)
+        values.append(a)
+    return Network(tuple(layers), tuple(drawn[each.ends] for each in network.connections))
+
+
+def weights_to_find(marker: Marker, rng: np.random.Generator) -> list[Edge]:
+    """A few weights that the visible values determine: at most one into any neuron."""
+    network = marker.trace.network
+    chosen: list[Edge] = []
+    for layer in range(1, len(network.layers)):
+        for receiver in rng.permutation(network.sizes[layer])[:_MOST_WEIGHTS_PER_LAYER].tolist():
+            arriving = (
+                Edge.between(Neuron(connection.source, sender), Neuron(layer, receiver))
+                for connection in network.incoming(layer)
+                for sender in np.flatnonzero(connection.present[:, receiver]).tolist()
+            )
+            if findable := list(filter(marker.can_find, arriving)):
+                chosen.append(findable[rng.integers(len(findable))])
+    return sorted(chosen[:_MOST_WEIGHTS])
+
+
+def _draw(
+    layer: Layer, incoming: tuple[Connection, ...], values: list[Array], rng: np.random.Generator
+) -> tuple[float, Layer, list[Connection], Array]:
+    connections = [each.with_weights(rng.choice(_WEIGHTS, each.weights.shape)) for each in incoming]
+    z = np.zeros(layer.size)
+    if layer.bias is not None:
+        bias = np.asarray(rng.choice(_BIASES, layer.bias.shape), dtype=np.float64)
+        layer, z = replace(layer, bias=bias), z + bias
+    for each in connections:
+        z += values[each.source] @ each.weights
+    a = layer.function(z, layer.effective_alpha)
+    return _awkwardness(layer, z, a), layer, connections, a
+
+
+def _awkwardness(layer: Layer, z: Array, a: Array) -> float:
+    """0 for a layer that is pleasant to work by hand. Falling silent costs more than all else."""
+    silent = np.abs(a) < 0.1
+    largest = 2 if layer.activation in _SATURATING else 9
+    excess = float(np.maximum(np.abs(z) - largest, 0).mean())
+    # A rectifier that cuts nothing off teaches nothing, and at its corner the slope is a convention.
+    is_idle = layer.function.rectifier and layer.size > 2 and bool((z > 0).all())
+    return (
+        100 * silent.all()
+        + 20 * max(float(silent.mean()) - 0.4, 0)
+        + 10 * excess / (excess + 5)
+        + 2 * float((z == 0).mean())
+        + is_idle
+    )

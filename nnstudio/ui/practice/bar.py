@@ -1,0 +1,103 @@
+"""The row above the canvas while there is an exercise."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from nnstudio.document import practice
+from nnstudio.document.document import Document
+from nnstudio.explain.exercise import Verdict
+from nnstudio.explain.questions import blank_name, listing
+from nnstudio.explain.slips import hint
+from nnstudio.numerals import format_exact, format_number
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.practice.answering import current_blank, show_me
+from nnstudio.ui.practice.export import export_worksheet
+from nnstudio.ui.theme import SPACE
+from nnstudio.ui.widgets.basics import Button, Label, column, restyle, row, rule, tooltip
+
+
+class PracticeBar(QFrame):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self.setAccessibleName("Practice")
+        self.score = Label(role="strong")
+        self.message = Label(wrap=True)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._show_me = Button("Show me", partial(show_me, editor))
+        self._start_over = Button(
+            on_click=partial(editor.apply, "Start over", practice.start_over),
+            icon_name="restore",
+            tip="Start over",
+            role="quiet",
+        )
+        new_numbers = Button(
+            "New numbers",
+            partial(editor.apply, "New numbers", practice.new_numbers),
+            tip="The same exercise with other small integers",
+            role="quiet",
+        )
+        worksheet = Button(
+            "Worksheet…",
+            partial(export_worksheet, self, editor),
+            tip="Export variants and their answer key as PDF",
+            role="quiet",
+        )
+        end = Button(
+            "End",
+            partial(editor.apply, "End practice", practice.end),
+            tip="End the exercise, and show every number",
+            role="quiet",
+        )
+        buttons = row(self._show_me, self._start_over, new_numbers, worksheet, end, gap=0)
+        line = row(self.score, self.message, buttons, gap=3)
+        line.setStretch(1, 1)
+        line.setContentsMargins(3 * SPACE, 0, SPACE, 0)
+        self.setLayout(column(line, rule(), gap=0))
+        self.setFixedHeight(10 * SPACE)  # two lines of a hint, so that the canvas never jumps
+        editor.changed.connect(self._refresh)
+        editor.selection_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document = self._editor.document
+        veil = document.veil
+        # Showing a widget that has no parent yet would make it a window.
+        if self.parentWidget() or not veil.is_active:
+            self.setVisible(veil.is_active)
+        if not veil.is_active:
+            return
+        right, shown = veil.count(Verdict.RIGHT), veil.count(Verdict.SHOWN)
+        helped = f", {shown:,} shown" if shown else ""
+        self.score.setText(f"{right:,} of {veil.blank_count:,} right{helped}")
+        text, role = _message(document)
+        self.message.setText(text)
+        self.message.setToolTip(tooltip(text))
+        restyle(self.message, "role", role)
+        blank = current_blank(self._editor)
+        self._show_me.setEnabled(blank is not None)
+        tip = f"Show {blank_name(document.names, blank)}" if blank else "No blank is left"
+        self._show_me.setToolTip(tooltip(tip))
+        self._start_over.setEnabled(bool(veil.answers))
+        tip = "Start over" if veil.answers else "Start over: nothing has been answered"
+        self._start_over.setToolTip(tooltip(tip))
+
+
+def _message(document: Document) -> tuple[str, str]:
+    """What to say, and the label's role."""
+    veil = document.veil
+    if not (veil.blank_count and veil.marker):
+        return "Nothing is left to ask. Choose Practice… to hide other numbers.", "muted"
+    if not veil.hides_any():
+        return "All done. New numbers gives you another.", ""
+    task = f"Find the hidden {listing([kind for kind in veil.kinds if veil.hides_any(kind)])}."
+    if not veil.answers:
+        return f"{task} Double-click a blank to answer.", "muted"
+    quantity, answer = next(reversed(veil.answers.items()))
+    name = blank_name(document.names, quantity)
+    if answer.verdict is Verdict.WRONG:
+        advice = hint(veil.marker, quantity, answer.value)
+        return f"{name} is not {format_exact(answer.value)}. {advice}", "error"
+    value = format_number(veil.marker.truth(quantity), document.decimals)
+    return f"{'Right: ' if answer.verdict is Verdict.RIGHT else ''}{name} is {value}. {task}", ""

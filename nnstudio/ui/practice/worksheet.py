@@ -1,0 +1,148 @@
+"""Variants of an exercise on paper, and their answer key."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF
+
+from nnstudio.document import practice
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.explain.quantities import Kind
+from nnstudio.explain.questions import listing
+from nnstudio.explain.solution import solution
+from nnstudio.explain.steps import Explanation
+from nnstudio.explain.working import Working
+from nnstudio.numerals import count_of, format_exact
+from nnstudio.ui.canvas.geometry import Diagram
+from nnstudio.ui.canvas.picture import draw_figure
+from nnstudio.ui.math.typesetting import typeset
+from nnstudio.ui.practice.paper import Paper
+from nnstudio.ui.practice.tables import Table, Tables
+from nnstudio.ui.text import elided
+from nnstudio.ui.theme import LIGHT
+
+MAX_VARIANTS = 40
+_MOST_LAYERS, _MOST_NEURONS, _MOST_WEIGHTS = 8, 12, 400
+_FIGURE_HEIGHT = 300
+_HEADING, _GAP = 24, 12
+_KEY_TEXT = 12
+
+
+def check_fits_paper(document: Document) -> None:
+    network = document.network
+    if not document.veil.blank_count:
+        raise StudioError("The exercise has no blanks.")
+    for count, most, noun in (
+        (len(network.layers), _MOST_LAYERS, "layers"),
+        (max(network.sizes), _MOST_NEURONS, "neurons in a layer"),
+        (network.weight_count, _MOST_WEIGHTS, "weights"),
+    ):
+        if count > most:
+            raise StudioError(
+                f"A worksheet has room for {most} {noun}; this network has {count:,}."
+            )
+
+
+def variants_of(document: Document, count: int, keeps_numbers: bool) -> Iterator[Document]:
+    """Those that New numbers would give, one after another."""
+    variant = practice.start_over(document)
+    for at in range(count):
+        if at or not keeps_numbers:
+            variant = practice.new_numbers(variant)
+        yield variant
+
+
+class Handout:
+    """Two PDFs that grow a variant at a time: the worksheet and the answer key."""
+
+    def __init__(self, title: str) -> None:
+        self._sheet = Paper(title or "Neural network worksheet")
+        self._key = Paper(f"Answer key: {title}" if title else "Answer key")
+        self._count = 0
+
+    def add(self, document: Document) -> None:
+        self._count += 1
+        # A note may give an answer away, or speak of numbers that a variant no longer has.
+        document = replace(document, layout=replace(document.layout, notes=()))
+        for paper in (self._sheet, self._key):
+            paper.new_page(f"Variant {self._count}")
+        _questions(self._sheet, document)
+        _answers(self._key, document)
+
+    def finish(self) -> tuple[bytes, bytes]:
+        return self._sheet.finish(), self._key.finish()
+
+
+def _questions(paper: Paper, document: Document) -> None:
+    paper.paragraph(f"Name {'_' * 48}      Date {'_' * 20}", gap=14)
+    paper.paragraph(_task(document))
+    _figure(paper, document, _FIGURE_HEIGHT)
+    tables, names = Tables(document), document.names
+    layers = list(enumerate(document.network.layers))[1:]
+    for at, layer in layers:
+        rule = f"{layer.function.title}: a = {layer.function.definition}"
+        if layer.function.default_alpha is not None:
+            rule += f", with α = {format_exact(layer.effective_alpha)}"
+        _section(paper, f"Forward through {names.layer_phrase(at)}", rule, tables.forward(at))
+    descent = document.current_descent
+    if descent and document.veil.hides_any(Kind.DELTA, Kind.GRADIENT):
+        for at, _ in reversed(layers):
+            loss = f"L = {descent.loss.definition},   " if at == len(layers) else ""
+            title = f"Back through {names.layer_phrase(at)}"
+            _section(paper, title, f"{loss}δ = ∂L/∂z", tables.backward(at))
+
+
+def _task(document: Document) -> str:
+    veil = document.veil
+    sentences = [f"Find the missing {listing(veil.kinds)}, and write them in the empty boxes."]
+    if veil.hides_any(Kind.WEIGHT):
+        sentences.append("A missing weight follows from the sum z that it goes into.")
+    sentences.append(f"Where you need to, round to {count_of(document.decimals, 'decimal')}.")
+    return " ".join(sentences)
+
+
+def _figure(paper: Paper, document: Document, tallest: float) -> None:
+    bounds = Diagram(document).bounds
+    height = min(tallest, bounds.height() * min(1, paper.width / bounds.width()))
+    draw_figure(paper.painter, document, paper.take(height, _GAP), LIGHT)
+
+
+def _section(paper: Paper, title: str, rule: str, tables: Sequence[Table]) -> None:
+    lines: list[list[Table]] = [[]]
+    for table in tables:
+        if lines[-1] and sum(each.width for each in lines[-1]) + table.width > paper.width:
+            lines.append([])
+        lines[-1].append(table)
+    heights = [max(table.height for table in line) for line in lines]
+    paper.keep_together(_HEADING + sum(heights) + _GAP * (len(lines) - 1))
+    heading = paper.take(_HEADING)
+    paper.write(heading, elided(title, 13, 250, True), 13, bold=True)
+    paper.write(heading.adjusted(260, 0, 0, 0), rule, 12, LIGHT.muted)
+    for line, height in zip(lines, heights, strict=True):
+        strip = paper.take(height, _GAP)
+        left = strip.left()
+        for table in line:
+            table.paint(paper.painter, QPointF(left, strip.center().y() - table.height / 2))
+            left += table.width
+
+
+def _answers(paper: Paper, document: Document) -> None:
+    solved = practice.end(document)
+    assert solved.current_trace is not None  # there are blanks, so there are layers
+    _figure(paper, solved, 0.8 * _FIGURE_HEIGHT)
+    working = Working(
+        solved.current_trace, solved.names, solved.decimals, solved.encoding, solved.current_case
+    )
+    for explanation in solution(working, document.veil):
+        _explanation(paper, explanation)
+
+
+def _explanation(paper: Paper, told: Explanation) -> None:
+    page, half = typeset(told, paper.width, _KEY_TEXT), len(told.equations) // 2
+    if page.height > paper.height / 2 and half:
+        _explanation(paper, replace(told, equations=told.equations[:half], remark="", answer=""))
+        title = told.title.removesuffix(", continued") + ", continued"
+        _explanation(paper, replace(told, title=title, rule="", equations=told.equations[half:]))
+    else:
+        page.paint(paper.painter, paper.take(page.height, _GAP).topLeft())
