@@ -1,97 +1,129 @@
-"""A layer as a matrix product, in by-hand notation: a row for each receiving neuron."""
+"""A layer as a matrix product, turned the way that the notation writes it."""
 
 import bisect
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from nnstudio.data.encoding import OneHot
 from nnstudio.explain.formula import Atom, Role
+from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working
 from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 
 Indices = Sequence[int | None]  # None stands for a run that is left out
-_BLANK = Atom("")
+Cells = tuple[tuple[Atom, ...], ...]
+_NO_EDGE = Atom("")
+_DOWN, _ACROSS, _BOTH = (Atom(dots, Role.ASIDE) for dots in "⋮⋯⋱")
+_FEWEST = 3
 
 
 @dataclass(frozen=True)
 class Block:
     """A grid of cells, and the sign that stands before it. Names are not `boxed`."""
 
-    caption: str
-    rows: tuple[tuple[Atom, ...], ...]
+    caption: str | Atom
+    rows: Cells
     lit: frozenset[int] = frozenset()  # among `rows`
     sign: str = ""
     boxed: bool = True
+    lit_columns: frozenset[int] = frozenset()
+    shape: str = ""  # written after the caption
+    under: bool = False  # it stands below the block before it, as in a sum on paper
+
+    @property
+    def is_whole(self) -> bool:
+        return not any(cell is _DOWN or cell is _ACROSS for row in self.rows for cell in row)
+
+    def transposed(self) -> "Block":
+        turned = {id(_DOWN): _ACROSS, id(_ACROSS): _DOWN}
+        columns = zip(*self.rows, strict=True)
+        rows = tuple(tuple(turned.get(id(cell), cell) for cell in each) for each in columns)
+        return replace(self, rows=rows, lit=self.lit_columns, lit_columns=self.lit)
 
 
-def abridge(size: int, room: int, focus: int | None = None) -> list[int | None]:
-    """At most `room` (3 or more) entries for `size` indices: the first, the focus, the last."""
-    if size <= room:
-        return list(range(size))
-    head = room - 2
-    if focus is None or focus < head or focus == size - 1:
-        return [*range(head), None, size - 1]
-    if focus == size - 2 and room > 3:
-        return [*range(room - 3), None, focus, size - 1]
-    return [*range(room - 3), None, focus, None]
+def abridge(size: int, room: int, *foci: int | None) -> list[int | None]:
+    """At most `room` (3 or more) entries for `size` indices: the foci, the first, the last."""
+    return list(_abridged(size, room, foci))
+
+
+def grid(rows: Indices, columns: Indices, cell: Callable[[int, int], Atom]) -> Cells:
+    return tuple(
+        tuple(_BOTH if column is None else _DOWN for column in columns)
+        if row is None
+        else tuple(_ACROSS if column is None else cell(row, column) for column in columns)
+        for row in rows
+    )
 
 
 def layer_product(
-    working: Working, step: Step, known: tuple[int, int], most_rows: int, most_columns: int
+    working: Working,
+    step: Step,
+    known: tuple[int, int],
+    most_rows: int,
+    most_columns: int,
+    sought: Edge | None = None,
 ) -> list[Block]:
-    """weights × values + bias = z → a. Several sending layers stack into one column of values."""
-    at, names, network = step.layer, working.names, working.network
-    layer = network.layers[at]
-    rows = abridge(layer.size, most_rows, step.neuron)
-    active = _rows_of(rows, step.neuron)
-    summing = active if step.phase is Phase.SUM else frozenset()
-    blocks: list[Block] = []
-    if sources := [connection.source for connection in network.incoming(at)]:
-        starts = list(itertools.accumulate((network.sizes[each] for each in sources), initial=0))
-        columns = abridge(starts[-1], min(most_rows, most_columns))
+    """weights × values + bias = z → a. Several sending layers stack into one vector of values.
 
-        def sender(column: int) -> Neuron:
-            which = bisect.bisect_right(starts, column) - 1
-            return Neuron(sources[which], column - starts[which])
-
-        def weight(row: int | None, column: int | None) -> Atom:
-            if row is None or column is None:
-                return Atom("⋯" if row is not None else "⋱" if column is None else "⋮", Role.ASIDE)
-            edge = Edge.between(sender(column), Neuron(at, row))
-            value = value_of(network, edge)
-            return _BLANK if value is None else working.number(value, edge, Role.WEIGHT)
-
-        is_whole = None not in rows and None not in columns
-        caption = "weights" if is_whole else f"weights {layer.size}×{starts[-1]}"
-        weights = tuple(tuple(weight(row, column) for column in columns) for row in rows)
-        values = _column(columns, lambda column: working.a(sender(column)))
-        read = frozenset(range(len(columns)) if summing and step.neuron is not None else ())
-        blocks += [
-            Block(caption, weights, summing if step.neuron is not None else frozenset()),
-            Block(", ".join(map(names.layer, sources)), values, read, "×"),
-        ]
+    An abridged matrix keeps the `sought` edge in view.
+    """
+    at, network, symbols = step.layer, working.network, working.symbols
+    layer, by_hand = network.layers[at], working.names.rows_receive
+    sought = sought if sought and sought.target == at else None
+    room = most_rows if by_hand else most_columns
+    rows = abridge(layer.size, room, sought.receiver if sought else None, step.neuron)
+    active = _positions(rows, step.neuron)
+    summing = active if step.phase is Phase.SUM and step.neuron is not None else frozenset()
+    factors: list[Block] = []
+    if network.incoming(at):
+        # Beneath a row-vector product stand its bias, z and a.
+        room = min(most_columns, most_rows if by_hand else max(_FEWEST, most_rows - 3))
+        factors = _factors(working, step, rows, summing, room, sought)
+    sums: list[Block] = []
     if layer.bias is not None:
         biases = _column(rows, lambda row: working.number(layer.bias_of(row) or 0, Bias(at, row)))
-        lit = summing if step.neuron is not None else frozenset()
-        blocks.append(Block("bias", biases, lit, "+" if blocks else ""))
-    z = _column(rows, lambda row: working.z(Neuron(at, row), _role(row < known[0])))
-    a = _column(rows, lambda row: working.a(Neuron(at, row), _role(row < known[1])))
-    is_exact = all(
-        cell.exact for each in (*(b.rows for b in blocks), z) for r in each for cell in r
-    )
+        lit = summing if step.term is None else frozenset()
+        sums.append(Block("bias" if by_hand else symbols.b(at), biases, lit, "+" * bool(factors)))
+    z, a = _results(working, step, rows, known)
+    shown = (*factors, *sums, z)
+    is_exact = all(cell.exact for block in shown for row in block.rows for cell in row)
+    sums += [replace(z, sign=("=" if is_exact else "≈") * (len(shown) > 1)), a]
+    if by_hand:
+        return [*factors, *sums]
+    if not factors:
+        return _as_rows(working, at, sums)
+    weights, values = (block.transposed() for block in factors)
+    return [replace(values, sign=""), *_as_rows(working, at, sums, replace(weights, sign="×"))]
+
+
+def layer_activation(
+    working: Working, step: Step, known: tuple[int, int], most_rows: int, most_columns: int
+) -> list[Block]:
+    """z → a. A softmax goes by way of its exponentials and their sum."""
+    at, by_hand = step.layer, working.names.rows_receive
+    rows = abridge(working.network.sizes[at], most_rows if by_hand else most_columns, step.neuron)
+    z, a = _results(working, step, rows, known)
+    if working.network.layers[at].activation != "softmax":
+        return [z, a] if by_hand else _as_rows(working, at, [z, a])
+    powers = _column(rows, lambda row: working.exponential(Neuron(at, row)))
+    caption = "exp(z − max)" if working.softmax_shift(at) else "exp(z)"
+    exponentials = Block(caption, powers, z.lit, "→")
+    total = Block("their sum", ((working.exponential_sum(at),),), frozenset({0}), "÷")
+    if by_hand:
+        return [z, exponentials, total, replace(a, sign="→")]
     return [
-        *blocks,
-        Block("z", z, active, ("=" if is_exact else "≈") if blocks else ""),
-        Block(names.layer(at), a, active - summing, f"{layer.function.title} →"),
+        *_as_rows(working, at, [z, exponentials, replace(a, sign="÷ sum →")]),
+        replace(total, sign=" "),
     ]
 
 
 def input_table(working: Working, focus: int | None, most_rows: int) -> list[Block]:
     """Each input's name, its value in the data's own units, and what the network receives."""
     rows = abridge(working.network.sizes[0], most_rows, focus)
-    lit, encoding = _rows_of(rows, focus), working.encoding
+    lit, encoding = _positions(rows, focus), working.encoding
     names = _names(
         rows, lambda row: encoding.inputs[row].label if encoding else working.names.neuron(0, row)
     )
@@ -112,28 +144,113 @@ def output_table(working: Working, most_rows: int) -> list[Block]:
     rows = abridge(working.network.sizes[last], most_rows, picked)
     outputs = _column(rows, lambda row: working.a(Neuron(last, row)))
     blocks = [
-        _names(
-            rows, lambda row: features[row].label if features else working.names.neuron(last, row)
-        ),
-        Block("output", outputs, frozenset() if picked is None else _rows_of(rows, picked)),
+        _names(rows, lambda row: working.names.neuron(last, row)),
+        Block("output", outputs, frozenset() if picked is None else _positions(rows, picked)),
     ]
     if encoding and any(working.own_units(row) for row in rows if row is not None):
         decoded = encoding.decode(working.trace.a[last])[0]
-        values = _column(rows, lambda row: working.number(decoded[row], Neuron(last, row)))
-        blocks.append(Block("value", values, sign="→"))
+
+        def value(row: int) -> Atom:
+            output = Quantity(Kind.ACTIVATION, Neuron(last, row))
+            return working.number(decoded[row], output.part, reveals=(output,))
+
+        blocks.append(Block("value", _column(rows, value), sign="→"))
     return blocks
 
 
-def _role(is_known: bool) -> Role:
-    return Role.PLAIN if is_known else Role.UNKNOWN
+def _factors(
+    working: Working, step: Step, rows: Indices, lit: frozenset[int], room: int, sought: Edge | None
+) -> list[Block]:
+    """The weights, a row for each receiver, and the column of values that they multiply."""
+    at, network, names, symbols = step.layer, working.network, working.names, working.symbols
+    sources = [connection.source for connection in network.incoming(at)]
+    starts = list(itertools.accumulate((network.sizes[each] for each in sources), initial=0))
+    wanted, current = (
+        starts[sources.index(edge.source)] + edge.sender
+        if edge and edge.source in sources
+        else None
+        for edge in (sought, step.edge(network))
+    )
+    columns = abridge(starts[-1], room, wanted, current)
+    senders: dict[int, Neuron] = {}
+    for column in columns:
+        if column is not None:
+            which = bisect.bisect_right(starts, column) - 1
+            senders[column] = Neuron(sources[which], column - starts[which])
+
+    def weight(row: int, column: int) -> Atom:
+        edge = Edge(senders[column].layer, at, senders[column].index, row)
+        return _NO_EDGE if value_of(network, edge) is None else working.weight(edge)
+
+    weights, values = grid(rows, columns, weight), _column(columns, lambda j: working.a(senders[j]))
+    read = _positions(columns, current) if lit else frozenset()
+    only = frozenset() if current is None else read
+    if names.rows_receive:
+        shape = f"{network.sizes[at]}×{starts[-1]}" if None in (*rows, *columns) else ""
+        return [
+            Block("weights", weights, lit, lit_columns=only, shape=shape),
+            Block(", ".join(map(names.layer, sources)), values, read, "×"),
+        ]
+    layers = ",".join(map(str, sources))
+    sent = symbols.a(sources[0])
+    sent = replace(sent, sup=sent.sup.replace(str(sources[0]), layers))
+    matrix = symbols.matrix(sources[0] if len(sources) == 1 else at - 1, at)
+    return [
+        Block(matrix, weights, lit, lit_columns=only, shape=f"{starts[-1]}×{network.sizes[at]}"),
+        Block(sent, values, read, shape=f"1×{starts[-1]}"),
+    ]
 
 
-def _rows_of(rows: Indices, focus: int | None) -> frozenset[int]:
-    return frozenset(range(len(rows)) if focus is None else [rows.index(focus)])
+def _results(
+    working: Working, step: Step, rows: Indices, known: tuple[int, int]
+) -> tuple[Block, Block]:
+    at, by_hand, symbols = step.layer, working.names.rows_receive, working.symbols
+    z = _column(rows, lambda row: _once_known(working.z(Neuron(at, row)), row < known[0]))
+    a = _column(rows, lambda row: _once_known(working.a(Neuron(at, row)), row < known[1]))
+    active = _positions(rows, step.neuron)
+    activated = frozenset() if step.phase is Phase.SUM else active
+    arrow = f"{working.network.layers[at].function.title} →"
+    return (
+        Block("z" if by_hand else symbols.z(at), z, active),
+        Block(working.names.layer(at) if by_hand else symbols.a(at), a, activated, arrow),
+    )
 
 
-def _column(rows: Indices, cell: Callable[[int], Atom]) -> tuple[tuple[Atom, ...], ...]:
-    return tuple((Atom("⋮", Role.ASIDE) if row is None else cell(row),) for row in rows)
+def _as_rows(working: Working, at: int, columns: list[Block], *above: Block) -> list[Block]:
+    """Columns of one layer's values, laid down as rows beneath one another."""
+    shape = f"1×{working.network.sizes[at]}"
+    first, *others = (*above, *(replace(each.transposed(), shape=shape) for each in columns))
+    return [first, *(replace(each, under=True) for each in others)]
+
+
+@lru_cache(maxsize=64)
+def _abridged(size: int, room: int, foci: tuple[int | None, ...]) -> tuple[int | None, ...]:
+    if size <= room:
+        return tuple(range(size))
+    kept: list[int] = []
+    for index in (*foci, 0, size - 1, *range(1, room)):
+        if index is not None and len(_with_gaps(more := sorted({*kept, index}), size)) <= room:
+            kept = more
+    return _with_gaps(kept, size)
+
+
+def _with_gaps(kept: list[int], size: int) -> tuple[int | None, ...]:
+    entries: list[int | None] = []
+    for before, index in itertools.pairwise([-1, *kept, size]):
+        entries += [index] if index == before + 1 else [None, index]
+    return tuple(entries[:-1])
+
+
+def _once_known(atom: Atom, is_known: bool) -> Atom:
+    return atom if is_known or atom.role is Role.BLANK else replace(atom, role=Role.UNKNOWN)
+
+
+def _positions(rows: Indices, focus: int | None) -> frozenset[int]:
+    return frozenset(at for at, row in enumerate(rows) if focus is None or row == focus)
+
+
+def _column(rows: Indices, cell: Callable[[int], Atom]) -> Cells:
+    return tuple((_DOWN if row is None else cell(row),) for row in rows)
 
 
 def _names(rows: Indices, name: Callable[[int], str]) -> Block:

@@ -1,12 +1,14 @@
 """Each step of a forward pass in words, symbols and numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from nnstudio.explain.formula import Atom, Equation, Formula, Role, Side, as_text
+from nnstudio.explain.formula import Atom, Equation, Formula, Role, Run, Side, Sum, as_text, chain
+from nnstudio.explain.latex import as_latex, words_as_latex
+from nnstudio.explain.rules import activation_rule, subject, sum_rule
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working, is_rescaled
-from nnstudio.network.parts import Neuron
-from nnstudio.numerals import format_exact, subscript
+from nnstudio.network.parts import Edge, Neuron
+from nnstudio.numerals import format_exact
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,17 @@ class Explanation:
         lines = (self.title, *map(as_text, (self.rule, *self.equations)), self.omission)
         return "\n".join(filter(None, (*lines, self.remark, self.outlook, self.answer)))
 
+    def latex(self) -> str:
+        """A heading, an `align*` of the formulas, and the words after them."""
+        formulas = filter(None, map(as_latex, (self.rule, *self.equations)))
+        aligned = " \\\\\n".join(f"  & {formula}" for formula in formulas)
+        lines = (
+            rf"\textbf{{{words_as_latex(self.title)}}}",
+            aligned and f"\\begin{{align*}}\n{aligned}\n\\end{{align*}}",
+            *map(words_as_latex, (self.omission, self.remark, self.answer)),
+        )
+        return "\n".join(filter(None, lines))
+
     @property
     def omission(self) -> str:
         return f"… and {self.omitted:,} more" if self.omitted else ""
@@ -42,49 +55,61 @@ class Explanation:
 def explain_step(
     working: Working, step: Step, following: Step | None, room: Room = AMPLE
 ) -> Explanation:
-    layer, names = step.layer, working.names
+    layer, symbols, alone = step.layer, working.symbols, step.neuron is not None
+    outlook = _next(working, step, following) if following else ""
+    if step.term is not None and (edge := step.edge(working.network)):
+        return replace(_explain_product(working, edge, step.term), outlook=outlook)
+    rule: Formula
     size = working.network.sizes[layer]
     indices = range(min(size, room.equations)) if step.neuron is None else [step.neuron]
     neurons = [Neuron(layer, index) for index in indices]
     place = _place(working, layer, step.neuron)
     if step.phase is Phase.INPUT:
         title, rule, remark = "Inputs", _input_rule(working), ""
-        equations = [
-            Equation(Atom(names.symbol(0, each.index), part=each), working.input(each.index))
-            for each in neurons
-        ]
+        equations = [Equation(symbols.a(each), working.input(each.index)) for each in neurons]
     elif step.phase is Phase.SUM:
         title = f"{place}: weighted sum{'s' if step.neuron is None and size > 1 else ''}"
-        rule, remark = _sum_rule(working, layer), _sum_remark(working, layer)
+        rule, remark = sum_rule(symbols, layer, step.neuron), _sum_remark(working, layer)
         equations = [
-            Equation(_subject("z", each, step), working.weighted_sum(each, room.terms))
+            Equation(
+                subject(symbols, "z", each, alone=alone), working.weighted_sum(each, room.terms)
+            )
             for each in neurons
         ]
     else:
         title = f"{place}: {working.network.layers[layer].function.title} activation"
-        rule, remark = _activation_rule(working, layer), _activation_remark(working, step)
+        rule, remark = (
+            activation_rule(symbols, layer, step.neuron),
+            _activation_remark(working, step),
+        )
         equations = [
-            Equation(_subject("a", each, step), working.activation(each, room.terms))
+            Equation(subject(symbols, "a", each, alone=alone), working.activation(each, room.terms))
             for each in neurons
         ]
     omitted = size - len(neurons) if step.neuron is None else 0
-    outlook = _next(working, step, following) if following else ""
-    answer = "" if following else conclusion(working)
+    answer = conclusion(working) if following is None or following.is_backward else ""
     return Explanation(title, rule, tuple(equations), omitted, remark, outlook, answer)
 
 
 def explain_neuron(working: Working, neuron: Neuron, room: Room = AMPLE) -> Explanation:
     """Where both of a neuron's numbers come from."""
     layer, place = neuron.layer, _place(working, neuron.layer, neuron.index)
+    symbols = working.symbols
     if layer == 0:
-        subject = Atom(working.names.symbol(0, neuron.index), part=neuron)
-        equation = Equation(subject, working.input(neuron.index))
+        equation = Equation(symbols.a(neuron), working.input(neuron.index))
         return Explanation(place, _input_rule(working), (equation,))
     equations = (
-        Equation(Atom("z", part=neuron), working.weighted_sum(neuron, room.terms)),
-        Equation(Atom("a", part=neuron), working.activation(neuron, room.terms)),
+        Equation(
+            subject(symbols, "z", neuron, alone=True), working.weighted_sum(neuron, room.terms)
+        ),
+        Equation(subject(symbols, "a", neuron, alone=True), working.activation(neuron, room.terms)),
     )
-    rule = f"{_sum_rule(working, layer)},   {_activation_rule(working, layer)}"
+    rule = Run.of(
+        sum_rule(symbols, layer, neuron.index),
+        ",  ",
+        " ",
+        activation_rule(symbols, layer, neuron.index),
+    )
     remarks = (
         _sum_remark(working, layer),
         _activation_remark(working, Step(Phase.ACTIVATE, layer, neuron.index)),
@@ -110,29 +135,30 @@ def conclusion(working: Working) -> str:
     return f"Output: {', '.join(map(as_text, answers))}{', …' if size > 4 else ''}"
 
 
-def _subject(letter: str, neuron: Neuron, step: Step) -> Atom:
-    if step.neuron is not None:
-        return Atom(letter, part=neuron)
-    return Atom(letter + subscript(neuron.index + 1), part=neuron)
+def _explain_product(working: Working, edge: Edge, term: int) -> Explanation:
+    """One product of a weighted sum, and the total so far."""
+    neuron, symbols = edge.end, working.symbols
+    product = working.subtotal(neuron, term, term + 1, Role.RESULT)
+    numbers = working.product(working.weight(edge), working.a(edge.start))
+    total = working.subtotal(neuron, 0, term + 1, Role.RESULT)
+    added = chain(Sum((working.subtotal(neuron, 0, term), product)), total)
+    equations = (
+        Equation(working.product(symbols.w(edge), symbols.a(edge.start)), chain(numbers, product)),
+        Equation(Atom("total so far"), added if term else chain(total)),
+    )
+    title = f"{_place(working, neuron.layer, neuron.index)}: product {term + 1:,}"
+    return Explanation(title, sum_rule(symbols, neuron.layer, neuron.index), equations)
 
 
 def _place(working: Working, layer: int, index: int | None) -> str:
     named = working.network.layers[layer]
-    place = named.name or (f"Layer {working.names.layer(layer)}" if layer else "Input layer")
+    place = named.name or ("L" + working.names.layer_phrase(layer)[1:] if layer else "Input layer")
     return place if index is None else f"{place}, {named.labels[index] or f'neuron {index + 1}'}"
 
 
 def _input_rule(working: Working) -> str:
     is_scaled = working.encoding and any(map(is_rescaled, working.encoding.inputs))
     return "x = (value − mean) / scale" if is_scaled else ""
-
-
-def _sum_rule(working: Working, layer: int) -> str:
-    sources = [connection.source for connection in working.network.incoming(layer)]
-    terms = list(dict.fromkeys("Σ w·a" if source else "Σ w·x" for source in sources))
-    if working.network.layers[layer].bias is not None:
-        terms.append("bias")
-    return f"z = {' + '.join(terms) or 0}"
 
 
 def _sum_remark(working: Working, layer: int) -> str:
@@ -143,10 +169,6 @@ def _sum_remark(working: Working, layer: int) -> str:
         return f"From {' and '.join(map(working.names.layer_phrase, sources))}."
     kind = working.network.layers[layer].bias_kind
     return "The whole layer shares one bias." if kind == "shared" else ""
-
-
-def _activation_rule(working: Working, layer: int) -> str:
-    return f"a = {working.network.layers[layer].function.definition}"
 
 
 def _activation_remark(working: Working, step: Step) -> str:
@@ -164,6 +186,10 @@ def _activation_remark(working: Working, step: Step) -> str:
 def _next(working: Working, step: Step, following: Step) -> str:
     names, layer, index = working.names, following.layer, following.neuron
     target = names.layer_phrase(layer) if index is None else names.neuron(layer, index)
+    if following.is_backward:
+        return "Next: the loss"
+    if edge := following.edge(working.network):
+        return f"Next: the product from {names.neuron(edge.source, edge.sender)} to {target}"
     if following.phase is Phase.SUM:
         return f"Next: the weighted sum{'s' if index is None else ''} of {target}"
     function = working.network.layers[layer].function

@@ -1,11 +1,11 @@
 """The arithmetic of one forward pass, a neuron at a time, with its real numbers."""
 
+import itertools
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Protocol
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from nnstudio.data.encoding import Cell, Encoding, OneHot, Scaled, class_indices
 from nnstudio.explain.formula import (
     Atom,
     Equation,
+    Fraction,
     Product,
     Remainder,
     Role,
@@ -20,12 +21,14 @@ from nnstudio.explain.formula import (
     Sum,
     Template,
     Term,
-    is_exact,
+    chain,
 )
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.symbols import Symbols
-from nnstudio.network.model import Network
-from nnstudio.network.naming import Names
+from nnstudio.explain.veil import Veil
+from nnstudio.network.arrays import Array, Indices
+from nnstudio.network.model import Connection, Network
+from nnstudio.network.naming import Names, Notation
 from nnstudio.network.parts import Bias, Edge, Neuron, Part, value_of
 from nnstudio.network.trace import Trace
 from nnstudio.numerals import format_exact, format_number, is_shown_exactly, shown_value
@@ -33,13 +36,6 @@ from nnstudio.numerals import format_exact, format_number, is_shown_exactly, sho
 _BRANCHES = re.compile(r"(?P<above>.+) if z (?P<test>[>≥]) 0, else (?P<below>.+)")
 _STRAIGHT = ("linear", "relu", "leaky_relu", "step")
 _LARGEST_PLAIN_EXPONENT = 15
-
-
-class Veil(Protocol):
-    @property
-    def is_active(self) -> bool: ...
-
-    def hides(self, quantity: Quantity) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Working:
     def network(self) -> Network:
         return self.trace.network
 
-    @property
+    @cached_property
     def symbols(self) -> Symbols:
         return Symbols(self.names)
 
@@ -75,10 +71,11 @@ class Working:
         reveals: Iterable[Quantity] = (),
     ) -> Atom:
         """Every number is made here. It is a blank if it is, or `reveals`, a hidden quantity."""
-        if quantity and self.hides((quantity,)):
-            return Atom("?", Role.BLANK, part, quantity=quantity)
-        if self.hides(reveals):
-            return Atom("?", Role.BLANK, part)
+        if self.veil and self.veil.is_active:
+            if quantity and self.veil.hides(quantity):
+                return Atom("?", Role.BLANK, part, quantity=quantity)
+            if self.hides(reveals):
+                return Atom("?", Role.BLANK, part)
         text, exact = _rounded(float(value), self.decimals)
         return Atom(text, role, part, float(value), exact, quantity)
 
@@ -111,33 +108,47 @@ class Working:
         if feature is None or not is_rescaled(feature):
             return (Side.showing(result),)
         gaps = (raw, self.number(feature.mean), self.number(feature.scale))
-        return _chain(Template("({} − {}) / {}", gaps), result)
+        return chain(Template("({} − {}) / {}", gaps), result)
 
     def weighted_sum(self, neuron: Neuron, terms: int) -> tuple[Side, ...]:
         """Σ w·a + bias over the edges that exist, from every layer that reaches the neuron."""
-        written: list[Term] = []
-        left_out, total = 0, 0.0
-        arriving = [
-            (connection, np.flatnonzero(connection.present[:, neuron.index]))
-            for connection in self.network.incoming(neuron.layer)
+        arriving = self._arriving(neuron)
+        count = sum(len(senders) for _, senders in arriving)
+        shown = _how_many(count, terms)
+        written: list[Term] = [
+            self.product(self.weight(edge), self.a(edge.start))
+            for edge in itertools.islice(_edges(neuron, arriving), shown)
         ]
-        shown = _how_many(sum(len(senders) for _, senders in arriving), terms)
-        for connection, senders in arriving:
-            weights, room = connection.weights[:, neuron.index], shown - len(written)
-            for sender in senders[:room].tolist():
-                start = Neuron(connection.source, sender)
-                weight = self.number(weights[sender], Edge.between(start, neuron), Role.WEIGHT)
-                written.append(Product((weight, self.a(start))))
-            rest = senders[room:]
-            left_out += len(rest)
-            with np.errstate(all="ignore"):
-                total += float(weights[rest] @ self.trace.a[connection.source][0, rest])
-        if left_out:
-            written.append(Remainder(left_out, self.number(total)))
+        if shown < count:
+            written.append(Remainder(count - shown, self.subtotal(neuron, shown, count)))
         if (bias := self.network.layers[neuron.layer].bias_of(neuron.index)) is not None:
             written.append(self.number(bias, Bias(neuron.layer, neuron.index)))
         result = self.z(neuron, Role.RESULT)
-        return _chain(Sum(tuple(written)), result) if arriving else (Side.showing(result),)
+        return chain(Sum(tuple(written)), result) if count else (Side.showing(result),)
+
+    def product(self, weight: Atom, value: Atom) -> Product:
+        is_row = self.names.notation is Notation.ROW_VECTOR
+        return Product((value, weight) if is_row else (weight, value))
+
+    def subtotal(self, neuron: Neuron, start: int, stop: int, role: Role = Role.PLAIN) -> Atom:
+        """The products from `start` up to `stop`, added up."""
+        arriving, a = self._arriving(neuron), self.trace.a
+        with np.errstate(all="ignore"):
+            products = [c.weights[j, neuron.index] * a[c.source][0, j] for c, j in arriving]
+            total = np.concatenate(products)[start:stop].sum()
+        factors = (
+            Quantity(kind, part)
+            for edge in itertools.islice(_edges(neuron, arriving), start, stop)
+            for kind, part in ((Kind.WEIGHT, edge), (Kind.ACTIVATION, edge.start))
+        )
+        reveals = itertools.chain([Quantity(Kind.SUM, neuron)], factors)
+        return self.number(total, role=role, reveals=reveals)
+
+    def _arriving(self, neuron: Neuron) -> list[tuple[Connection, Indices]]:
+        return [
+            (connection, np.flatnonzero(connection.present[:, neuron.index]))
+            for connection in self.network.incoming(neuron.layer)
+        ]
 
     def activation(self, neuron: Neuron, terms: int) -> tuple[Side, ...]:
         """The activation's definition, or the branch of it that applies, with z put in."""
@@ -148,6 +159,8 @@ class Working:
         value = float(self.trace.z[neuron.layer][0, neuron.index])
         text = layer.function.definition
         if branches := _BRANCHES.fullmatch(text):
+            if z.value is None:  # the branch would give away the sign of a hidden z
+                return (Side.showing(result),)
             is_above = value > 0 or (value == 0 and branches["test"] == "≥")
             text = branches["above" if is_above else "below"]
         if text in ("z", "0", "1"):
@@ -155,6 +168,8 @@ class Working:
         alpha = Atom(format_exact(layer.effective_alpha), value=layer.effective_alpha)
         gaps = tuple(z if name == "z" else alpha for name in re.findall("[zα]", text))
         term = Template(re.sub("[zα]", "{}", text), gaps)
+        if z.value is None or result.value is None:
+            return chain(term, result)
         with np.errstate(all="ignore"):
             seen = np.array([shown_value(value, self.decimals)])
             redone = float(layer.function(seen, layer.effective_alpha)[0])
@@ -166,27 +181,49 @@ class Working:
     def softmax_shift(self, layer: int) -> float:
         """What is taken from every z, which changes no result, to keep exp(z) readable."""
         largest = float(self.trace.z[layer].max())
-        return largest if abs(largest) > _LARGEST_PLAIN_EXPONENT else 0.0
+        is_needed = abs(largest) > _LARGEST_PLAIN_EXPONENT
+        return largest if is_needed and not self.hides(self._every(Kind.SUM, layer)) else 0.0
+
+    def exponential(self, neuron: Neuron) -> Atom:
+        power = self._exponentials(neuron.layer)[neuron.index]
+        return self.number(power, neuron, reveals=[Quantity(Kind.SUM, neuron)])
+
+    def exponential_sum(self, layer: int, start: int = 0) -> Atom:
+        total = self._exponentials(layer)[start:].sum()
+        return self.number(total, reveals=self._every(Kind.SUM, layer))
+
+    def _exponentials(self, layer: int) -> Array:
+        with np.errstate(all="ignore"):
+            powers: Array = np.exp(self.trace.z[layer][0] - self.softmax_shift(layer))
+        return powers
+
+    def _every(self, kind: Kind, layer: int) -> Iterator[Quantity]:
+        return (Quantity(kind, Neuron(layer, at)) for at in range(self.network.sizes[layer]))
 
     def _softmax(self, neuron: Neuron, terms: int) -> tuple[Side, ...]:
-        with np.errstate(all="ignore"):
-            z = self.trace.z[neuron.layer][0] - self.softmax_shift(neuron.layer)
-            powers = np.exp(z)
+        layer = neuron.layer
+        z, shift = self.trace.z[layer][0], self.softmax_shift(layer)
 
         def power(index: int) -> Term:
-            return Template("exp({})", (self.number(z[index], Neuron(neuron.layer, index)),))
+            each = Neuron(layer, index)
+            exponent = self.number(float(z[index]) - shift, each) if shift else self.z(each)
+            return Template("exp({})", (exponent,))
 
         shown = _how_many(len(z), terms)
         below = [power(index) for index in range(shown)]
         if shown < len(z):
-            below.append(Remainder(len(z) - shown, self.number(powers[shown:].sum())))
-        term = Template("{} / ({})", (power(neuron.index), Sum(tuple(below))))
-        result = self.a(neuron, Role.RESULT)
-        return Side.showing(term), Side(result, result.exact and bool((z == z[0]).all()))
+            below.append(Remainder(len(z) - shown, self.exponential_sum(layer, shown)))
+        return chain(
+            Fraction(power(neuron.index), Sum(tuple(below))),
+            Fraction(self.exponential(neuron), self.exponential_sum(layer)),
+            self.a(neuron, Role.RESULT),
+        )
 
     def predicted_class(self) -> str | None:
         outputs = self.trace.a[-1]
         if not (self.encoding and self.encoding.classes and np.isfinite(outputs).all()):
+            return None
+        if self.hides(self._every(Kind.ACTIVATION, len(self.trace.a) - 1)):
             return None
         return self.encoding.classes[int(class_indices(outputs)[0])]
 
@@ -198,8 +235,11 @@ class Working:
         neuron = Neuron(len(self.network.layers) - 1, index)
         scaled = Product((self.a(neuron), self.number(feature.scale)))
         with np.errstate(all="ignore"):
-            result = self.number(feature.decode(self.trace.a[-1][:, index])[0], neuron, Role.RESULT)
-        sides = _chain(Sum((scaled, self.number(feature.mean))), result)
+            value = feature.decode(self.trace.a[-1][:, index])[0]
+        result = self.number(
+            value, neuron, Role.RESULT, reveals=[Quantity(Kind.ACTIVATION, neuron)]
+        )
+        sides = chain(Sum((scaled, self.number(feature.mean))), result)
         return Equation(Atom(feature.column, part=neuron), sides)
 
 
@@ -214,8 +254,10 @@ def _rounded(value: float, decimals: int) -> tuple[str, bool]:
     return format_number(value, decimals), exact
 
 
-def _chain(term: Term, result: Atom) -> tuple[Side, ...]:
-    return Side.showing(term), Side(result, is_exact(term) and result.exact)
+def _edges(neuron: Neuron, arriving: list[tuple[Connection, Indices]]) -> Iterator[Edge]:
+    for connection, senders in arriving:
+        for sender in senders:
+            yield Edge(connection.source, neuron.layer, int(sender), neuron.index)
 
 
 def _how_many(count: int, room: int) -> int:

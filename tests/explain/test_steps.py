@@ -123,7 +123,7 @@ def test_the_written_arithmetic_gives_the_traced_values(activation, terms):
 def test_softmax_of_large_sums_does_not_overflow():
     network = Network((Layer(1), Layer(2, "softmax")), (Connection.of(0, 1, [[1000, 999]]),))
     told = explain_step(working_of(network, [1]), Step(Phase.ACTIVATE, 1, 1), None)
-    assert as_text(told.equations[0]) == "a = exp(−1) / (exp(0) + exp(−1)) ≈ 0.27"
+    assert as_text(told.equations[0]) == "a = exp(−1) / (exp(0) + exp(−1)) ≈ 0.37 / 1.37 ≈ 0.27"
     assert "1000" in told.remark
 
 

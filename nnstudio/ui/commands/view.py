@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from nnstudio.ui.actions import Command
 from nnstudio.ui.commands.conditions import needs_layers
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.math.notation_picker import notation_commands
 from nnstudio.ui.preferences import preferences
 from nnstudio.ui.theme import THEMES, theme
 
@@ -34,6 +35,8 @@ def view_commands(window: "MainWindow") -> list[Command]:
         ),
         Command("next_panel", "Next panel", partial(window.focus_panel, 1), ("F6",)),
         Command("previous_panel", "Previous panel", partial(window.focus_panel, -1), ("Shift+F6",)),
+        *notation_commands(window.editor),
+        *window.math_panel.copy_commands(),
         *(_decimals(window.editor, count) for count in DECIMALS),
         *(_theme(choice) for choice in THEMES),
     ]

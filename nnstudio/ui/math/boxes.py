@@ -1,12 +1,14 @@
 """Atoms that have been given a place. Layout makes them; painting and pointing read them."""
 
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from nnstudio.explain.formula import Atom, Role
+from nnstudio.network.parts import Part
 from nnstudio.ui.text import draw_centred, text_width
 from nnstudio.ui.text import elided as elided_text
 from nnstudio.ui.theme import Colours, theme
@@ -40,13 +42,16 @@ class Box:
             painter.setPen(colours.border)
             painter.setBrush(colours.accent_soft if self.lit else colours.surface)
             painter.drawRect(self.rect)
+        self.write(painter, colours)
+
+    def write(self, painter: QPainter, colours: Colours) -> None:
         if self.is_bar:
             painter.setPen(_colour(self.atom, colours))
             painter.drawLine(QLineF(self.rect.topLeft(), self.rect.topRight()))
         elif self.atom.text:
-            self._write(painter, _colour(self.atom, colours))
+            self._write_atom(painter, _colour(self.atom, colours))
 
-    def _write(self, painter: QPainter, colour: QColor) -> None:
+    def _write_atom(self, painter: QPainter, colour: QColor) -> None:
         atom, size, centre = self.atom, self.size, self.rect.center()
         if not (atom.sub or atom.sup) and self.align is Align.AlignHCenter:
             draw_centred(painter, centre, atom.text, size, colour, self.bold)
@@ -61,6 +66,23 @@ class Box:
                 small = _script_size(size)
                 x = left + base + text_width(script, small) / 2
                 draw_centred(painter, QPointF(x, y + shift * size), script, small, colour)
+
+
+def paint_boxes(
+    painter: QPainter, boxes: Sequence[Box], colours: Colours, marked: Container[Part | None] = ()
+) -> None:
+    """The boxes of `marked` parts stand out. Frames go first, in batches, which is faster."""
+    painter.setPen(colours.border)
+    for fill, lit in ((colours.surface, False), (colours.accent_soft, True)):
+        painter.setBrush(fill)
+        if rects := [box.rect for box in boxes if box.framed and box.lit == lit]:
+            painter.drawRects(rects)
+    for box in boxes:
+        if box.atom.part and box.atom.part in marked:
+            painter.setPen(QPen(colours.accent, 2) if box.framed else Qt.PenStyle.NoPen)
+            painter.drawRect(box.rect.adjusted(1, 1, 0, 0))
+    for box in boxes:
+        box.write(painter, colours)
 
 
 def atom_width(atom: Atom, size: int, bold: bool = False) -> float:

@@ -1,118 +1,175 @@
-"""Lays out matrices and columns side by side."""
+"""Lays out matrices and vectors side by side, and beneath one another."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QRectF
 
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.matrices import Block
-from nnstudio.ui.math.boxes import Align, Box, elided
+from nnstudio.ui.math.boxes import Align, Box, Memory, atom_width, elided
 from nnstudio.ui.text import text_width
 
-_CAPTION, _CAPTION_SIZE = 20, 11
-_TIGHT_ROW, _LOWEST_ROW, _TALLEST_ROW = 16, 20, 34
+_CAPTION, _CAPTION_SIZE = 20, 12
+_TIGHT_ROW, _LOWEST_ROW, _TALLEST_ROW = 16, 18, 34
 _FEWEST, _MOST = 3, 10  # rows or columns
-_WIDEST_CELL, _WIDEST_CAPTION = 130, 76
+_WIDEST_CELL, _WIDEST_CAPTION = 130, 84
+_BETWEEN = 3  # blocks in a stack
 
 
 @dataclass(frozen=True)
-class _Fit:
+class _Cells:
     size: int
     padding: int = 4
     least_row: int = _TIGHT_ROW
     is_steady: bool = True  # columns keep their width as numbers change in training
 
 
-_ROOMY, _USUAL = _Fit(14, least_row=28), _Fit(12)
-_TIGHT = (_Fit(12, 3, is_steady=False), _Fit(11, 2, is_steady=False))
+_ROOMY, _USUAL = _Cells(14, least_row=26), _Cells(12, least_row=14)
+_TIGHT = (_Cells(12, 3, is_steady=False), _Cells(11, 2, 13, is_steady=False))
 
 
-def fit_blocks(build: Callable[[int, int], list[Block]], area: QRectF) -> list[Box]:
+@dataclass(frozen=True)
+class GridFit:
+    rows: int
+    columns: int
+    cells: _Cells
+
+
+class _Stack:
+    """A block and those under it, which share their columns."""
+
+    def __init__(self, blocks: Sequence[Block], cells: _Cells) -> None:
+        self.blocks, top = blocks, blocks[0]
+        self.rows = sum(len(block.rows) for block in blocks)
+        self.cell = _cell_width(blocks, cells)
+        self.grid = self.cell * max(len(block.rows[0]) for block in blocks)
+        self.caption = _caption(top)
+        self.width = max(self.grid, round(_label_width(self.caption)) + 1)
+        self.gap = round(text_width(top.sign, cells.size)) + 2 * cells.padding if top.sign else 0
+        self.labels = [_label(block) for block in blocks[1:]]
+        self.margin = max((_label_width(label) + 8 for label in self.labels), default=0)
+
+
+def fit_blocks(
+    build: Callable[[int, int], list[Block]], area: QRectF, memory: Memory[GridFit] | None = None
+) -> list[Box]:
     """The fullest `build(rows, columns)` that fits, set against the right of `area`.
 
-    Cells get tight only where that shows every number.
+    Cells get tight only where that shows every number, or where nothing else fits.
     """
-    rows = _rows_in(area, _TIGHT_ROW)
-    # Three columns tell cheaply whether the rows are whole.
-    may_be_whole = rows >= _FEWEST and _is_whole(build(rows, _FEWEST)[-1:])
-    if may_be_whole and _is_whole(blocks := build(rows, rows)):
-        boxes = _first_that_fits(blocks, area, (_ROOMY, _USUAL, *_TIGHT))
-        if boxes:
+    build, memory = cache(build), memory or Memory()
+    for fit in _attempts(build, area, memory.fit):
+        if boxes := _place(build(fit.rows, fit.columns), area, fit.cells):
+            memory.fit = fit
             return boxes
-    rows = columns = _rows_in(area, _LOWEST_ROW)
-    while columns >= _FEWEST:
-        blocks = build(rows, columns)
-        if boxes := _first_that_fits(
-            blocks, area, (_ROOMY, _USUAL) if columns == rows else (_USUAL,)
-        ):
-            return boxes
-        excess = (_width(blocks, _USUAL) - area.width()) / _cell_width(blocks[0], _USUAL)
-        shown = len(blocks[0].rows[0])
-        columns = max(_FEWEST, shown - math.ceil(excess)) if shown > _FEWEST else 0
     return []
+
+
+def _attempts(
+    build: Callable[[int, int], list[Block]], area: QRectF, remembered: GridFit | None
+) -> Iterator[GridFit]:
+    if remembered:
+        yield remembered
+    rows = _rows_in(area, _TIGHT_ROW)
+    if all(block.is_whole for block in build(rows, _MOST)):
+        yield from (GridFit(rows, _MOST, cells) for cells in (_ROOMY, _USUAL, *_TIGHT))
+    rows = _rows_in(area, _LOWEST_ROW)
+    yield GridFit(rows, _MOST, _ROOMY)
+    yield from (GridFit(rows, columns, _USUAL) for columns in range(_MOST, _FEWEST - 1, -1))
+    yield from (GridFit(rows, _FEWEST, cells) for cells in _TIGHT)
 
 
 def _rows_in(area: QRectF, height: int) -> int:
-    return min(_MOST, int((area.height() - _CAPTION) // height))
+    return max(_FEWEST, min(_MOST, int((area.height() - _CAPTION) // height)))
 
 
-def _is_whole(blocks: Sequence[Block]) -> bool:
-    return all(row[0].text != "⋮" for block in blocks for row in block.rows)
-
-
-def _first_that_fits(blocks: Sequence[Block], area: QRectF, fits: Sequence[_Fit]) -> list[Box]:
-    tallest = max(len(block.rows) for block in blocks)
-    height = min(_TALLEST_ROW, int((area.height() - _CAPTION) // tallest))
-    for fit in fits:
-        if height >= fit.least_row and (width := _width(blocks, fit)) <= area.width():
-            corner = QRectF(round(area.right() - width), area.top(), width, tallest * height)
-            return _place(blocks, corner, height, fit)
-    return []
-
-
-def _width(blocks: Sequence[Block], fit: _Fit) -> int:
-    return sum(_sign_width(block, fit) + _block_width(block, fit) for block in blocks)
-
-
-def _cell_width(block: Block, fit: _Fit) -> int:
-    widest = max(text_width(cell.text, fit.size) for row in block.rows for cell in row)
-    is_integer = all(cell.exact and "." not in cell.text for row in block.rows for cell in row)
-    usual = "−0.00" if fit.is_steady and not is_integer else "−00"
-    least = text_width(usual, fit.size) if block.boxed else 0
-    return round(min(_WIDEST_CELL, max(widest, least))) + 2 * fit.padding
-
-
-def _block_width(block: Block, fit: _Fit) -> int:
-    caption = min(_WIDEST_CAPTION, text_width(block.caption, _CAPTION_SIZE))
-    return max(_cell_width(block, fit) * len(block.rows[0]), round(caption) + 1)
-
-
-def _sign_width(block: Block, fit: _Fit) -> int:
-    return round(text_width(block.sign, fit.size)) + 2 * fit.padding if block.sign else 0
-
-
-def _place(blocks: Sequence[Block], area: QRectF, height: int, fit: _Fit) -> list[Box]:
-    size = fit.size
-    boxes: list[Box] = []
-    left, top = area.left(), area.top() + _CAPTION
-    middle = QRectF(0, top, 0, min(len(block.rows) for block in blocks) * height)
+def _place(blocks: Sequence[Block], area: QRectF, cells: _Cells) -> list[Box]:
+    groups: list[list[Block]] = []
     for block in blocks:
-        gap, width, cell = (each(block, fit) for each in (_sign_width, _block_width, _cell_width))
-        sign = middle.adjusted(left, 0, left + gap, 0)
-        boxes.append(Box(Atom(block.sign, Role.ASIDE), sign, size, align=Align.AlignHCenter))
-        left += gap
-        caption = elided(Atom(block.caption, Role.ASIDE), width, _CAPTION_SIZE)
-        above = QRectF(left, area.top(), width, _CAPTION)
-        boxes.append(Box(caption, above, _CAPTION_SIZE, align=Align.AlignHCenter))
-        start = left + (width - cell * len(block.rows[0])) // 2
+        if block.under:
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    stacks = [_Stack(group, cells) for group in groups]
+    starts, width = [], 0
+    for stack in stacks:  # the labels of a stack's lower rows go beneath what precedes it
+        starts.append(max(width + stack.gap, round(stack.margin)))
+        width = starts[-1] + stack.width
+    room = area.height() - _CAPTION
+    fitting = ((room - _BETWEEN * len(stack.labels)) // stack.rows for stack in stacks)
+    height = min(_TALLEST_ROW, int(min(fitting, default=0)))
+    if height < cells.least_row or width > area.width():
+        return []
+    left, top = round(area.right() - width), area.top() + _CAPTION
+    boxes = [Box(Atom(""), QRectF(left, top, 0, 0), cells.size)]  # the first box is the leftmost
+    middle = min(len(stack.blocks[0].rows) for stack in stacks) * height
+    for stack, start in zip(stacks, starts, strict=True):
+        if stack.gap:
+            sign = QRectF(left + start - stack.gap, top, stack.gap, middle)
+            atom = Atom(stack.blocks[0].sign, Role.ASIDE)
+            boxes.append(Box(atom, sign, cells.size, align=Align.AlignHCenter))
+        boxes += _place_stack(stack, left + start, top, height, cells)
+    return boxes
+
+
+def _place_stack(stack: _Stack, left: float, top: float, height: int, cells: _Cells) -> list[Box]:
+    inset = (stack.width - _label_width(stack.caption)) / 2
+    boxes = _place_label(stack.caption, left + inset, top - _CAPTION, _CAPTION)
+    left += (stack.width - stack.grid) // 2
+    cell, size = stack.cell, cells.size
+    for block, label in zip(stack.blocks, ([], *stack.labels), strict=True):
+        boxes += _place_label(label, left - _label_width(label) - 6, top, height)
         align = Align.AlignHCenter if block.boxed else Align.AlignLeft
+        lit, crossed = block.lit, block.lit_columns
         for down, row in enumerate(block.rows):
             for across, atom in enumerate(row):
-                rect = QRectF(start + across * cell, top + down * height, cell, height)
-                shown = replace(atom, text="") if atom.role is Role.UNKNOWN else atom
-                shown = elided(shown, cell - fit.padding, size)
-                boxes.append(Box(shown, rect, size, False, align, block.boxed, down in block.lit))
+                if atom.role is Role.UNKNOWN:
+                    shown = Atom("", Role.UNKNOWN, atom.part)
+                elif cell < _WIDEST_CELL:
+                    shown = atom
+                else:
+                    shown = elided(atom, cell - cells.padding, size)
+                rect = QRectF(left + across * cell, top, cell, height)
+                is_lit = down in lit or across in crossed
+                boxes.append(Box(shown, rect, size, False, align, block.boxed, is_lit))
+            top += height
+        top += _BETWEEN
+    return boxes
+
+
+def _cell_width(blocks: Sequence[Block], cells: _Cells) -> int:
+    shown = [cell for block in blocks for row in block.rows for cell in row]
+    widest = max([atom_width(cell, cells.size) for cell in shown])
+    is_integer = all(cell.exact and "." not in cell.text for cell in shown)
+    usual = "−0.00" if cells.is_steady and not is_integer else "−00"
+    least = text_width(usual, cells.size) if blocks[0].boxed else 0
+    return round(min(_WIDEST_CELL, max(widest, least))) + 2 * cells.padding
+
+
+def _name(block: Block) -> Atom:
+    name = Atom(block.caption) if isinstance(block.caption, str) else block.caption
+    name = Atom(name.text, Role.ASIDE, sub=name.sub, sup=name.sup)
+    return elided(name, _WIDEST_CAPTION, _CAPTION_SIZE)
+
+
+def _caption(block: Block) -> list[Atom]:
+    return [_name(block), *([Atom(f" ({block.shape})", Role.ASIDE)] if block.shape else [])]
+
+
+def _label(block: Block) -> list[Atom]:
+    return [Atom(block.sign + " ", Role.ASIDE), *_caption(block)]
+
+
+def _label_width(label: Sequence[Atom]) -> float:
+    return sum(atom_width(atom, _CAPTION_SIZE) for atom in label)
+
+
+def _place_label(label: Sequence[Atom], left: float, top: float, height: float) -> list[Box]:
+    boxes = []
+    for atom in label:
+        width = atom_width(atom, _CAPTION_SIZE)
+        boxes.append(Box(atom, QRectF(left, top, width, height), _CAPTION_SIZE))
         left += width
     return boxes

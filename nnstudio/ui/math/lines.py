@@ -5,7 +5,17 @@ from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
-from nnstudio.explain.formula import PLUS, Atom, Fraction, Piece, Role, atoms, flattened, pieces
+from nnstudio.explain.formula import (
+    PLUS,
+    Atom,
+    Fraction,
+    Piece,
+    Role,
+    Run,
+    atoms,
+    flattened,
+    pieces,
+)
 from nnstudio.explain.steps import Explanation
 from nnstudio.ui.math.boxes import Box, atom_width, elided
 
@@ -21,7 +31,8 @@ def set_lines(
     explanation: Explanation, width: float, size: int, *, stacked: bool, tall: bool
 ) -> list[Line]:
     """`stacked` gives each side of an equation a line; `tall` builds fractions upward."""
-    rule = [_muted(piece) for piece in pieces(explanation.rule)]
+    widest = width - 4 * size if tall else 0
+    rule = [_muted(piece) for piece in _opened(list(pieces(explanation.rule)), widest, size)]
     runs: list[Line] = [rule] if rule else []
     for equation in explanation.equations:
         if not (stacked and equation.sides):
@@ -34,7 +45,7 @@ def set_lines(
             runs.append([*lead, *side.pieces()])
     if explanation.omitted:
         runs.append([Atom(explanation.omission, Role.ASIDE)])
-    opened = (_opened(run, width - 4 * size if tall else 0, size) for run in runs)
+    opened = (_opened(run, widest, size) for run in runs)
     return [line for run in opened for line in _wrapped(run, width, size)]
 
 
@@ -75,7 +86,8 @@ def _place_fraction(
 def _muted(piece: Piece) -> Piece:
     if isinstance(piece, Atom):
         return replace(piece, role=Role.ASIDE) if piece.role is Role.PLAIN else piece
-    return piece
+    parts = (piece.numerator, piece.denominator)
+    return Fraction(*(Run(tuple(map(_muted, atoms(term)))) for term in parts))
 
 
 def _opened(run: Line, widest: float, size: int) -> Line:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.steps import Explanation, Room
-from nnstudio.ui.math.boxes import Box, Memory, text_line
+from nnstudio.ui.math.boxes import Box, Memory, paint_boxes, text_line
 from nnstudio.ui.math.lines import LEADING, Line, line_height, line_width, place_line, set_lines
 from nnstudio.ui.theme import LIGHT, TEXT_SIZE, Colours
 
@@ -30,8 +30,7 @@ class Page:
     def paint(self, painter: QPainter, corner: QPointF, colours: Colours = LIGHT) -> None:
         painter.save()
         painter.translate(corner)
-        for box in self.boxes:
-            box.paint(painter, colours)
+        paint_boxes(painter, self.boxes, colours)
         painter.restore()
 
 

@@ -1,0 +1,96 @@
+"""Divides the panel between words, curve and matrices."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from nnstudio.document.document import Document
+from nnstudio.explain.linearity import linear_run
+from nnstudio.explain.matrices import output_table
+from nnstudio.explain.steps import conclusion
+from nnstudio.explain.timeline import Phase
+from nnstudio.explain.working import Working
+from nnstudio.ui.math.boxes import Align, Box, Memory, text_line
+from nnstudio.ui.math.content import Content
+from nnstudio.ui.math.curve import Curve
+from nnstudio.ui.math.grids import GridFit, fit_blocks
+from nnstudio.ui.math.typesetting import FOOT_HEIGHT, TITLE_HEIGHT, TextFit, fit_explanation
+from nnstudio.ui.theme import SPACE, TEXT_SIZE
+
+_GUTTER = 5 * SPACE
+_MATRIX_SHARE, _OUTPUT_SHARE, _COLLAPSE_SHARE = 0.6, 0.28, 0.36
+_CURVE_WIDTH, _TALLEST_CURVE = 160, 180
+_WORDS_OF_ACTIVATION, _WORDS_OF_NEURON = 220, 420  # the room that they keep beside a curve
+_INVITATION = "Press Play to watch the forward pass, or click a neuron to see its arithmetic."
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Everything that is painted."""
+
+    boxes: list[Box]
+    curve: Curve | None = None
+
+
+@dataclass(frozen=True)
+class Fits:
+    """What fitted in one `situation`: the same step of the same shape of network, at one size."""
+
+    situation: object = None
+    text: Memory[TextFit] = field(default_factory=Memory)
+    grid: Memory[GridFit] = field(default_factory=Memory)
+
+
+def arithmetic(
+    working: Working, content: Content, area: QRectF, fits: Fits, *, with_results: bool
+) -> Sheet:
+    right = area.adjusted(area.width() * (1 - _MATRIX_SHARE), 0, 0, 0)
+    grid, words = fit_blocks(content.blocks, right, fits.grid), QRectF(area)
+    if grid:
+        words.setRight(grid[0].rect.left() - _GUTTER)
+    step, curve = content.step, None
+    least = _WORDS_OF_ACTIVATION if step.phase is Phase.ACTIVATE else _WORDS_OF_NEURON
+    if content.on_curve is not None and words.width() - _CURVE_WIDTH - _GUTTER >= least:
+        height = min(area.height(), _TALLEST_CURVE)
+        rect = QRectF(words.right() - _CURVE_WIDTH, area.top(), _CURVE_WIDTH, height)
+        curve = Curve.of(working, step.layer, step.neuron, content.on_curve, rect)
+        words.setRight(rect.left() - _GUTTER)
+    text = fit_explanation(content.explain, words, with_results=with_results, memory=fits.text)
+    return Sheet([*text, *grid], curve)
+
+
+def overview_text(document: Document) -> str:
+    run = linear_run(document.network)
+    return "\n".join(filter(None, (run and run.hint(document.names), document.description)))
+
+
+def overview_area(document: Document, area: QRectF) -> QRectF:
+    """Where the title, `overview_text` and the foot go."""
+    share = _COLLAPSE_SHARE if linear_run(document.network) else _OUTPUT_SHARE
+    return area.adjusted(0, 0, -area.width() * share - _GUTTER, 0)
+
+
+def overview(document: Document, working: Working | None, area: QRectF, fits: Fits) -> Sheet:
+    words = overview_area(document, area)
+    top = QRectF(words.left(), words.top(), words.width(), TITLE_HEIGHT)
+    foot = QRectF(words.left(), words.bottom() - FOOT_HEIGHT, words.width(), FOOT_HEIGHT)
+    if not overview_text(document):
+        foot.moveTop(top.bottom() + SPACE)
+    boxes = [
+        text_line(document.title or "Forward pass", top, 14, strong=True),
+        text_line(document.names.what_is_missing() or _INVITATION, foot, TEXT_SIZE),
+    ]
+    if working is None or len(document.network.layers) < 2:
+        return Sheet(boxes)
+    right = QRectF(area)
+    right.setLeft(words.right() + _GUTTER)
+    if run := linear_run(document.network):
+        return Sheet([*boxes, *fit_blocks(partial(run.blocks, working), right, fits.grid)])
+    if working.predicted_class():
+        right.adjust(0, 0, 0, -FOOT_HEIGHT - SPACE)
+        below = QRectF(right.left(), right.bottom() + SPACE, right.width(), FOOT_HEIGHT)
+        verdict = text_line(conclusion(working), below, TEXT_SIZE, strong=True)
+        boxes.append(replace(verdict, align=Align.AlignRight))
+    outputs = fit_blocks(lambda rows, _: output_table(working, rows), right, fits.grid)
+    return Sheet([*boxes, *outputs])
