@@ -17,14 +17,18 @@ from PySide6.QtWidgets import (
 from nnstudio.document.document import Document
 from nnstudio.ui import clipboard
 from nnstudio.ui.actions import Action
+from nnstudio.ui.backward.bar import BackwardBar
+from nnstudio.ui.batch.panel import BatchPanel
 from nnstudio.ui.canvas.hints import hint_for
 from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.canvas.view import Canvas
 from nnstudio.ui.commands.table import commands
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.inspector.panel import Inspector
+from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
 from nnstudio.ui.panels.transport import Transport
+from nnstudio.ui.practice.bar import PracticeBar
 from nnstudio.ui.shell import windows
 from nnstudio.ui.shell.arrangement import Arrangement
 from nnstudio.ui.shell.files import Files
@@ -62,10 +66,16 @@ class MainWindow(QMainWindow):
         self.transport = Transport(self.stepper)
         self.math_panel = MathPanel(self.editor, self.stepper)
         self.weights_panel = WeightsPanel(self.editor)
+        self.batch_panel = BatchPanel(self.editor, self.stepper)
+        self.backward_bar = BackwardBar(self.editor, self.stepper)
+        self.practice_bar = PracticeBar(self.editor)
         self._palette = Palette(self.canvas)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.math_panel, "Math")
         self.tabs.addTab(self.weights_panel, "Weights")
+        self.tabs.addTab(self.batch_panel, "Batch")
+        self.notation_picker = NotationPicker(self.editor)
+        self.tabs.setCornerWidget(self.notation_picker)
         self.tabs.tabBar().setAccessibleName("Bottom panel")
         self.training_panel.tabBar().setAccessibleName("Training panel")
         FocusRing(self.canvas)
@@ -110,9 +120,9 @@ class MainWindow(QMainWindow):
         other.show()
 
     def focus_panel(self, step: int) -> None:
-        middle = (self.canvas, self.transport, self.tabs)
+        middle = (self.canvas, self.transport, self.backward_bar, self.tabs)
         around = (self.inspector, self.training_panel, self.toolbar, self._palette)
-        focus_next(self, (*middle, *around), step)
+        focus_next(self, (*middle, *around, self.practice_bar), step)
 
     def _arrange(self) -> QWidget:
         strip = QFrame()
@@ -121,7 +131,7 @@ class MainWindow(QMainWindow):
         centred.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 2 * SPACE)
         strip.setLayout(centred)
         stage = QWidget()
-        stage.setLayout(column(self.canvas, strip, gap=0))
+        stage.setLayout(column(self.practice_bar, self.canvas, strip, self.backward_bar, gap=0))
         strip.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
         self.training_panel.setMinimumHeight(_TRAINING_HEIGHT)
@@ -140,7 +150,7 @@ class MainWindow(QMainWindow):
         whole.setLayout(row(self._palette, divider, columns, gap=0))
         splitters = {"middle": middle, "side": side, "columns": columns}
         self.arrangement = Arrangement(self, splitters, self.tabs)
-        bars = (self.menuBar(), self.toolbar, self.status, self.tabs.tabBar())
+        bars = (self.menuBar(), self.toolbar, self.status, self.tabs.tabBar(), self.notation_picker)
         self.presentation = Presentation(self, middle, (*bars, self._palette, divider, side))
         return whole
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.initialisers import SCHEMES
+from nnstudio.network.naming import Notation
 from nnstudio.ui.actions import Action, literal
 from nnstudio.ui.commands.view import DECIMALS
 from nnstudio.ui.editor import Editor
@@ -24,6 +25,7 @@ _SUBMENUS = {
     "Add layer": [f"add_{name}" for name in ACTIVATIONS],
     "Activation": [f"activation_{name}" for name in ACTIVATIONS],
     "Decimals": [f"decimals_{count}" for count in DECIMALS],
+    "Notation": [f"notation_{each.value}" for each in Notation],
     "Theme": [f"theme_{choice}" for choice in THEMES],
     "Randomise": [f"randomise_{name}" for name in SCHEMES],
     _RECENT: [],
@@ -36,18 +38,32 @@ _MENUS = {
         *("new", "new_from_shape", "new_window", _LINE, "open", _RECENT, "examples", _LINE),
         *("save", "save_as", "describe", _LINE, "close", "quit"),
     ],
-    "&Edit": ["undo", "redo", _LINE, *_CLIPBOARD, _LINE, "edit", "delete", _LINE, "select_all"],
+    "&Edit": [
+        *("undo", "redo", _LINE, *_CLIPBOARD, _LINE, "copy_step_text", "copy_step_latex", _LINE),
+        *("edit", "delete", _LINE, "select_all"),
+    ],
     "&Network": [
         *("add_neuron", "Add layer", "add_note", _LINE, *_STRUCTURE, _LINE),
         *(*_WEIGHTS, _LINE, "randomise", "tidy"),
     ],
     "&View": [
         *("zoom_in", "zoom_out", "actual_size", "fit", _LINE),
-        *("present", "next_panel", "previous_panel", _LINE, "Decimals", "Theme"),
+        *("present", "next_panel", "previous_panel", _LINE),
+        *("Notation", "bias_nodes", _LINE, "Decimals", "Theme"),
     ],
     "&Run": [
         *("play", "forward", "back", "first", "last", "leave", _LINE),
+        *("set_target", "apply_step", _LINE),
         *("train", "train_epoch", "stop_training", "reset_training"),
+    ],
+    "&Practice": [
+        "practice",
+        _LINE,
+        "show_me",
+        "new_numbers",
+        "export_worksheet",
+        _LINE,
+        "end_practice",
     ],
     "&Help": ["find_command", "about"],
 }

@@ -1,35 +1,25 @@
 """The matrix's model, which holds no values of its own, and how a cell is drawn and edited."""
 
-from PySide6.QtCore import (
-    QAbstractItemModel,
-    QAbstractTableModel,
-    QEvent,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
-    QRect,
-    Qt,
-    Signal,
-)
-from PySide6.QtGui import QBrush, QIcon, QKeyEvent, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QRect, Qt, Signal
+from PySide6.QtGui import QBrush, QIcon, QPainter, QPen
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
-from nnstudio.network.naming import Names
+from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.parts import Bias
 from nnstudio.numerals import format_brief, format_exact
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import font, icon, mix, theme, translucent
+from nnstudio.ui.weights.entry import FIELD_STYLE, FieldDelegate, Index
 from nnstudio.ui.weights.sheet import Sheet
 from nnstudio.ui.widgets.basics import tooltip
 from nnstudio.ui.widgets.fields import NumberField
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-_COMMIT_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 _FULL_TINT = 0.55  # any stronger, and the numbers are hard to read
 _MARK = 12
+_AT_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class SheetModel(QAbstractTableModel):
@@ -75,13 +65,15 @@ class SheetModel(QAbstractTableModel):
             return None
         cell = index.row(), index.column()
         value = self.sheet.value(*cell)
-        text = Names(self.sheet.network).part(self.sheet.part(*cell))
+        text = self.sheet.names.part(part := self.sheet.part(*cell))
+        if part in self.sheet.hidden:
+            return None if role == _ROLE.ToolTipRole else f"{text}: to be found"
         text += ": none" if value is None else f": {format_exact(value)}"
         text += ", frozen" if self.sheet.is_frozen(*cell) else ""
         return tooltip(text) if role == _ROLE.ToolTipRole else text
 
 
-class CellDelegate(QStyledItemDelegate):
+class CellDelegate(FieldDelegate):
     typed = Signal(object, float)  # the edge or bias, and its new value
 
     def __init__(self, editor: Editor, model: SheetModel) -> None:
@@ -99,9 +91,9 @@ class CellDelegate(QStyledItemDelegate):
         if sheet is None:
             return
         row, column, box = index.row(), index.column(), option.rect
-        value = sheet.value(row, column)
-        is_selected = QStyle.StateFlag.State_Selected in option.state
-        fill = colours.accent_soft if is_selected else colours.surface
+        part = sheet.part(row, column)
+        value = None if part in sheet.hidden else sheet.value(row, column)
+        fill = colours.surface
         if value:
             share = _FULL_TINT * min(abs(value) / sheet.scale, 1.0)
             fill = mix(fill, colours.of_sign(value), share)
@@ -114,25 +106,26 @@ class CellDelegate(QStyledItemDelegate):
             mark = QRect(box.left() + 3, box.center().y() - _MARK // 2 + 1, _MARK, _MARK)
             self._snowflake.paint(painter, mark)
             text_box.setLeft(mark.right())
-        if isinstance(sheet.part(row, column), Bias):
+        if isinstance(part, Bias):
             width, height = (2, box.height() + 1) if sheet.rows_receive else (box.width() + 1, 2)
             painter.fillRect(box.left(), box.top(), width, height, colours.muted)
-        if value is not None:
+        if part in sheet.hidden:
+            attempt = self._editor.document.veil.attempt(Quantity(Kind.WEIGHT, part))
+            painter.setFont(font(12, bold=True))
+            painter.setPen(colours.accent if attempt is None else colours.bad)
+            text = "?" if attempt is None else f"{format_exact(attempt)} ✗"
+            painter.drawText(text_box, _AT_RIGHT, text)
+        elif value is not None:
             painter.setFont(font(12))
             painter.setPen(colours.text)
             text = format_brief(value, self._editor.document.decimals)
             text = painter.fontMetrics().elidedText(
                 text, Qt.TextElideMode.ElideRight, text_box.width()
             )
-            painter.drawText(
-                text_box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
-            )
+            painter.drawText(text_box, _AT_RIGHT, text)
         if QStyle.StateFlag.State_HasFocus in option.state:
             painter.setPen(QPen(colours.accent, 2))
             painter.drawRect(box.adjusted(1, 1, -1, -1))
-        elif is_selected:
-            painter.setPen(colours.accent)
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
@@ -140,29 +133,8 @@ class CellDelegate(QStyledItemDelegate):
         assert sheet is not None  # there is a cell
         part = sheet.part(index.row(), index.column())
         field = NumberField("Cell value", parent)
-        field.setStyleSheet("border-radius: 0; padding: 0 2px;")
-        field.show_value(sheet.value(index.row(), index.column()))
+        field.setStyleSheet(FIELD_STYLE)
+        field.show_value(None if part in sheet.hidden else sheet.value(index.row(), index.column()))
         field.committed.connect(field.show_value)
         field.committed.connect(lambda value: self.typed.emit(part, value))
         return field
-
-    def updateEditorGeometry(
-        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
-    ) -> None:
-        editor.setGeometry(option.rect)
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """The field was given its value when it was made."""
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, NumberField):
-            editor.commit()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if is_key and isinstance(event, QKeyEvent) and isinstance(watched, NumberField):
-            if event.key() == Qt.Key.Key_Escape:
-                watched.setModified(False)  # or it would commit as it loses the focus
-            elif event.key() in _COMMIT_KEYS and not watched.commit():
-                return True
-        return super().eventFilter(watched, event)

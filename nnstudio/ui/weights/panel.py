@@ -23,7 +23,6 @@ class WeightsPanel(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self._rows_receive = True
         self._layer_keys: Ends | None = None  # of the connection shown, which outlast renumbering
         self._followed: object = None
         self._listed: object = None
@@ -46,11 +45,6 @@ class WeightsPanel(QWidget):
         editor.changed.connect(self._refresh)
         editor.selection_changed.connect(self._refresh)
         editor.hover_changed.connect(self.table.viewport().update)
-
-    def set_rows_receive(self, rows_receive: bool) -> None:
-        """Give each receiving neuron a row, or with False a column."""
-        self._rows_receive = rows_receive
-        self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -92,18 +86,20 @@ class WeightsPanel(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        network, ends = self._editor.network, self._ends()
+        document, ends = self._editor.document, self._ends()
+        names, hidden = document.names, document.veil.hidden_weights
         self._empty.setVisible(ends is None)
         self._side.setVisible(ends is not None)
         self.table.setVisible(ends is not None)
-        self.table.show_sheet(Sheet(network, *ends, self._rows_receive) if ends else None)
+        self.table.show_sheet(
+            Sheet(document.network, *ends, document.notation, hidden) if ends else None
+        )
         if ends is None:
             return
         self._remember(ends)
         self._list_connections(ends)
-        shape = [network.sizes[at] for at in (ends[::-1] if self._rows_receive else ends)]
-        rows = "receiver" if self._rows_receive else "sender"
-        self._caption.setText(f"{shape[0]:,} × {shape[1]:,}, a row per {rows}")
+        rows = "receiver" if names.rows_receive else "sender"
+        self._caption.setText(f"{names.shape(*ends)}, a row per {rows}")
         for action in self._actions:
             action.refresh()
         freeze = self._actions[-1]
@@ -138,7 +134,7 @@ class WeightsPanel(QWidget):
         network, names = self._editor.network, self._editor.document.names
         neighbours = itertools.pairwise(range(len(network.layers)))
         pairs = {shown, *neighbours, *(each.ends for each in network.connections)}
-        listed = pairs, [layer.name for layer in network.layers]
+        listed = pairs, names.notation, [layer.name for layer in network.layers]
         if listed != self._listed:
             self._listed = listed
             self._choice.set_options(

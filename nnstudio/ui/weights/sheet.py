@@ -11,7 +11,7 @@ from nnstudio.errors import StudioError
 from nnstudio.network import edits
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Connection, Layer, Network
-from nnstudio.network.naming import Names
+from nnstudio.network.naming import Names, Notation
 from nnstudio.network.parts import (
     Bias,
     Block,
@@ -47,7 +47,16 @@ class Sheet:
     network: Network
     source: int
     target: int
-    rows_receive: bool = True
+    notation: Notation = Notation.BY_HAND
+    hidden: frozenset[Edge] = frozenset()  # the weights that an exercise asks for
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.network, self.notation)
+
+    @property
+    def rows_receive(self) -> bool:
+        return self.names.rows_receive
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -59,10 +68,14 @@ class Sheet:
         if self._connection is None:
             return 1.0
         down, across = (-(-size // _SCALE_SAMPLE) for size in self._connection.weights.shape)
-        return float(np.abs(self._connection.weights[::down, ::across]).max()) or 1.0
+        sizes = np.abs(self._connection.weights[::down, ::across])
+        for edge in self.hidden:  # or the other cells' colours would hint at it
+            if self.area(edge):
+                sizes[edge.sender // down, edge.receiver // across] = 0
+        return float(sizes.max()) or 1.0
 
     def title(self, position: int, *, of_row: bool) -> str:
-        names = Names(self.network)
+        names = self.names
         if of_row == self.rows_receive:
             return names.neuron(self.target, position)
         if position < self._senders:
@@ -77,6 +90,11 @@ class Sheet:
 
     def value(self, row: int, column: int) -> float | None:
         return value_of(self.network, self.part(row, column))
+
+    def _check_visible(self, area: Area) -> None:
+        for blank in filter(None, map(self.area, self.hidden)):
+            if blank.rows[0] in area.rows and blank.columns[0] in area.columns:
+                raise StudioError("The exercise asks for one of these weights. Type your answer.")
 
     def is_frozen(self, row: int, column: int) -> bool:
         part = self.part(row, column)
@@ -120,6 +138,7 @@ class Sheet:
 
     def read(self, area: Area) -> Array:
         """The values as they are laid out, with NaN where there is none."""
+        self._check_visible(area)
         senders, receivers, with_bias = self._split(area)
         values = np.full((len(senders) + with_bias, len(receivers)), np.nan)
         cells = Block(self.source, self.target, senders, receivers).cells

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Qt
 from PySide6.QtGui import (
+    QColor,
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
@@ -19,24 +20,24 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from nnstudio.errors import StudioError
+from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.matrix_text import read_matrix, write_matrix
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Edge, Part
 from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor, on_network
+from nnstudio.ui.practice.answering import submit
 from nnstudio.ui.theme import theme
 from nnstudio.ui.weights.cells import CellDelegate, SheetModel
+from nnstudio.ui.weights.entry import belongs_to_table, drop_typing
 from nnstudio.ui.weights.sheet import Area, Sheet
-from nnstudio.ui.widgets.fields import NumberField
 
 _KEYS = QKeySequence.StandardKey
 _SELECT = QItemSelectionModel.SelectionFlag
-_OWN_KEYS = {
-    getattr(Qt.Key, f"Key_{name}")
-    for name in ("Left", "Right", "Up", "Down", "Home", "End", "PageUp", "PageDown", "F2")
-}
-_STARTS_NUMBER = frozenset("0123456789+-−.,")
 _ROW_HEIGHT = 22
+_WIDEST_TITLE = 160
+_TITLE_PADDING = 24
+_TITLES_MEASURED = 64
 _MOST_AREAS = 500  # Qt searches every selected area for each cell that it paints
 
 
@@ -61,10 +62,11 @@ class MatrixTable(QTableView):
             header.setSelectionModel(QItemSelectionModel(self._model, self))
         self.verticalHeader().setMinimumSectionSize(_ROW_HEIGHT)
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        self.verticalHeader().setMaximumWidth(120)
         self.horizontalHeader().setFixedHeight(_ROW_HEIGHT)
         self.selectionModel().selectionChanged.connect(self._share_selection)
-        self._model.modelAboutToBeReset.connect(self._drop_typing)
+        # An outline that grows must also leave the cells that stay selected.
+        self.selectionModel().selectionChanged.connect(lambda: self.viewport().update())
+        self._model.modelAboutToBeReset.connect(lambda: drop_typing(self))
 
     @property
     def sheet(self) -> Sheet | None:
@@ -73,7 +75,8 @@ class MatrixTable(QTableView):
     def show_sheet(self, sheet: Sheet | None) -> None:
         if self._model.show(sheet):
             self._shown_selection = None
-        header, width = self.horizontalHeader(), 54 + 7 * max(self._editor.document.decimals, 2)
+        header, width = self.horizontalHeader(), self._column_width()
+        self.verticalHeader().setFixedWidth(self._title_width(of_row=True))
         if header.defaultSectionSize() != width:
             header.setDefaultSectionSize(width)
         for view in (self, header, self.verticalHeader()):
@@ -121,6 +124,20 @@ class MatrixTable(QTableView):
     def remove(self) -> None:
         self._fill("Remove edges", math.nan)
 
+    def _column_width(self) -> int:
+        for_numbers = 54 + 7 * max(self._editor.document.decimals, 2)
+        return max(for_numbers, self._title_width(of_row=False))
+
+    def _title_width(self, *, of_row: bool) -> int:
+        if (sheet := self.sheet) is None:
+            return 0
+        places = range(sheet.shape[not of_row])
+        titles = (
+            sheet.title(at, of_row=of_row) for at in (*places[:_TITLES_MEASURED], *places[-2:])
+        )
+        widest = max(map(self.fontMetrics().horizontalAdvance, titles))
+        return min(widest + _TITLE_PADDING, _WIDEST_TITLE)
+
     def _fill(self, label: str, value: float) -> None:
         areas = self._areas()
         self._write(label, lambda sheet: sheet.filled(areas, value))
@@ -134,13 +151,11 @@ class MatrixTable(QTableView):
         return done
 
     def _set_value(self, part: Edge | Bias, value: float) -> None:
-        operations.set_value(self._editor, part, value)
+        if part in self._editor.document.veil.hidden_weights:
+            submit(self._editor, Quantity(Kind.WEIGHT, part), value)
+        else:
+            operations.set_value(self._editor, part, value)
         self._share_selection()
-
-    def _drop_typing(self) -> None:
-        """Half-typed text may belong to a part that no longer exists."""
-        for field in self.findChildren(NumberField):
-            field.blockSignals(True)
 
     def _selected(self) -> list[Area]:
         return [
@@ -215,12 +230,11 @@ class MatrixTable(QTableView):
         return None
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            is_typed = Qt.KeyboardModifier.ControlModifier not in event.modifiers()
-            is_number = is_typed and event.text() in _STARTS_NUMBER
-            if is_number or event.key() in _OWN_KEYS or self._handler(event):
-                event.accept()
-                return True
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        key = event if is_override and isinstance(event, QKeyEvent) else None
+        if key and (belongs_to_table(key) or self._handler(key)):
+            event.accept()
+            return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -245,14 +259,18 @@ class MatrixTable(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.sheet and (area := self.sheet.area(self._editor.hover)):
-            first, last = (
-                self.visualRect(self._model.index(area.rows[at], area.columns[at]))
-                for at in (0, -1)
-            )
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QPen(theme.colours.text, 2))
-                painter.drawRect(QRect(first.topLeft(), last.bottomRight()).adjusted(1, 1, -1, -1))
+        for area in self._selected():
+            self._outline(area, theme.colours.accent)
+        if self.sheet and (lit := self.sheet.area(self._editor.hover)):
+            self._outline(lit, theme.colours.text)
+
+    def _outline(self, area: Area, colour: QColor) -> None:
+        first, last = (
+            self.visualRect(self._model.index(area.rows[at], area.columns[at])) for at in (0, -1)
+        )
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(QPen(colour, 2))
+            painter.drawRect(QRect(first.topLeft(), last.bottomRight()).adjusted(1, 1, -1, -1))
 
 
 def _joined(areas: list[Area]) -> list[Area]:

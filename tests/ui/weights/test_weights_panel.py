@@ -1,12 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.document import practice
 from nnstudio.document.document import Document
+from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
 from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Bias, Block, Edge, WholeLayer, value_of
 from tests.support.gui import answering, click, control, press, type_into
 
@@ -73,7 +78,7 @@ def test_copy_is_exact_and_follows_the_orientation(window, table):
     pick(table, 0, 0)
     keys(window, "Ctrl+A", "Ctrl+C")
     assert QApplication.clipboard().text() == f"1\t2\t3\t7\n4\t5\t{1 / 3}\t8\n"
-    window.weights_panel.set_rows_receive(False)
+    window.editor.apply("Notation", lambda old: replace(old, notation=Notation.ROW_VECTOR))
     keys(window, "Ctrl+C")
     assert QApplication.clipboard().text() == f"1\t4\n2\t5\n3\t{1 / 3}\n7\t8\n"
 
@@ -143,3 +148,26 @@ def test_the_inspector_edits_all_that_is_selected(window):
     assert all((c.weights == 2).all() and c.frozen.all() for c in editor.network.connections)
     assert not editor.network.layers[2].bias.any()
     assert control(window.inspector, "Frozen").isChecked()
+
+
+def test_a_hidden_weight_gives_nothing_away_and_takes_an_answer(window, table):
+    edge = Edge(0, 1, 1, 1)
+    window.editor.apply("Practice", lambda old: practice.begin(old, [Kind.WEIGHT], [edge]))
+    QApplication.clipboard().setText("before")
+    pick(table, 1, 1)
+    keys(window, "Ctrl+C", "Delete")
+    assert QApplication.clipboard().text() == "before"
+    assert table.model().index(1, 1).data(Qt.ItemDataRole.ToolTipRole) is None
+    keys(window, "F2")
+    assert QApplication.focusWidget().text() == ""
+    keys(window, "9", "Return")
+    assert value_of(window.editor.network, edge) == 5
+    assert window.editor.document.veil.hidden_weights == {edge}
+    keys(window, "5", "Return")
+    assert not window.editor.document.veil.hidden_weights
+
+
+def test_headers_have_room_for_their_names(window, table):
+    layers = (Layer(1, labels=("sepal length (cm)",)), Layer(1))
+    window.editor.open(Document(Network(layers, (Connection.of(0, 1, [[1]]),))))
+    assert table.columnWidth(0) >= table.horizontalHeader().sectionSizeHint(0)

@@ -1,0 +1,1 @@
+"""Several inputs at once, flowing through a layer as matrices."""

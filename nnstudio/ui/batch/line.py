@@ -1,0 +1,113 @@
+"""The matrices side by side, with their symbols above and the signs between them."""
+
+from collections.abc import Container
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLabel, QScrollArea, QScrollBar, QWidget
+
+from nnstudio.ui.batch.flow import Flow, Matrix, Role
+from nnstudio.ui.batch.table import FlowTable
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.theme import theme
+from nnstudio.ui.widgets.basics import Label, column, row
+
+_SIGN_DROP = 38  # past the symbol and the header, to the first row of cells
+_TEXT_LINE = 17
+
+
+class _Slot(NamedTuple):
+    sign: Label
+    box: QWidget
+    title: QLabel
+    table: FlowTable
+
+
+class MatrixLine(QScrollArea):
+    picked = Signal(int)
+    removal_asked = Signal()
+    paste_asked = Signal()
+    data_asked = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._slots: list[_Slot] = []  # reused, so that none goes within its own event handler
+        self.tables: list[FlowTable] = []
+        self._is_scrolling = False
+        self._layout = row(None, gap=1)
+        content = QWidget()
+        content.setLayout(self._layout)
+        self.setWidget(content)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        editor.hover_changed.connect(self._repaint)
+
+    def show_flow(self, flow: Flow, picked: Container[int]) -> None:
+        for _, matrix in flow.terms[len(self._slots) :]:
+            self._add_slot(matrix)
+        is_input = flow.terms[-1][1].layer == 0
+        for at, (sign, matrix) in enumerate(flow.terms):
+            slot = self._slots[at]
+            slot.sign.setText(sign.replace("·", "•"))
+            slot.sign.setContentsMargins(0, _SIGN_DROP - _TEXT_LINE * sign.count("\n"), 0, 0)
+            size = f"<span style='color:{theme.colours.muted.name()}'>{matrix.size}</span>"
+            slot.title.setText(f"<b>{matrix.symbol}</b>&nbsp; {size}")
+            row_titles = is_input or at == 0 or sign == "·"
+            slot.table.show_matrix(matrix, picked, in_full=is_input, row_titles=row_titles)
+            slot.box.setMaximumWidth(max(slot.table.maximumWidth(), slot.title.sizeHint().width()))
+        for at, slot in enumerate(self._slots):
+            slot.box.setVisible(at < len(flow.terms))
+            slot.sign.setVisible(at < len(flow.terms) and bool(slot.sign.text()))
+        self.tables = [slot.table for slot in self._slots[: len(flow.terms)]]
+
+    def reveal_sample(self, sample: int) -> None:
+        """Put the cursor on a sample's first value, ready for typing."""
+        for table in self.tables:
+            if table.matrix.role is Role.CASES:
+                table.setFocus()
+                table.go_to_sample(sample)
+
+    def _add_slot(self, matrix: Matrix) -> None:
+        sign, box, title = Label(role="strong"), QWidget(), QLabel()
+        table = FlowTable(self._editor, matrix)
+        sign.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        title.setTextFormat(Qt.TextFormat.RichText)
+        title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        title.setFixedHeight(_SIGN_DROP // 2)
+        stack = column(title, table, gap=0)
+        stack.setStretchFactor(table, 1)
+        stack.addStretch(0)
+        box.setLayout(stack)
+        self._layout.insertWidget(self._layout.count() - 1, sign)
+        self._layout.insertWidget(self._layout.count() - 1, box, 1000)  # the blank end comes last
+        table.picked.connect(self.picked)
+        table.removal_asked.connect(self.removal_asked)
+        table.paste_asked.connect(self.paste_asked)
+        table.data_asked.connect(self.data_asked)
+        for bar in table.scroll_bars:
+            bar.valueChanged.connect(partial(self._keep_abreast, table, bar))
+        self._slots.append(_Slot(sign, box, title, table))
+
+    def _keep_abreast(self, moved: FlowTable, bar: QScrollBar, position: int) -> None:
+        """Matrices that run over the same samples, or the same neurons, scroll together."""
+        if self._is_scrolling:
+            return
+        self._is_scrolling = True
+        axis = _axes(moved.matrix)[moved.scroll_bars.index(bar)]
+        for table in self.tables:
+            for other_axis, other in zip(_axes(table.matrix), table.scroll_bars, strict=True):
+                if other_axis == axis:
+                    other.setValue(position)
+        self._is_scrolling = False
+
+    def _repaint(self) -> None:
+        for table in self.tables:
+            table.viewport().update()
+
+
+def _axes(matrix: Matrix) -> tuple[object, object]:
+    if matrix.has_samples:
+        return "samples", matrix.layer
+    return matrix.source if matrix.role is Role.WEIGHTS else None, matrix.layer
