@@ -167,13 +167,13 @@ def _parameters(worker: Chain, step: Step, room: Room) -> Explanation:
         title = f"{'Gradients' if step.phase is Phase.GRADIENT else 'New weights'} {place}"
     remark = _parameter_remark(numbers, parts) if parts else "No edge or bias leads here."
     layer = numbers.network.layers[step.layer]
-    if layer.bias_kind == "shared" and not edge and step.neuron not in (None, layer.size - 1):
-        remark = f"{remark} The shared bias comes with the layer's last neuron.".strip()
     if step.phase is Phase.UPDATE:
         rule: Formula = update_rule(Atom("w"))
         equations = tuple(map(worker.update, parts))
     else:
         rule, equations = _GRADIENT_RULE, tuple(map(worker.gradient, parts))
+        if layer.bias_kind == "shared" and not edge and step.neuron not in (None, layer.size - 1):
+            remark = f"{remark} The shared bias comes with the layer's last neuron.".strip()
         if any(isinstance(part, Bias) for part in parts):
             total = "Σ δ" if layer.bias_kind == "shared" else "δ"
             rule = Run.of(rule, ",   ", partial(LOSS, Atom("bias")), f" = {total}")

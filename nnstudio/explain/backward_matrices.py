@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from nnstudio.explain.backward_numbers import BackwardNumbers
 from nnstudio.explain.formula import Atom, Role
-from nnstudio.explain.matrices import Block, abridge
+from nnstudio.explain.matrices import Block, Cells, Indices, abridge, grid
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working
 from nnstudio.network.descent import Descent
@@ -16,8 +16,6 @@ from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 from nnstudio.network.trace import predict
 
-Places = Sequence[int | None]  # None stands for a run that is left out
-Cells = tuple[tuple[Atom, ...], ...]
 _ONLY = (0,)
 _NO_EDGE = Atom("")
 
@@ -95,7 +93,7 @@ def _deltas(
         ahead = _column(columns, lambda column: numbers.delta(receivers[column]))
         caption = "weightsᵀ" if names.rows_receive else "weights"
         blocks += [
-            Block(caption, _grid(rows, columns, weight), lit),
+            Block(caption, grid(rows, columns, weight), lit),
             Block(f"next δ{mark}", ahead, sign="×"),
         ]
     blames = numbers.blame(at)
@@ -149,7 +147,11 @@ class _Sheet:
         rooms = (most_rows, max(3, most_columns // 2))[:: 1 if rows_receive else -1]
         receiving = abridge(layer.size, rooms[0], step.neuron)
         sending = abridge(senders.size + has_bias, rooms[1], focus)
-        lit = _lit(receiving, step.neuron) if rows_receive else _lit(sending, focus)
+        marks = (_lit(receiving, step.neuron), _lit(sending, focus))
+        lit, lit_columns = marks if rows_receive else marks[::-1]
+
+        def block(caption: str, cells: Cells, sign: str = "") -> Block:
+            return Block(caption, cells, lit, sign, lit_columns=lit_columns)
 
         def matrix(show: Callable[[Edge | Bias, Role], Atom]) -> Cells:
             def cell(receiver: int, sender: int) -> Atom:
@@ -161,14 +163,14 @@ class _Sheet:
                 return show(part, _role(self._has_reached(receiver, sender, focus)))
 
             if rows_receive:
-                return _grid(receiving, sending, cell)
-            return _grid(sending, receiving, lambda row, column: cell(column, row))
+                return grid(receiving, sending, cell)
+            return grid(sending, receiving, lambda row, column: cell(column, row))
 
         what = "weights, bias" if has_bias else "weights"
         if is_update:
             old = matrix(lambda part, _: numbers.old_and_new(part)[0])
             new = matrix(lambda part, role: numbers.old_and_new(part, role)[1])
-            return [Block(f"old {what}", old, lit), Block(f"new {what}", new, lit, "→")]
+            return [block(f"old {what}", old), block(f"new {what}", new, "→")]
 
         def value(place: int) -> Atom:
             return numbers.a(senders[place]) if place < senders.size else Atom("1", value=1)
@@ -184,8 +186,9 @@ class _Sheet:
             left = Block(values, _column(sending, value), lit)
             right = Block("δ", _row(receiving, delta))
         gradients = matrix(numbers.gradient)
+        right = replace(right, sign="×", lit_columns=lit_columns)
         sign = _equals(left.rows, right.rows, gradients)
-        return [left, replace(right, sign="×"), Block("gradients", gradients, lit, sign)]
+        return [left, right, block("gradients", gradients, sign)]
 
     def _has_reached(self, receiver: int, sender: int, focus: int | None) -> bool:
         neuron = self.step.neuron
@@ -198,26 +201,17 @@ def _role(is_known: bool) -> Role:
     return Role.PLAIN if is_known else Role.UNKNOWN
 
 
-def _lit(rows: Places, focus: int | None) -> frozenset[int]:
+def _lit(rows: Indices, focus: int | None) -> frozenset[int]:
     return frozenset(() if focus is None else [rows.index(focus)])
 
 
 def _equals(*grids: Cells) -> str:
-    return "=" if all(cell.exact for grid in grids for row in grid for cell in row) else "≈"
+    return "=" if all(cell.exact for cells in grids for row in cells for cell in row) else "≈"
 
 
-def _grid(rows: Places, columns: Places, cell: Callable[[int, int], Atom]) -> Cells:
-    def entry(row: int | None, column: int | None) -> Atom:
-        if row is None or column is None:
-            return Atom("⋯" if row is not None else "⋱" if column is None else "⋮", Role.ASIDE)
-        return cell(row, column)
-
-    return tuple(tuple(entry(row, column) for column in columns) for row in rows)
+def _column(rows: Indices, cell: Callable[[int], Atom]) -> Cells:
+    return grid(rows, _ONLY, lambda row, _: cell(row))
 
 
-def _column(rows: Places, cell: Callable[[int], Atom]) -> Cells:
-    return _grid(rows, _ONLY, lambda row, _: cell(row))
-
-
-def _row(columns: Places, cell: Callable[[int], Atom]) -> Cells:
-    return _grid(_ONLY, columns, lambda _, column: cell(column))
+def _row(columns: Indices, cell: Callable[[int], Atom]) -> Cells:
+    return grid(_ONLY, columns, lambda _, column: cell(column))

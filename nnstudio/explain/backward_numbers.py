@@ -10,7 +10,6 @@ import numpy as np
 from nnstudio.errors import StudioError
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.quantities import Kind, Quantity
-from nnstudio.explain.veil import Veil
 from nnstudio.explain.working import Working
 from nnstudio.network.arrays import Array
 from nnstudio.network.descent import Descent
@@ -61,7 +60,7 @@ class BackwardNumbers:
 
     def hides_any(self, *kinds: Kind) -> bool:
         veil = self.working.veil
-        return isinstance(veil, Veil) and veil.hides_any(*kinds)
+        return veil is not None and veil.hides_any(*kinds)
 
     @cached_property
     def hides_forward(self) -> bool:
@@ -94,7 +93,7 @@ class BackwardNumbers:
         atom, veil = self.given(value, part, role, quantity, reveals, near), self.working.veil
         if not self.hides_forward or atom.role is Role.BLANK:
             return atom
-        is_answered = quantity and isinstance(veil, Veil) and veil.is_solved(quantity)
+        is_answered = quantity and veil is not None and veil.is_solved(quantity)
         return atom if is_answered else Atom("?", Role.BLANK, part)
 
     def is_curved(self, neuron: Neuron) -> bool:
@@ -147,7 +146,7 @@ class BackwardNumbers:
 
     def gradient(self, part: Edge | Bias, role: Role = Role.PLAIN) -> Atom:
         quantity, veil = Quantity(Kind.GRADIENT, part), self.working.veil
-        is_answered = isinstance(veil, Veil) and veil.is_solved(quantity)
+        is_answered = veil is not None and veil.is_solved(quantity)
         reveals = () if is_answered else _delta_behind(part)
         return self.derived(self.descent.gradient_of(part), part, role, quantity, reveals)
 

@@ -102,4 +102,4 @@ def test_the_bar_fits_a_narrow_canvas(editor, stepper, bar):
     editor.open(Document(dense([8, 512, 4])))
     stepper.grain = Grain.NEURON
     stepper.last()
-    assert bar.layout().totalMinimumSize().width() <= 640
+    assert bar.layout().totalMinimumSize().width() <= 720

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from nnstudio.document import learning
+from nnstudio.document.document import Document
+from nnstudio.document.storage import load
+from nnstudio.explain.timeline import Phase
+from nnstudio.locations import resource
+from nnstudio.network.building import dense
+from tests.support.gui import click, control, press, type_into
+from tests.support.worked import ANSWERS, TOLERANCE
+
+
+def weights(window):
+    return [each.weights.tolist() for each in window.editor.network.connections]
+
+
+def start(window, document):
+    window.editor.open(document)
+    assert not window.backward_bar.isVisible()
+    click(window.transport, "Backward…")
+    assert window.backward_bar.isVisible()
+    return window.backward_bar
+
+
+def test_the_published_step_is_one_click_and_one_undo(window):
+    (case,) = ANSWERS["backprop"]
+    bar = start(window, replace(load(resource("examples", "backprop.json")), target=()))
+    for at, value in enumerate(case["target"]):
+        type_into(control(bar, f"Target {at + 1}"), str(value))
+    type_into(control(bar, "Learning rate"), "1/2")
+    old = weights(window)
+    assert bar.status.text() == "L ≈ 0.2984"
+    click(window.transport, "Last step (End)")
+    assert (window.stepper.step.phase, weights(window)) == (Phase.OUTCOME, old)
+    loss = window.editor.document.current_descent.loss_before
+    assert loss == pytest.approx(case["loss"], abs=TOLERANCE)
+    click(bar, "Apply")
+    np.testing.assert_allclose(weights(window), case["new_weights"], atol=TOLERANCE, rtol=0)
+    assert bar.status.text() == "L: 0.29837 → 0.29103"
+    press(window, "Ctrl+Z")
+    assert (weights(window), bar.status.text()) == (old, "L ≈ 0.2984")
+
+
+def test_setting_and_clearing_the_target_keep_the_position(window):
+    stepper = window.stepper
+    window.editor.open(Document(dense([2, 2, 1])))
+    stepper.seek(3)
+    click(window.transport, "Backward…")
+    assert (stepper.position, window.transport.scrubber.turn) == (3, 7)
+    click(window.transport, "Backward…")
+    assert (stepper.step.phase, stepper.known_deltas(2)) == (Phase.LOSS, 0)
+    stepper.seek(8)
+    assert (stepper.known_deltas(2), stepper.known_deltas(1)) == (1, 0)
+    click(window.backward_bar, "Clear the target")
+    assert (stepper.position, stepper.count, window.backward_bar.isVisible()) == (6, 6, False)
+
+
+def test_a_classifiers_target_is_its_rows_class_and_follows_the_row(window):
+    bar = start(window, learning.network_for("iris"))
+    classes, category = window.editor.document.encoding.classes, control(bar, "Target class")
+    assert category.currentText() == classes[0]
+    QTest.keyClick(category, Qt.Key.Key_Down)
+    assert window.editor.document.target == (0, 1, 0)
+    type_into(control(window, "Sample"), "150")
+    assert category.currentText() == classes[2]
+
+
+def test_thousands_of_outputs_share_one_field(window):
+    bar = start(window, Document(dense([2, 4096])))
+    QTest.keyClick(control(bar, "Output"), Qt.Key.Key_Down)
+    type_into(control(bar, "Target 1"), "7")
+    assert window.editor.document.target == (0, 7) + (0,) * 4094
+    assert bar.minimumSizeHint().width() <= 760
+
+
+def test_a_loss_that_does_not_suit_says_why(window):
+    document = Document(dense([2, 1], output="linear"))
+    bar = start(window, learning.with_settings(document, loss="cross_entropy"))
+    assert "needs probabilities" in bar.status.text()
+    assert (bar.apply.isEnabled(), window.stepper.timeline.turn) == (False, None)
+    QTest.keyClick(control(bar, "Loss"), Qt.Key.Key_Up)
+    assert (bar.apply.isEnabled(), window.stepper.timeline.turn) == (True, 3)
