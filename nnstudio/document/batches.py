@@ -7,7 +7,7 @@ import numpy as np
 
 from nnstudio.data.encoding import Cell
 from nnstudio.document.document import Document
-from nnstudio.document.learning import encoding_in_use
+from nnstudio.document.learning import encoding_in_use, misfit, with_sample
 from nnstudio.document.schema import MAX_BATCH_ROWS
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Seed
@@ -41,9 +41,15 @@ def remove_row(document: Document, row: int) -> Document:
 
 
 def pick_row(document: Document, row: int) -> Document:
-    """Make one row the current input."""
+    """Make one row the current input. If the data holds it, a target that is set follows it."""
     case = rows_of(document)[row]
-    return document if case == document.current_case else replace(document, case=case)
+    if case == document.current_case:
+        return document
+    if document.target and document.data and not misfit(document):
+        found = document.data.table.rows_holding(encoding_in_use(document).input_columns, case)
+        if len(found):
+            return with_sample(document, found[0])
+    return replace(document, case=case)
 
 
 def set_cell(document: Document, row: int, position: int, value: Cell) -> Document:

@@ -127,11 +127,13 @@ class MainWindow(QMainWindow):
     def _arrange(self) -> QWidget:
         strip = QFrame()
         strip.setProperty("role", "stage")
-        centred = row(self.transport, gap=0)
+        centred = column(row(self.transport), row(self.backward_bar), gap=1)
         centred.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 2 * SPACE)
         strip.setLayout(centred)
         stage = QWidget()
-        stage.setLayout(column(self.practice_bar, self.canvas, strip, self.backward_bar, gap=0))
+        stack = column(self.practice_bar, self.canvas, strip, gap=0)
+        stack.setStretchFactor(self.canvas, 1)
+        stage.setLayout(stack)
         strip.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
         self.training_panel.setMinimumHeight(_TRAINING_HEIGHT)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from nnstudio.document import batches
@@ -57,3 +59,8 @@ def test_rows_from_the_data_are_in_its_own_units():
     document = batches.take_from_data(network_for("iris"), 256)
     assert len(document.batch) == 150
     assert document.batch[0] == (5.1, 3.5, 1.4, 0.2)
+
+
+def test_the_target_follows_a_row_of_the_data():
+    document = replace(batches.take_from_data(network_for("iris"), 150), target=(1.0, 0.0, 0.0))
+    assert batches.pick_row(document, 149).target == (0, 0, 1)

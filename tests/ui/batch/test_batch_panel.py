@@ -148,3 +148,13 @@ def test_a_hidden_tab_does_no_work(window, panel):
     assert panel.line.tables[0].matrix.document is DOCUMENT
     window.tabs.setCurrentWidget(panel)
     assert len(shown(panel.line.tables[0])) == 4
+
+
+def test_matrices_over_the_same_samples_scroll_together(window, panel):
+    window.editor.open(replace(DOCUMENT, batch=ROWS * 50))
+    inputs, weights, _, sums, _ = panel.line.tables
+    pick(inputs, 0, 0)
+    press(window, "PgDown")
+    press(window, "PgDown")
+    assert sums.rowAt(0) == inputs.rowAt(0) > 0
+    assert weights.rowAt(0) == 0
