@@ -11,7 +11,7 @@ from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working
-from nnstudio.network.parts import Bias, Edge, Neuron, value_of
+from nnstudio.network.parts import Bias, Edge, Neuron
 
 Indices = Sequence[int | None]  # None stands for a run that is left out
 Cells = tuple[tuple[Atom, ...], ...]
@@ -163,7 +163,8 @@ def _factors(
 ) -> list[Block]:
     """The weights, a row for each receiver, and the column of values that they multiply."""
     at, network, names, symbols = step.layer, working.network, working.names, working.symbols
-    sources = [connection.source for connection in network.incoming(at)]
+    arriving = {connection.source: connection for connection in network.incoming(at)}
+    sources = list(arriving)
     starts = list(itertools.accumulate((network.sizes[each] for each in sources), initial=0))
     wanted, current = (
         starts[sources.index(edge.source)] + edge.sender
@@ -179,8 +180,10 @@ def _factors(
             senders[column] = Neuron(sources[which], column - starts[which])
 
     def weight(row: int, column: int) -> Atom:
-        edge = Edge(senders[column].layer, at, senders[column].index, row)
-        return _NO_EDGE if value_of(network, edge) is None else working.weight(edge)
+        source, sender = senders[column].layer, senders[column].index
+        if not arriving[source].present.item(sender, row):
+            return _NO_EDGE
+        return working.cell(arriving[source].weights.item(sender, row), source, at, sender, row)
 
     weights, values = grid(rows, columns, weight), _column(columns, lambda j: working.a(senders[j]))
     read = _positions(columns, current) if lit else frozenset()

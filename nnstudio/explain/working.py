@@ -70,26 +70,34 @@ class Working:
         quantity: Quantity | None = None,
         reveals: Iterable[Quantity] = (),
     ) -> Atom:
-        """Every number is made here. It is a blank if it is, or `reveals`, a hidden quantity."""
-        if self.veil and self.veil.is_active:
-            if quantity and self.veil.hides(quantity):
-                return Atom("?", Role.BLANK, part, quantity=quantity)
-            if self.hides(reveals):
-                return Atom("?", Role.BLANK, part)
-        text, exact = _rounded(float(value), self.decimals)
-        return Atom(text, role, part, float(value), exact, quantity)
+        """A blank instead, if it is or `reveals` a hidden quantity."""
+        return self._veiled(_number(float(value), self.decimals, role, part, quantity), reveals)
 
     def weight(self, edge: Edge) -> Atom:
-        value = value_of(self.network, edge) or 0
-        return self.number(value, edge, Role.WEIGHT, Quantity(Kind.WEIGHT, edge))
+        value = value_of(self.network, edge) or 0.0
+        return self.cell(value, edge.source, edge.target, edge.sender, edge.receiver)
+
+    def cell(self, weight: float, source: int, target: int, sender: int, receiver: int) -> Atom:
+        """A weight that is already at hand, by its place in a matrix."""
+        return self._veiled(_weight(weight, self.decimals, source, target, sender, receiver))
 
     def z(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
-        value = self.trace.z[neuron.layer][0, neuron.index]
-        return self.number(value, neuron, role, Quantity(Kind.SUM, neuron))
+        value = self.trace.z[neuron.layer].item(neuron.index)
+        return self._veiled(
+            _value(value, self.decimals, neuron.layer, neuron.index, Kind.SUM, role)
+        )
 
     def a(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
-        value = self.trace.a[neuron.layer][0, neuron.index]
-        return self.number(value, neuron, role, Quantity(Kind.ACTIVATION, neuron))
+        value, kind = self.trace.a[neuron.layer].item(neuron.index), Kind.ACTIVATION
+        return self._veiled(_value(value, self.decimals, neuron.layer, neuron.index, kind, role))
+
+    def _veiled(self, atom: Atom, reveals: Iterable[Quantity] = ()) -> Atom:
+        """Every number passes here, so that nothing hidden gets any further."""
+        if self.veil is None or not self.veil.is_active:
+            return atom
+        if atom.quantity and self.veil.hides(atom.quantity):
+            return Atom("?", Role.BLANK, atom.part, quantity=atom.quantity)
+        return Atom("?", Role.BLANK, atom.part) if self.hides(reveals) else atom
 
     def raw_input(self, index: int) -> Atom:
         """What feeds an input neuron, in the data's own units."""
@@ -247,11 +255,23 @@ def is_rescaled(feature: Scaled | OneHot) -> bool:
     return isinstance(feature, Scaled) and (feature.mean, feature.scale) != (0, 1)
 
 
-@lru_cache(maxsize=1024)
-def _rounded(value: float, decimals: int) -> tuple[str, bool]:
-    """Cached, as fitting a formula to its space writes the same numbers several times."""
+def _number(
+    value: float, decimals: int, role: Role, part: Part | None, quantity: Quantity | None
+) -> Atom:
     exact = math.isfinite(value) and is_shown_exactly(value, decimals)
-    return format_number(value, decimals), exact
+    return Atom(format_number(value, decimals), role, part, value, exact, quantity)
+
+
+@lru_cache(maxsize=1024)  # while one weight is dragged, nearly every other number stays
+def _weight(value: float, decimals: int, *place: int) -> Atom:
+    edge = Edge(*place)
+    return _number(value, decimals, Role.WEIGHT, edge, Quantity(Kind.WEIGHT, edge))
+
+
+@lru_cache(maxsize=1024)
+def _value(value: float, decimals: int, layer: int, index: int, kind: Kind, role: Role) -> Atom:
+    neuron = Neuron(layer, index)
+    return _number(value, decimals, role, neuron, Quantity(kind, neuron))
 
 
 def _edges(neuron: Neuron, arriving: list[tuple[Connection, Indices]]) -> Iterator[Edge]:

@@ -36,6 +36,27 @@ def draw_centred(
     painter.drawStaticText(centre - offset, shaped)
 
 
+class Scribe:
+    """Writes many texts in a row, and changes the painter's font and pen only when they differ."""
+
+    def __init__(self, painter: QPainter) -> None:
+        self._painter = painter
+        self._font: tuple[int, bool] | None = None
+        self._colour: QColor | None = None
+
+    def use(self, colour: QColor) -> None:
+        if colour is not self._colour:
+            self._colour = colour
+            self._painter.setPen(colour)
+
+    def write(self, left: float, middle: float, text: str, size: int, bold: bool = False) -> None:
+        if (size, bold) != self._font:
+            self._font = size, bold
+            self._painter.setFont(font(size, bold=bold))
+        shaped, offset = _shaped(text, size, bold)
+        self._painter.drawStaticText(QPointF(left, middle - offset.y()), shaped)
+
+
 @lru_cache(maxsize=4096)
 def _shaped(text: str, size: int, bold: bool) -> tuple[QStaticText, QPointF]:
     """Text with its glyphs already chosen, and where its centre lies from its top left corner."""

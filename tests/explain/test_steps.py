@@ -1,23 +1,27 @@
 import ast
+import itertools
 import math
 import operator
 import re
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from nnstudio.data.encoding import Encoding, OneHot, Scaled
-from nnstudio.explain.formula import as_text, atoms
+from nnstudio.explain.formula import Run, as_text, atoms
+from nnstudio.explain.linearity import linear_run
 from nnstudio.explain.matrices import abridge, layer_product
 from nnstudio.explain.steps import Room, conclusion, explain_neuron, explain_step
 from nnstudio.explain.timeline import START, Grain, Phase, Step, Timeline
 from nnstudio.explain.working import Working
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.building import dense
-from nnstudio.network.edits import connect
+from nnstudio.network.edits import connect, rename_neuron, set_value
 from nnstudio.network.model import Connection, Layer, Network
-from nnstudio.network.naming import Names
-from nnstudio.network.parts import Bias, Edge, Neuron
+from nnstudio.network.naming import Names, Notation
+from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 from nnstudio.network.trace import trace
 
 OPERATORS = {
@@ -118,6 +122,115 @@ def test_the_written_arithmetic_gives_the_traced_values(activation, terms):
             assert on_paper(side.term) == pytest.approx(
                 values[step.layer][0, step.neuron], abs=1e-6
             )
+
+
+@st.composite
+def networks(draw):
+    """Any activations, every kind of bias, skip connections and missing edges."""
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    sizes = draw(st.lists(st.integers(1, 5), min_size=2, max_size=4))
+    layers = [Layer(sizes[0])]
+    for size in sizes[1:]:
+        bias = draw(st.sampled_from([None, np.array(rng.normal()), rng.normal(size=size)]))
+        layers.append(Layer(size, draw(st.sampled_from(list(ACTIVATIONS))), bias))
+    connections = [
+        Connection.of(a, b, rng.normal(size=shape), present=rng.random(shape) < 0.85)
+        for a, b in itertools.combinations(range(len(sizes)), 2)
+        if (shape := (sizes[a], sizes[b])) and (b == a + 1 or rng.random() < 0.4)
+    ]
+    return Network(tuple(layers), tuple(connections)), rng.normal(size=sizes[0])
+
+
+def rounding_allows(term, decimals):
+    """Each number is off by half a last digit at most, and a product scales that by its mate."""
+    sizes = [abs(atom.value) for atom in atoms(term) if atom.value is not None]
+    return 0.5 * 10**-decimals * (len(sizes) + sum(sizes)) + 1e-12
+
+
+def read(block):
+    return np.array([[on_paper(cell) if cell.text else 0 for cell in row] for row in block.rows])
+
+
+@pytest.mark.parametrize("notation", Notation)
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(networks(), st.integers(2, 6), st.sampled_from([2, 4, 20]))
+def test_what_is_shown_works_out_within_its_rounding(notation, drawn, decimals, terms):
+    network, inputs = drawn
+    working = Working(trace(network, inputs), Names(network, notation), decimals)
+    z, a, total = working.trace.z, working.trace.a, 0
+    for step in list(Timeline(network, Grain.PRODUCT))[1:]:
+        equations = explain_step(working, step, None, Room(terms)).equations
+        if edge := step.edge(network):
+            product = value_of(network, edge) * a[edge.source][0, edge.sender]
+            total = product + (total if step.term else 0)
+            expected = [product, total]
+        else:
+            expected = [(z if step.phase is Phase.SUM else a)[step.layer][0, step.neuron]]
+        for equation, value in zip(equations, expected, strict=True):
+            for side in equation.sides:
+                slack = rounding_allows(side.term, decimals)
+                if network.layers[step.layer].activation == "softmax":  # a small sum magnifies it
+                    slack /= min(1, working.exponential_sum(step.layer).value)
+                assert on_paper(side.term) == pytest.approx(value, abs=slack)
+    for at, size in enumerate(network.sizes[1:], 1):
+        left, right, *rest = layer_product(working, Step(Phase.SUM, at), (size, size), 30, 30)
+        *bias, sums, _ = rest
+        shape = (size, 1) if notation is Notation.BY_HAND else (1, size)
+        assert read(sums).shape == shape
+        cells = Run(tuple(cell for each in (left, right, *bias) for r in each.rows for cell in r))
+        redone = read(left) @ read(right) + sum(map(read, bias))
+        assert redone == pytest.approx(z[at].reshape(shape), abs=rounding_allows(cells, decimals))
+
+
+@pytest.mark.parametrize(
+    ("notation", "index", "rule"),
+    [
+        (Notation.BY_HAND, None, "z = W¹·x + bias"),
+        (Notation.ROW_VECTOR, None, "z¹ = a⁰ W¹ + b¹"),
+        (Notation.ROW_VECTOR, 1, "z¹₂ = Σ_j a_j^0 w_j2^1 + b¹₂"),
+        (Notation.INDEXED, None, "z_k^[1] = Σ_j w_jk^[1] a_j^[0] + b_k^[1]"),
+    ],
+)
+def test_each_notation_writes_its_own_rule(notation, index, rule):
+    network = dense([3, 2])
+    working = Working(trace(network, [1, 2, 3]), Names(network, notation))
+    assert as_text(explain_step(working, Step(Phase.SUM, 1, index), None).rule) == rule
+
+
+@pytest.mark.parametrize(
+    ("notation", "written"),
+    [
+        (Notation.BY_HAND, ["A", "a₁", "W¹", "2×3", "x₂ → a₁"]),
+        (Notation.ROW_VECTOR, ["Layer 1", "a¹₁", "W¹", "3×2", "w¹₂₁, a⁰₂ → a¹₁"]),
+        (Notation.INDEXED, ["Layer 1", "a₁[1]", "W[1]", "3×2", "w₂₁[1], a₂[0] → a₁[1]"]),
+    ],
+)
+def test_names_follow_the_notation(notation, written):
+    names = Names(dense([3, 2]), notation)
+    matrix = [names.matrix(0, 1), names.shape(0, 1)]
+    assert [names.layer(1), names.neuron(1, 0), *matrix, names.edge(Edge(0, 1, 1, 0))] == written
+
+
+def test_latex_has_fractions_and_keeps_a_name_from_acting():
+    network = rename_neuron(dense([1, 2], "relu", "softmax"), 1, 0, r"\input{x}%$_")
+    latex = explain_step(working_of(network, [0]), Step(Phase.ACTIVATE, 1), None).latex()
+    assert r"\frac{\exp (0)}{\exp (0) + \exp (0)} = \frac{1}{2} = 0.5" in latex
+    assert r"\input" not in latex
+    assert not re.search(r"(?<!\\)%", latex)
+
+
+@pytest.mark.parametrize("notation", Notation)
+def test_linear_layers_amount_to_one_matrix(notation):
+    network = connect(dense([3, 4, 2, 2], "linear", "linear"), 0, 2, seed=1)
+    network = set_value(set_value(network, Bias(1, 2), 0.7), Bias(3, 1), -2)
+    inputs = np.array([0.5, -2, 3])
+    working = Working(trace(network, inputs), Names(network, notation), 9)
+    run = linear_run(network)
+    matrix, bias = map(read, run.blocks(working, 9, 9))
+    matrix = matrix.T if notation is Notation.BY_HAND else matrix
+    assert inputs @ matrix + bias.ravel() == pytest.approx(working.trace.a[-1][0])
+    assert working.names.shape(0, 3) in run.hint(working.names)
+    assert linear_run(dense([3, 4, 2], "relu", "linear")) is None
 
 
 def test_softmax_of_large_sums_does_not_overflow():

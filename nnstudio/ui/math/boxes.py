@@ -2,18 +2,19 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.network.parts import Part
-from nnstudio.ui.text import draw_centred, text_width
+from nnstudio.ui.text import Scribe, text_width
 from nnstudio.ui.text import elided as elided_text
-from nnstudio.ui.theme import Colours, theme
+from nnstudio.ui.theme import Colours
 
 Align = Qt.AlignmentFlag
+_LEFT, _RIGHT = Align.AlignLeft, Align.AlignRight
 _Fit = TypeVar("_Fit")
 _SCRIPT, _DROP, _RISE = 0.7, 0.3, 0.38  # shares of the text's size
 
@@ -36,36 +37,21 @@ class Box:
     lit: bool = False
     is_bar: bool = False  # of a fraction
 
-    def paint(self, painter: QPainter, colours: Colours | None = None) -> None:
-        colours = colours or theme.colours
-        if self.framed:
-            painter.setPen(colours.border)
-            painter.setBrush(colours.accent_soft if self.lit else colours.surface)
-            painter.drawRect(self.rect)
-        self.write(painter, colours)
+    def paint(self, painter: QPainter, colours: Colours) -> None:
+        paint_boxes(painter, [self], colours)
 
-    def write(self, painter: QPainter, colours: Colours) -> None:
-        if self.is_bar:
-            painter.setPen(_colour(self.atom, colours))
-            painter.drawLine(QLineF(self.rect.topLeft(), self.rect.topRight()))
-        elif self.atom.text:
-            self._write_atom(painter, _colour(self.atom, colours))
-
-    def _write_atom(self, painter: QPainter, colour: QColor) -> None:
-        atom, size, centre = self.atom, self.size, self.rect.center()
-        if not (atom.sub or atom.sup) and self.align is Align.AlignHCenter:
-            draw_centred(painter, centre, atom.text, size, colour, self.bold)
-            return
-        whole, base = atom_width(atom, size, self.bold), text_width(atom.text, size, self.bold)
-        left, y = centre.x() - whole / 2, centre.y()
-        if self.align is not Align.AlignHCenter:
-            left = self.rect.left() if self.align is Align.AlignLeft else self.rect.right() - whole
-        draw_centred(painter, QPointF(left + base / 2, y), atom.text, size, colour, self.bold)
-        for script, shift in ((atom.sub, _DROP), (atom.sup, -_RISE)):
-            if script:
-                small = _script_size(size)
-                x = left + base + text_width(script, small) / 2
-                draw_centred(painter, QPointF(x, y + shift * size), script, small, colour)
+    def write(self, scribe: Scribe) -> None:
+        atom, size = self.atom, self.size
+        left, top, width, height = cast("tuple[float, float, float, float]", self.rect.getRect())
+        if self.align is not _LEFT:
+            slack = width - atom_width(atom, size, self.bold)
+            left += slack if self.align is _RIGHT else slack / 2
+        middle = top + height / 2
+        scribe.write(left, middle, atom.text, size, self.bold)
+        if atom.sub or atom.sup:
+            left += text_width(atom.text, size, self.bold)
+            scribe.write(left, middle + _DROP * size, atom.sub, _script_size(size))
+            scribe.write(left, middle - _RISE * size, atom.sup, _script_size(size))
 
 
 def paint_boxes(
@@ -81,8 +67,13 @@ def paint_boxes(
         if box.atom.part and box.atom.part in marked:
             painter.setPen(QPen(colours.accent, 2) if box.framed else Qt.PenStyle.NoPen)
             painter.drawRect(box.rect.adjusted(1, 1, 0, 0))
+    scribe = Scribe(painter)
     for box in boxes:
-        box.write(painter, colours)
+        scribe.use(_colour(box.atom, colours))
+        if box.is_bar:
+            painter.drawLine(box.rect.topLeft(), box.rect.topRight())
+        elif box.atom.text:
+            box.write(scribe)
 
 
 def atom_width(atom: Atom, size: int, bold: bool = False) -> float:

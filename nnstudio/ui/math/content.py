@@ -45,7 +45,7 @@ def content_of(
     is_input = isinstance(subject, Neuron) and subject.layer == 0
     if step and step.is_backward and not is_input:
         descent = document.current_descent
-        return descent and _backward(working, descent, step, following, subject)
+        return _backward(working, descent, step, following, subject) if descent else None
     if subject:
         neuron = subject.end if isinstance(subject, Edge) else Neuron(subject.layer, subject.index)
         step = Step(Phase.SUM if neuron.layer else Phase.INPUT, neuron.layer, neuron.index)

@@ -45,7 +45,7 @@ class _Stack:
         self.rows = sum(len(block.rows) for block in blocks)
         self.cell = _cell_width(blocks, cells)
         self.grid = self.cell * max(len(block.rows[0]) for block in blocks)
-        self.caption = _caption(top)
+        self.caption = _caption(top, max(self.grid, _WIDEST_CAPTION))
         self.width = max(self.grid, round(_label_width(self.caption)) + 1)
         self.gap = round(text_width(top.sign, cells.size)) + 2 * cells.padding if top.sign else 0
         self.labels = [_label(block) for block in blocks[1:]]
@@ -148,14 +148,11 @@ def _cell_width(blocks: Sequence[Block], cells: _Cells) -> int:
     return round(min(_WIDEST_CELL, max(widest, least))) + 2 * cells.padding
 
 
-def _name(block: Block) -> Atom:
+def _caption(block: Block, widest: int = _WIDEST_CAPTION) -> list[Atom]:
     name = Atom(block.caption) if isinstance(block.caption, str) else block.caption
     name = Atom(name.text, Role.ASIDE, sub=name.sub, sup=name.sup)
-    return elided(name, _WIDEST_CAPTION, _CAPTION_SIZE)
-
-
-def _caption(block: Block) -> list[Atom]:
-    return [_name(block), *([Atom(f" ({block.shape})", Role.ASIDE)] if block.shape else [])]
+    shape = [Atom(f" ({block.shape})", Role.ASIDE)] if block.shape else []
+    return [elided(name, widest, _CAPTION_SIZE), *shape]
 
 
 def _label(block: Block) -> list[Atom]:

@@ -1,7 +1,6 @@
 """Sets formulas in lines: measuring, wrapping, and fractions one part above the other."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
@@ -18,6 +17,7 @@ from nnstudio.explain.formula import (
 )
 from nnstudio.explain.steps import Explanation
 from nnstudio.ui.math.boxes import Box, atom_width, elided
+from nnstudio.ui.text import text_width
 
 LEADING, _FRACTION_LEADING = 1.4, 2.7
 _BREAKS = (PLUS, " ", " − ")
@@ -39,7 +39,7 @@ def set_lines(
             runs.append(equation.pieces())
             continue
         subject = list(pieces(equation.subject))
-        is_named = [str(atom) for atom in flattened(rule)][:2] == [*map(str, subject), " = "]
+        is_named = [str(atom) for atom in flattened(rule[:2])] == [*map(str, subject), " = "]
         for at, side in enumerate(equation.sides):
             lead = [_INDENT] if at or is_named else [*subject, Atom(" ")]
             runs.append([*lead, *side.pieces()])
@@ -55,19 +55,21 @@ def line_height(line: Line, size: int) -> float:
 
 
 def line_width(line: Iterable[Piece], size: int) -> float:
-    return sum(_width(piece, size) for piece in line)
+    return sum([_width(piece, size) for piece in line])
 
 
 def place_line(line: Iterable[Piece], strip: QRectF, size: int) -> Iterator[Box]:
     left, right, middle = strip.left(), strip.right(), strip.center().y()
     height = size * LEADING
     for piece in line:
-        width = max(0, min(_width(piece, size), right - left))
+        natural = _width(piece, size)
+        width = natural if left + natural <= right else max(0, right - left)
         if isinstance(piece, Fraction):
             yield from _place_fraction(piece, left, middle, width, size)
         elif piece.text:
             bold, rect = piece.role in _BOLD, QRectF(left, middle - height / 2, width, height)
-            yield Box(elided(piece, width + 0.01, size, bold), rect, size, bold)
+            shown = piece if width == natural else elided(piece, width + 0.01, size, bold)
+            yield Box(shown, rect, size, bold)
         left += width
 
 
@@ -85,7 +87,9 @@ def _place_fraction(
 
 def _muted(piece: Piece) -> Piece:
     if isinstance(piece, Atom):
-        return replace(piece, role=Role.ASIDE) if piece.role is Role.PLAIN else piece
+        if piece.role is not Role.PLAIN:
+            return piece
+        return Atom(piece.text, Role.ASIDE, piece.part, sub=piece.sub, sup=piece.sup)
     parts = (piece.numerator, piece.denominator)
     return Fraction(*(Run(tuple(map(_muted, atoms(term)))) for term in parts))
 
@@ -123,6 +127,8 @@ def _is_break(piece: Piece) -> bool:
 
 def _width(piece: Piece, size: int) -> float:
     if isinstance(piece, Atom):
-        return atom_width(piece, size, piece.role in _BOLD)
+        bold = piece.role in _BOLD
+        is_plain = not (piece.sub or piece.sup)
+        return text_width(piece.text, size, bold) if is_plain else atom_width(piece, size, bold)
     parts = (piece.numerator, piece.denominator)
     return max(line_width(atoms(term), size) for term in parts) + 2 * _MARGIN

@@ -20,8 +20,8 @@ from nnstudio.ui.theme import SPACE, TEXT_SIZE
 
 _GUTTER = 5 * SPACE
 _MATRIX_SHARE, _OUTPUT_SHARE, _COLLAPSE_SHARE = 0.6, 0.28, 0.36
-_CURVE_WIDTH, _TALLEST_CURVE = 160, 180
-_WORDS_OF_ACTIVATION, _WORDS_OF_NEURON = 220, 420  # the room that they keep beside a curve
+_CURVE_WIDTH, _TALLEST_CURVE, _NARROWEST_GRID = 140, 180, 270
+_WORDS_OF_ACTIVATION, _WORDS_OF_NEURON = 290, 420  # the room that they keep beside a curve
 _INVITATION = "Press Play to watch the forward pass, or click a neuron to see its arithmetic."
 
 
@@ -45,12 +45,14 @@ class Fits:
 def arithmetic(
     working: Working, content: Content, area: QRectF, fits: Fits, *, with_results: bool
 ) -> Sheet:
-    right = area.adjusted(area.width() * (1 - _MATRIX_SHARE), 0, 0, 0)
+    step, curve = content.step, None
+    is_activation = step.phase is Phase.ACTIVATE and content.on_curve is not None
+    share = _OUTPUT_SHARE if is_activation else _MATRIX_SHARE
+    right = area.adjusted(area.width() - max(area.width() * share, _NARROWEST_GRID), 0, 0, 0)
     grid, words = fit_blocks(content.blocks, right, fits.grid), QRectF(area)
     if grid:
         words.setRight(grid[0].rect.left() - _GUTTER)
-    step, curve = content.step, None
-    least = _WORDS_OF_ACTIVATION if step.phase is Phase.ACTIVATE else _WORDS_OF_NEURON
+    least = _WORDS_OF_ACTIVATION if is_activation else _WORDS_OF_NEURON
     if content.on_curve is not None and words.width() - _CURVE_WIDTH - _GUTTER >= least:
         height = min(area.height(), _TALLEST_CURVE)
         rect = QRectF(words.right() - _CURVE_WIDTH, area.top(), _CURVE_WIDTH, height)
@@ -62,7 +64,7 @@ def arithmetic(
 
 def overview_text(document: Document) -> str:
     run = linear_run(document.network)
-    return "\n".join(filter(None, (run and run.hint(document.names), document.description)))
+    return "\n".join(filter(None, (run.hint(document.names) if run else "", document.description)))
 
 
 def overview_area(document: Document, area: QRectF) -> QRectF:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 from nnstudio.explain.formula import Role
 from nnstudio.explain.steps import Room
 from nnstudio.explain.working import Working
-from nnstudio.network.parts import Bias, Edge, Neuron, Renumbering
+from nnstudio.network.parts import Bias, Edge, Neuron, Part, Renumbering
 from nnstudio.ui.actions import Action, Command
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.math.boxes import Box, paint_boxes
@@ -44,6 +44,7 @@ class MathPanel(QWidget):
         self._step, self._network = stepper.step, editor.network
         self._subject: Subject | None = None
         self._sought: Edge | None = None  # what an abridged matrix keeps in view
+        self._pointed: Part | None = None  # here, where the cells must then hold still
         self._pressed: Box | None = None
         self._keeps_page = False  # the panel itself is changing the selection
         self._magnification = 1.0
@@ -112,9 +113,11 @@ class MathPanel(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         box = self._box_at(event)
         self.setCursor(Qt.CursorShape.PointingHandCursor if box else Qt.CursorShape.ArrowCursor)
-        self._editor.point_at(box.atom.part if box else None)
+        self._pointed = box.atom.part if box else None
+        self._editor.point_at(self._pointed)
 
     def leaveEvent(self, event: QEvent) -> None:
+        self._pointed = None
         self._editor.point_at(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -196,7 +199,7 @@ class MathPanel(QWidget):
 
     def _follow_hover(self) -> None:
         edge, shown = self._editor.hover, self._sheet.boxes if self._sheet else []
-        if isinstance(edge, Edge) and not self.underMouse():
+        if isinstance(edge, Edge) and edge != self._pointed:
             cells = [box.atom.part for box in shown if box.framed]
             is_its_matrix = any(isinstance(at, Edge) and at.target == edge.target for at in cells)
             if edge not in cells and (is_its_matrix or not shown):

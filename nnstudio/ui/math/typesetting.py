@@ -7,7 +7,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from nnstudio.explain.formula import Atom, Role
+from nnstudio.explain.formula import Atom, Remainder, Role, Sum
 from nnstudio.explain.steps import Explanation, Room
 from nnstudio.ui.math.boxes import Box, Memory, paint_boxes, text_line
 from nnstudio.ui.math.lines import LEADING, Line, line_height, line_width, place_line, set_lines
@@ -107,6 +107,8 @@ def _attempts(
         if terms > 3 and terms * _NARROWEST_TERM > length:
             continue
         room = Room(terms, equations)
+        if terms == _TERMS[0] and _is_abridged(explain(room)):
+            continue  # of a sum that cannot be whole, a shorter sample says as much
         for size in sizes:
             if count == 1:
                 yield TextFit(room, size, stacked=True, tall=True)
@@ -118,6 +120,13 @@ def _attempts(
                 yield TextFit(Room(terms, fewer), _SMALLEST)
     for terms in (3, 1):
         yield TextFit(Room(terms, 1), _SMALLEST, terse=True)
+
+
+def _is_abridged(told: Explanation) -> bool:
+    sums = (side.term for equation in told.equations for side in equation.sides)
+    return any(
+        isinstance(t, Remainder) for each in sums if isinstance(each, Sum) for t in each.terms
+    )
 
 
 def _foot(told: Explanation) -> list[tuple[str, bool]]:

@@ -1,16 +1,24 @@
 import itertools
+from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QGuiApplication
 
 from nnstudio.document.document import Document
+from nnstudio.explain.exercise import Exercise
 from nnstudio.explain.formula import Role
+from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.timeline import Grain, Phase, Step
 from nnstudio.network.building import dense
-from nnstudio.network.edits import set_value
+from nnstudio.network.edits import set_activation, set_value
 from nnstudio.network.model import Connection, Layer, Network
-from nnstudio.network.parts import Annotation, Block, Edge, Neuron
+from nnstudio.network.naming import Notation
+from nnstudio.network.parts import Annotation, Block, Edge, Neuron, value_of
 from nnstudio.ui.editor import Editor, on_network
-from nnstudio.ui.math.boxes import text_width
+from nnstudio.ui.math.boxes import atom_width
+from nnstudio.ui.math.entry import Entry
+from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
 from nnstudio.ui.stepper import Stepper
 
@@ -33,6 +41,7 @@ def stepper(editor):
 def panel(qtbot, editor, stepper):
     panel = MathPanel(editor, stepper)
     qtbot.addWidget(panel)
+    panel.resize(800, 170)
     panel.show()
     return panel
 
@@ -79,16 +88,18 @@ def test_an_empty_network_gets_a_hint(editor, panel):
 
 @pytest.mark.parametrize("size", [(640, 150), (800, 170), (1400, 300)])
 @pytest.mark.parametrize("shape", [(4, 8, 3), (784, 128, 10)])
-def test_nothing_is_clipped_or_overlaps(editor, stepper, panel, size, shape):
-    editor.open(Document(dense(shape, "gelu", "softmax")))
+@pytest.mark.parametrize("notation", Notation)
+def test_nothing_is_clipped_or_overlaps(editor, stepper, panel, size, shape, notation):
+    editor.open(Document(dense(shape, "gelu", "softmax"), notation=notation))
     panel.resize(*size)
     for position in {0, 1, 2, stepper.count - 3, stepper.count}:
         stepper.seek(position)
         boxes = [box for box in panel.boxes if box.atom.text]
         assert any(box.bold and box.atom.value is not None for box in boxes)
+        assert any(box.framed for box in boxes)
         for box in boxes:
             assert QRectF(panel.rect()).contains(box.rect)
-            assert text_width(box.atom.text, box.size, box.bold) <= box.rect.width() + 1
+            assert atom_width(box.atom, box.size, box.bold) <= box.rect.width() + 1
             assert box.atom.value is None or "…" not in box.atom.text
         for one, other in itertools.combinations(boxes, 2):
             assert not one.rect.adjusted(0.5, 0.5, -0.5, -0.5).intersects(other.rect)
@@ -111,3 +122,130 @@ def test_a_small_matrix_gets_tight_cells_rather_than_gaps(editor, panel):
 def test_a_block_or_a_note_leaves_the_overview(editor, panel, part):
     editor.select([part])
     assert "Two sums" in written(panel)
+
+
+def centre_of(panel, part, *, framed=True):
+    box = next(box for box in panel.boxes if box.atom.part == part and box.framed == framed)
+    return box.rect.center().toPoint()
+
+
+def double_click(qtbot, panel, point):
+    qtbot.mouseClick(panel, Qt.MouseButton.LeftButton, pos=point)
+    qtbot.mouseDClick(panel, Qt.MouseButton.LeftButton, pos=point)
+
+
+def type_in(qtbot, panel, text, key=Qt.Key.Key_Return):
+    (entry,) = [each for each in panel.findChildren(Entry) if each.isVisible()]
+    qtbot.keyClicks(entry, text)
+    qtbot.keyClick(entry, key)
+
+
+def copied(panel, form):
+    next(each for each in panel.copy_commands() if each.name == f"copy_step_{form}").run()
+    return QGuiApplication.clipboard().text()
+
+
+def test_pointing_at_a_term_lights_its_cell_without_a_new_layout(qtbot, editor, stepper, panel):
+    stepper.seek(1)
+    edge, boxes = Edge(0, 1, 1, 0), panel.boxes
+    cell = next(box.rect.toRect() for box in boxes if box.framed and box.atom.part == edge)
+    before = panel.grab(cell).toImage()
+    qtbot.mouseMove(panel, QPoint(1, 1))
+    qtbot.mouseMove(panel, centre_of(panel, edge, framed=False))
+    qtbot.waitUntil(lambda: editor.hover == edge)
+    assert panel.grab(cell).toImage() != before
+    assert panel.boxes is boxes
+
+
+@pytest.mark.parametrize("notation", Notation)
+def test_an_abridged_matrix_brings_a_hovered_edge_into_view(editor, panel, notation):
+    editor.open(Document(dense([784, 128]), notation=notation))
+    editor.select([Neuron(1, 5)])
+    edge = Edge(0, 1, 300, 77)
+    assert edge not in [box.atom.part for box in panel.boxes]
+    editor.point_at(edge)
+    assert edge in [box.atom.part for box in panel.boxes]
+
+
+@pytest.mark.parametrize("framed", [True, False])
+def test_a_weight_and_an_input_are_typed_in_place(qtbot, editor, stepper, panel, framed):
+    stepper.seek(1)
+    edge = Edge(0, 1, 1, 0)
+    double_click(qtbot, panel, centre_of(panel, edge, framed=framed))
+    assert editor.selection == (edge,)
+    type_in(qtbot, panel, "1/2")
+    double_click(qtbot, panel, centre_of(panel, Neuron(0, 0), framed=framed))
+    type_in(qtbot, panel, "2")
+    assert "= 1·2 + 0.5·7" in written(panel)
+    double_click(qtbot, panel, centre_of(panel, edge, framed=framed))
+    type_in(qtbot, panel, "9", Qt.Key.Key_Escape)
+    assert value_of(editor.network, edge) == 0.5
+
+
+def test_a_neuron_is_explained_in_mid_pass_until_the_next_step(qtbot, stepper, panel):
+    stepper.seek(1)
+    qtbot.mouseClick(panel, Qt.MouseButton.LeftButton, pos=centre_of(panel, Neuron(1, 1)))
+    assert "z = (−2)·5 + 4·7 = 18" in written(panel)
+    stepper.seek(2)
+    assert "max(0, 26)" in written(panel)
+    assert panel.sheet.curve.points == ((26, 26),)
+
+
+def test_a_step_is_copied_as_text_and_latex(stepper, panel):
+    stepper.seek(3)
+    assert "z = (−2)·5 + 4·7 = 18" in copied(panel, "text")
+    assert r"z = (-2)\cdot 5 + 4\cdot 7 = 18" in copied(panel, "latex")
+
+
+def test_the_picker_turns_the_matrix(qtbot, editor, stepper, panel):
+    picker = NotationPicker(editor)
+    qtbot.addWidget(picker)
+    stepper.seek(1)
+    _, row_vector, *_, nodes = picker.menu().actions()
+    row_vector.trigger()
+    nodes.trigger()
+    cells = [box.atom.text for box in panel.boxes if box.framed]
+    assert cells[:6] == ["5", "7", "1", "−2", "3", "4"]
+    assert picker.text() == "Notation: row vector ▾"
+    assert editor.document.bias_nodes
+
+
+def test_linear_layers_get_a_hint_and_their_one_matrix(editor, panel):
+    layers = (Layer(2), Layer(2), Layer(1))
+    editor.open(Document(Network(layers, (*NETWORK.connections, Connection.of(1, 2, [[1], [2]])))))
+    assert "one 1×2 matrix" in panel.description.text()
+    assert [box.atom.text for box in panel.boxes if box.framed] == ["−3", "11"]
+    editor.apply("Set", on_network(lambda network: set_activation(network, 1, "relu")))
+    assert not panel.description.text()
+
+
+def test_a_selected_edge_shows_its_gradient_in_the_backward_pass(editor, stepper, panel):
+    editor.open(Document(NETWORK, case=(5.0, 7.0), target=(0.0, 0.0)))
+    stepper.seek(stepper.timeline.position_of(Step(Phase.GRADIENT, 1, 0)))
+    editor.select([Edge(0, 1, 1, 1)])
+    assert "Gradient of the edge x₂ → a₂" in written(panel)
+
+
+@pytest.mark.parametrize("activation", ["relu", "softmax"])
+@pytest.mark.parametrize("grain", Grain)
+def test_nothing_gives_a_hidden_number_away(editor, stepper, panel, activation, grain):
+    exercise = Exercise(hide=(Kind.SUM, Kind.ACTIVATION))
+    network = set_activation(NETWORK, 1, activation)
+    editor.open(Document(network, case=(5.0, 7.0), exercise=exercise))
+    stepper.grain = grain
+    for position in range(stepper.count + 1):
+        stepper.seek(position)
+        assert {box.atom.value for box in panel.boxes} <= {None, 5, 7, 1, -2, 3, 4}
+        assert not (panel.sheet.curve and panel.sheet.curve.points)
+        for text in (written(panel), copied(panel, "text"), copied(panel, "latex")):
+            assert "26" not in text
+            assert "18" not in text
+
+
+def test_a_click_on_a_blank_takes_an_answer(qtbot, editor, stepper, panel):
+    editor.open(replace(editor.document, exercise=Exercise(hide=(Kind.SUM,))))
+    stepper.seek(1)
+    qtbot.mouseClick(panel, Qt.MouseButton.LeftButton, pos=centre_of(panel, Neuron(1, 0)))
+    type_in(qtbot, panel, "26")
+    assert not editor.document.veil.hides(Quantity(Kind.SUM, Neuron(1, 0)))
+    assert "= 26" in written(panel)
