@@ -159,7 +159,7 @@ def _print_solution(document: Document, descent: Descent) -> None:
 
 
 def _refuse_backward_overflow(descent: Descent) -> None:
-    values = (descent.loss_before, descent.gradient, *descent.delta)
+    values = (np.array(descent.loss_before), descent.gradient, *descent.delta)
     if not all(np.isfinite(each).all() for each in values):
         raise StudioError("Overflow in the backward pass: a value passed 1.8e308.")
 

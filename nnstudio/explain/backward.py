@@ -30,7 +30,6 @@ __all__ = [
 ]
 
 _GRADIENT_RULE = "∂L/∂w = ∂L/∂z·∂z/∂w = δ·a"
-_FROZEN = "What is frozen has a gradient, but keeps its value."
 
 
 def explain_backward(
@@ -128,7 +127,9 @@ def _delta_rule(worker: Chain, layer: int) -> Formula:
     blame = loss.writing.gradient if layer == numbers.last else "Σ w·δ"
     if function.slope is None:
         return f"δ = a·(∂L/∂a − S),   ∂L/∂a = {blame},   S = Σ a·∂L/∂a"
-    return f"δ = ∂L/∂a·∂a/∂z,   ∂L/∂a = {blame},   ∂a/∂z = {function.derivative}"
+    rule = f"δ = ∂L/∂a·∂a/∂z,   ∂L/∂a = {blame}"
+    # GELU's derivative is a line to itself, and is left to the equations.
+    return rule if function.name == "gelu" else f"{rule},   ∂a/∂z = {function.derivative}"
 
 
 def _delta_remark(worker: Chain, at: int, neuron: Neuron | None) -> str:
@@ -148,7 +149,7 @@ def _delta_remark(worker: Chain, at: int, neuron: Neuron | None) -> str:
         remarks.append("Every softmax output depends on every z; S carries that.")
     elif layer.activation == "step":
         remarks.append("A step is flat, so no error passes through it.")
-    elif layer.activation == "gelu":
+    elif neuron and layer.activation == "gelu":
         remarks.append("t = ½·(1 + tanh(√(2/π)·(z + 0.044715·z³))).")
     elif neuron and " if " in layer.function.derivative:
         remarks.append(f"Here {as_text(Equation(Atom('z'), (Side.showing(numbers.z(neuron)),)))}.")
@@ -206,9 +207,11 @@ def _leading_into(network: Network, step: Step, room: int) -> tuple[list[Edge | 
 
 def _parameter_remark(numbers: BackwardNumbers, parts: list[Edge | Bias]) -> str:
     layers = numbers.network.layers
-    remarks = [_FROZEN] if any(map(numbers.is_frozen, parts)) else []
+    remarks = []
     if any(isinstance(part, Bias) and layers[part.layer].bias_kind == "shared" for part in parts):
-        remarks.append("The layer shares one bias, so its gradient is the sum of every δ.")
+        remarks.append("A shared bias sums every δ.")
+    if any(map(numbers.is_frozen, parts)):
+        remarks.append("What is frozen keeps its value.")
     return " ".join(remarks)
 
 

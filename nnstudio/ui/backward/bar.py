@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from nnstudio.document import backprop, learning
 from nnstudio.explain.backward_numbers import decimals_apart
@@ -37,6 +37,7 @@ class BackwardBar(QFrame):
         self._change = ""  # the loss before and after, if the last edit was a step
         self.setProperty("role", "card")
         self.setAccessibleName("Backward pass")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.target = TargetFields(editor)
         self.loss = Choice("Loss", [(name, loss.title) for name, loss in LOSSES.items()])
         self.loss.setFocusPolicy(Qt.FocusPolicy.TabFocus)

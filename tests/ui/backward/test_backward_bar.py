@@ -76,6 +76,7 @@ def test_thousands_of_outputs_share_one_field(window):
     type_into(control(bar, "Target 1"), "7")
     assert window.editor.document.target == (0, 7) + (0,) * 4094
     assert bar.minimumSizeHint().width() <= 760
+    assert bar.height() <= window.transport.height()
 
 
 def test_a_loss_that_does_not_suit_says_why(window):
