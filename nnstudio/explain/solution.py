@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from nnstudio.explain.backward import explain_backward
 from nnstudio.explain.formula import Equation, Fraction, Role, Side, Template
+from nnstudio.explain.quantities import Kind
 from nnstudio.explain.steps import Explanation, Room, explain_step
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.veil import Veil
@@ -16,7 +18,8 @@ _IN_FULL = Room(terms=1000, equations=1000)
 def solution(working: Working, veil: Veil) -> Iterator[Explanation]:
     """`working` hides nothing. `veil` says what was asked."""
     for layer in range(1, len(working.network.layers)):
-        if edges := sorted(edge for edge in veil.hidden_weights if edge.target == layer):
+        arriving = (edge for edge in veil.hidden_weights if edge.target == layer)
+        if edges := sorted(arriving, key=lambda edge: edge.receiver):
             yield Explanation(
                 f"Hidden weights into {working.names.layer_phrase(layer)}",
                 "w = (z − all its other terms) / the value sent",
@@ -24,7 +27,12 @@ def solution(working: Working, veil: Veil) -> Iterator[Explanation]:
             )
         for phase in (Phase.SUM, Phase.ACTIVATE):
             yield replace(explain_step(working, Step(phase, layer), None, _IN_FULL), answer="")
-    # BACKWARD
+    descent = veil.marker and veil.marker.descent
+    if descent and veil.hides_any(Kind.DELTA, Kind.GRADIENT):
+        phases = (Phase.DELTA, Phase.GRADIENT) if Kind.GRADIENT in veil.kinds else (Phase.DELTA,)
+        for layer in range(len(working.network.layers) - 1, 0, -1):
+            for phase in phases:
+                yield explain_backward(working, descent, Step(phase, layer), None, _IN_FULL)
 
 
 def _finding(working: Working, edge: Edge) -> Equation:

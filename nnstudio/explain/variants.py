@@ -51,7 +51,9 @@ def weights_to_find(marker: Marker, rng: np.random.Generator) -> list[Edge]:
     network = marker.trace.network
     chosen: list[Edge] = []
     for layer in range(1, len(network.layers)):
-        for receiver in rng.permutation(network.sizes[layer])[:_MOST_WEIGHTS_PER_LAYER].tolist():
+        size = network.sizes[layer]
+        count = min(max(size // 2, 1), _MOST_WEIGHTS_PER_LAYER)  # the rest keep a sum to ask for
+        for receiver in rng.permutation(size)[:count].tolist():
             arriving = (
                 Edge.between(Neuron(connection.source, sender), Neuron(layer, receiver))
                 for connection in network.incoming(layer)
@@ -81,7 +83,7 @@ def _awkwardness(layer: Layer, z: Array, a: Array) -> float:
     silent = np.abs(a) < 0.1
     largest = 2 if layer.activation in _SATURATING else 9
     excess = float(np.maximum(np.abs(z) - largest, 0).mean())
-    # A rectifier that cuts nothing off teaches nothing, and at its corner the slope is a convention.
+    # A rectifier that cuts nothing off teaches nothing, and its slope at 0 is only a convention.
     is_idle = layer.function.rectifier and layer.size > 2 and bool((z > 0).all())
     return (
         100 * silent.all()
@@ -89,4 +91,5 @@ def _awkwardness(layer: Layer, z: Array, a: Array) -> float:
         + 10 * excess / (excess + 5)
         + 2 * float((z == 0).mean())
         + is_idle
+        + (1 - len(np.unique(z)) / len(z))
     )

@@ -47,7 +47,11 @@ class Veil:
 
     def hides_any(self, *kinds: Kind) -> bool:
         """Whether a blank of one of these kinds is still open; of any kind, if none is named."""
-        return any(self._totals[kind] > self._solved[kind] for kind in kinds or self.kinds)
+        return not self.open_kinds.isdisjoint(kinds or self.kinds)
+
+    @cached_property
+    def open_kinds(self) -> frozenset[Kind]:
+        return frozenset(self._totals - self._solved)
 
     def hidden_neurons(self, kind: Kind, layer: int) -> Mask:
         is_asked = layer > 0 and kind in self.kinds - {Kind.WEIGHT, Kind.GRADIENT}

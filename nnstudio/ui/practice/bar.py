@@ -91,7 +91,7 @@ def _message(document: Document) -> tuple[str, str]:
         return "Nothing is left to ask. Choose Practice… to hide other numbers.", "muted"
     if not veil.hides_any():
         return "All done. New numbers gives you another.", ""
-    task = f"Find the hidden {listing([kind for kind in veil.kinds if veil.hides_any(kind)])}."
+    task = f"Find the hidden {listing(veil.open_kinds)}."
     if not veil.answers:
         return f"{task} Double-click a blank to answer.", "muted"
     quantity, answer = next(reversed(veil.answers.items()))

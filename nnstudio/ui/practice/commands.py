@@ -15,15 +15,22 @@ if TYPE_CHECKING:
 
 def practice_commands(window: "MainWindow") -> list[Command]:
     editor = window.editor
+
+    def what_is_missing() -> str | None:
+        return editor.document.names.what_is_missing()
+
+    def has_blanks() -> bool:
+        return editor.document.veil.hides_any()
+
     needs_exercise = unless(lambda: editor.document.exercise, "Start with Practice… first.")
-    needs_blank = unless(lambda: editor.document.veil.hides_any(), "No blank is open.")
+    needs_blank = unless(has_blanks, "No blank is open.")
     return [
         Command(
             "practice",
             "Practice…",
             lambda: set_exercise(window, editor),
             icon="school-outline",
-            why_not=lambda: editor.document.names.what_is_missing(),
+            why_not=what_is_missing,
         ),
         Command(
             "show_me", "Show me", lambda: show_me(editor), icon="eye-outline", why_not=needs_blank

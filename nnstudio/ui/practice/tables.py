@@ -18,7 +18,7 @@ from nnstudio.ui.text import draw_centred, size_to_fit, text_width
 from nnstudio.ui.theme import LIGHT
 
 _TEXT, _ROW, _NAME, _SIGN = 13, 27, 22, 26
-_NARROWEST, _BLANK, _WIDEST = 30, 50, 54
+_NARROWEST, _WIDEST = 30, 54
 _NO_EDGE = "·"
 
 Cell = str | None  # None is a blank
@@ -47,7 +47,7 @@ class Table:
     @property
     def _column(self) -> float:
         cells = (cell for row in self.rows for cell in row)
-        widths = (_BLANK if cell is None else text_width(cell, _TEXT) + 12 for cell in cells)
+        widths = (_WIDEST if cell is None else text_width(cell, _TEXT) + 12 for cell in cells)
         return min(max(_NARROWEST, *widths), _WIDEST)
 
     def paint(self, painter: QPainter, corner: QPointF) -> None:

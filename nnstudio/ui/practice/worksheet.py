@@ -16,7 +16,8 @@ from nnstudio.explain.working import Working
 from nnstudio.numerals import count_of, format_exact
 from nnstudio.ui.canvas.geometry import Diagram
 from nnstudio.ui.canvas.picture import draw_figure
-from nnstudio.ui.math.typesetting import typeset
+from nnstudio.ui.math.boxes import atom_width
+from nnstudio.ui.math.typesetting import Page, typeset
 from nnstudio.ui.practice.paper import Paper
 from nnstudio.ui.practice.tables import Table, Tables
 from nnstudio.ui.text import elided
@@ -95,7 +96,7 @@ def _questions(paper: Paper, document: Document) -> None:
 
 def _task(document: Document) -> str:
     veil = document.veil
-    sentences = [f"Find the missing {listing(veil.kinds)}, and write them in the empty boxes."]
+    sentences = [f"Find the missing {listing(veil.open_kinds)}, and write them in the empty boxes."]
     if veil.hides_any(Kind.WEIGHT):
         sentences.append("A missing weight follows from the sum z that it goes into.")
     sentences.append(f"Where you need to, round to {count_of(document.decimals, 'decimal')}.")
@@ -134,15 +135,27 @@ def _answers(paper: Paper, document: Document) -> None:
     working = Working(
         solved.current_trace, solved.names, solved.decimals, solved.encoding, solved.current_case
     )
-    for explanation in solution(working, document.veil):
-        _explanation(paper, explanation)
+    explanations = solution(working, document.veil)
+    pages = [page for told in explanations for page in _typeset(paper, told)]
+    half = paper.width / 2
+    while pages:
+        is_pair = all(_width(page) < half - _GAP for page in pages[:2])
+        beside, pages = pages[: 1 + is_pair], pages[1 + is_pair :]
+        corner = paper.take(max(page.height for page in beside), _GAP).topLeft()
+        for across, page in enumerate(beside):
+            page.paint(paper.painter, corner + QPointF(across * half, 0))
 
 
-def _explanation(paper: Paper, told: Explanation) -> None:
+def _typeset(paper: Paper, told: Explanation) -> list[Page]:
+    """In pieces of at most half a page."""
     page, half = typeset(told, paper.width, _KEY_TEXT), len(told.equations) // 2
-    if page.height > paper.height / 2 and half:
-        _explanation(paper, replace(told, equations=told.equations[:half], remark="", answer=""))
-        title = told.title.removesuffix(", continued") + ", continued"
-        _explanation(paper, replace(told, title=title, rule="", equations=told.equations[half:]))
-    else:
-        page.paint(paper.painter, paper.take(page.height, _GAP).topLeft())
+    if page.height <= paper.height / 2 or not half:
+        return [page]
+    title = told.title.removesuffix(", continued") + ", continued"
+    first = replace(told, equations=told.equations[:half], remark="", answer="")
+    second = replace(told, title=title, rule="", equations=told.equations[half:])
+    return _typeset(paper, first) + _typeset(paper, second)
+
+
+def _width(page: Page) -> float:
+    return max(box.rect.left() + atom_width(box.atom, box.size, box.bold) for box in page.boxes)
