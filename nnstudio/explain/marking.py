@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.explain.quantities import Kind, Quantity
-from nnstudio.network.arrays import Array
+from nnstudio.network.arrays import Array, Mask
 from nnstudio.network.descent import Descent
 from nnstudio.network.parts import Edge, Neuron, value_of
 from nnstudio.network.trace import Trace
@@ -53,7 +53,12 @@ class Marker:
         """Whether the sum that this edge goes into, and all else in it, determine its weight."""
         sent = self.truth(Quantity(Kind.ACTIVATION, edge.start))
         total = self.truth(Quantity(Kind.SUM, edge.end))
-        return abs(sent) >= _FAINTEST_SENDER and math.isfinite(total)
+        return bool(self.is_audible(sent)) and math.isfinite(total)
+
+    @staticmethod
+    def is_audible(sent: ArrayLike) -> Mask:
+        audible: Mask = np.abs(sent) >= _FAINTEST_SENDER
+        return audible
 
     def rounded(self, values: ArrayLike) -> Array:
         """As on screen, where what would round to nothing keeps its digits."""

@@ -1,6 +1,7 @@
 """New numbers for an exercise: small integers that keep the network alive."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -48,20 +49,24 @@ def small_network(network: Network, inputs: Array, rng: np.random.Generator) -> 
 
 def weights_to_find(marker: Marker, rng: np.random.Generator) -> list[Edge]:
     """A few weights that the visible values determine: at most one into any neuron."""
-    network = marker.trace.network
     chosen: list[Edge] = []
-    for layer in range(1, len(network.layers)):
-        size = network.sizes[layer]
+    for layer, size in list(enumerate(marker.trace.network.sizes))[1:]:
         count = min(max(size // 2, 1), _MOST_WEIGHTS_PER_LAYER)  # the rest keep a sum to ask for
-        for receiver in rng.permutation(size)[:count].tolist():
-            arriving = (
-                Edge.between(Neuron(connection.source, sender), Neuron(layer, receiver))
-                for connection in network.incoming(layer)
-                for sender in np.flatnonzero(connection.present[:, receiver]).tolist()
-            )
-            if findable := list(filter(marker.can_find, arriving)):
-                chosen.append(findable[rng.integers(len(findable))])
+        neurons = (Neuron(layer, index) for index in rng.permutation(size).tolist())
+        choices = filter(None, (_findable(marker, neuron) for neuron in neurons))
+        chosen += [edges[rng.integers(len(edges))] for edges in islice(choices, count)]
     return sorted(chosen[:_MOST_WEIGHTS])
+
+
+def _findable(marker: Marker, neuron: Neuron) -> list[Edge]:
+    arriving = (
+        Edge.between(Neuron(each.source, sender), neuron)
+        for each in marker.trace.network.incoming(neuron.layer)
+        for sender in np.flatnonzero(
+            each.present[:, neuron.index] & marker.is_audible(marker.trace.a[each.source][0])
+        ).tolist()
+    )
+    return list(filter(marker.can_find, arriving))
 
 
 def _draw(
@@ -80,7 +85,7 @@ def _draw(
 
 def _awkwardness(layer: Layer, z: Array, a: Array) -> float:
     """0 for a layer that is pleasant to work by hand. Falling silent costs more than all else."""
-    silent = np.abs(a) < 0.1
+    silent = ~Marker.is_audible(a)
     largest = 2 if layer.activation in _SATURATING else 9
     excess = float(np.maximum(np.abs(z) - largest, 0).mean())
     # A rectifier that cuts nothing off teaches nothing, and its slope at 0 is only a convention.

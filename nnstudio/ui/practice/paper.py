@@ -36,6 +36,10 @@ class Paper:
     def height(self) -> float:
         return self._body.height()
 
+    @property
+    def room_left(self) -> float:
+        return self._body.bottom() - self._top
+
     def new_page(self, corner: str) -> None:
         """`corner` stands opposite the title, here and on each page that this one runs on to."""
         if self._pages:
@@ -50,7 +54,7 @@ class Paper:
         self.write(foot, str(self._pages), 10, LIGHT.muted, align=_RIGHT)
 
     def keep_together(self, height: float) -> None:
-        if self._top + height > self._body.bottom() and self._top > self._body.top():
+        if height > self.room_left and self._top > self._body.top():
             self.new_page(self._corner)
 
     def take(self, height: float, gap: float = 0) -> QRectF:

@@ -1,7 +1,7 @@
 """Variants of an exercise on paper, and their answer key."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF
 
@@ -25,7 +25,7 @@ from nnstudio.ui.theme import LIGHT
 
 MAX_VARIANTS = 40
 _MOST_LAYERS, _MOST_NEURONS, _MOST_WEIGHTS = 8, 12, 400
-_FIGURE_HEIGHT = 300
+_FIGURE_HEIGHT, _SMALLEST_FIGURE = 300, 190
 _HEADING, _GAP = 24, 12
 _KEY_TEXT = 12
 
@@ -78,20 +78,28 @@ class Handout:
 def _questions(paper: Paper, document: Document) -> None:
     paper.paragraph(f"Name {'_' * 48}      Date {'_' * 20}", gap=14)
     paper.paragraph(_task(document))
-    _figure(paper, document, _FIGURE_HEIGHT)
+    sections = [_Section.of(*each, paper.width) for each in _topics(document)]
+    # A smaller diagram is better than a second page, up to a point.
+    spare = paper.room_left - sum(section.height + _GAP for section in sections) - 1
+    fits = _SMALLEST_FIGURE <= spare < _FIGURE_HEIGHT
+    _figure(paper, document, spare if fits else _FIGURE_HEIGHT)
+    for section in sections:
+        section.paint(paper)
+
+
+def _topics(document: Document) -> Iterator[tuple[str, str, list[Table]]]:
     tables, names = Tables(document), document.names
     layers = list(enumerate(document.network.layers))[1:]
     for at, layer in layers:
         rule = f"{layer.function.title}: a = {layer.function.definition}"
         if layer.function.default_alpha is not None:
             rule += f", with α = {format_exact(layer.effective_alpha)}"
-        _section(paper, f"Forward through {names.layer_phrase(at)}", rule, tables.forward(at))
+        yield f"Forward through {names.layer_phrase(at)}", rule, tables.forward(at)
     descent = document.current_descent
     if descent and document.veil.hides_any(Kind.DELTA, Kind.GRADIENT):
         for at, _ in reversed(layers):
             loss = f"L = {descent.loss.definition},   " if at == len(layers) else ""
-            title = f"Back through {names.layer_phrase(at)}"
-            _section(paper, title, f"{loss}δ = ∂L/∂z", tables.backward(at))
+            yield f"Back through {names.layer_phrase(at)}", f"{loss}δ = ∂L/∂z", tables.backward(at)
 
 
 def _task(document: Document) -> str:
@@ -109,23 +117,40 @@ def _figure(paper: Paper, document: Document, tallest: float) -> None:
     draw_figure(paper.painter, document, paper.take(height, _GAP), LIGHT)
 
 
-def _section(paper: Paper, title: str, rule: str, tables: Sequence[Table]) -> None:
-    lines: list[list[Table]] = [[]]
-    for table in tables:
-        if lines[-1] and sum(each.width for each in lines[-1]) + table.width > paper.width:
-            lines.append([])
-        lines[-1].append(table)
-    heights = [max(table.height for table in line) for line in lines]
-    paper.keep_together(_HEADING + sum(heights) + _GAP * (len(lines) - 1))
-    heading = paper.take(_HEADING)
-    paper.write(heading, elided(title, 13, 250, True), 13, bold=True)
-    paper.write(heading.adjusted(260, 0, 0, 0), rule, 12, LIGHT.muted)
-    for line, height in zip(lines, heights, strict=True):
-        strip = paper.take(height, _GAP)
-        left = strip.left()
-        for table in line:
-            table.paint(paper.painter, QPointF(left, strip.center().y() - table.height / 2))
-            left += table.width
+@dataclass(frozen=True)
+class _Section:
+    """A heading, and under it tables in as many lines as they need."""
+
+    title: str
+    rule: str
+    lines: list[list[Table]]
+
+    @classmethod
+    def of(cls, title: str, rule: str, tables: Sequence[Table], width: float) -> "_Section":
+        lines: list[list[Table]] = []
+        for table in tables:
+            if not lines or sum(each.width for each in lines[-1]) + table.width > width:
+                lines.append([])
+            lines[-1].append(table)
+        return cls(title, rule, lines)
+
+    @property
+    def height(self) -> float:
+        return (
+            _HEADING + sum(max(each.height for each in line) + _GAP for line in self.lines) - _GAP
+        )
+
+    def paint(self, paper: Paper) -> None:
+        paper.keep_together(self.height)
+        heading = paper.take(_HEADING)
+        paper.write(heading, elided(self.title, 13, 250, True), 13, bold=True)
+        paper.write(heading.adjusted(260, 0, 0, 0), self.rule, 12, LIGHT.muted)
+        for line in self.lines:
+            strip = paper.take(max(table.height for table in line), _GAP)
+            left = strip.left()
+            for table in line:
+                table.paint(paper.painter, QPointF(left, strip.center().y() - table.height / 2))
+                left += table.width
 
 
 def _answers(paper: Paper, document: Document) -> None:

@@ -1,0 +1,119 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QCheckBox
+
+from nnstudio.document import learning, practice
+from nnstudio.document.document import Document
+from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.network.building import dense
+from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.network.naming import Notation
+from nnstudio.network.parts import Edge, Neuron, WholeConnection, value_of
+from nnstudio.ui.practice.answering import submit
+from nnstudio.ui.practice.tables import Tables
+from tests.support.gui import answering, click, control, pick_file, texts, type_into
+
+FORWARD = (Kind.SUM, Kind.ACTIVATION)
+EDGE = Edge(0, 1, 0, 0)
+
+
+@pytest.fixture
+def lesson():
+    layers = (Layer(2), Layer(1, "relu", np.array([5.0])))
+    network = Network(layers, (Connection.of(0, 1, [[7], [7]]),))
+    return Document(network, case=(2.0, 4.0), target=(40.0,))
+
+
+def test_an_exercise_from_start_to_end(window, lesson):
+    editor, bar = window.editor, window.practice_bar
+    editor.open(lesson)
+    assert not bar.isVisible()
+    with answering("Start"):
+        window.actions_by_name["practice"].trigger()
+    assert bar.isVisible()
+    assert not submit(editor, Quantity(Kind.SUM, Neuron(1, 0)), 42)
+    assert "forget the bias" in bar.message.text()
+    assert submit(editor, Quantity(Kind.SUM, Neuron(1, 0)), 47)
+    click(bar, "Show me")
+    assert bar.score.text() == "1 of 2 right, 1 shown"
+    click(bar, "New numbers")
+    assert bar.score.text() == "0 of 2 right"
+    assert value_of(editor.network, EDGE) != 7
+    click(bar, "End")
+    assert not bar.isVisible()
+
+
+def test_the_dialog_says_why_it_cannot_start(window, lesson):
+    window.editor.open(lesson)
+    window.editor.select([EDGE, Edge(0, 1, 1, 0)])
+
+    def tick_weights(dialog):
+        next(box for box in dialog.findChildren(QCheckBox) if "selected" in box.text()).click()
+        assert any("only one" in text for text in texts(dialog))
+        dialog.reject()
+
+    with answering(tick_weights):
+        window.actions_by_name["practice"].trigger()
+
+
+def test_the_inspector_gives_nothing_away_and_takes_answers(window, lesson):
+    editor, inspector = window.editor, window.inspector
+    editor.open(practice.begin(lesson, FORWARD))
+    editor.select([Neuron(1, 0)])
+    assert "47" not in texts(inspector)
+    editor.open(practice.begin(lesson, [Kind.WEIGHT], [EDGE]))
+    editor.select([WholeConnection(0, 1)])
+    assert control(inspector, "All weights").text() == ""
+    editor.select([EDGE])
+    assert control(inspector, "Weight").text() == ""
+    assert "14" not in texts(inspector)
+    type_into(control(inspector, "Weight"), "3")
+    assert value_of(editor.network, EDGE) == 7
+    type_into(control(inspector, "Weight"), "7")
+    assert "14" in texts(inspector)
+
+
+def test_the_sample_does_not_tell_the_prediction(window):
+    document = learning.with_data(Document(dense([4, 3])), "iris")
+    document = learning.with_sample(learning.fit_to_data(document, np.random.default_rng(0)), 0)
+    answer = window.training_panel.sample.answer
+    window.editor.open(document)
+    assert "network says" in answer.toolTip()
+    window.editor.open(practice.begin(document, FORWARD))
+    assert (answer.text(), answer.toolTip()) == ("setosa", "")
+
+
+@pytest.mark.parametrize(
+    ("notation", "cells"),
+    [
+        (Notation.BY_HAND, [[[None, "7"]], [["2"], ["4"]], [["5"]], [["47"]], [[None]]]),
+        (Notation.ROW_VECTOR, [[["2", "4"]], [[None], ["7"]], [["5"]], [["47"]], [[None]]]),
+    ],
+)
+def test_the_worksheet_has_a_box_for_each_blank(lesson, notation, cells):
+    document = practice.begin(replace(lesson, notation=notation), Kind, [EDGE])
+    assert [list(map(list, table.rows)) for table in Tables(document).forward(1)] == cells
+
+
+def test_export_asks_before_replacing_the_key(window, lesson, tmp_path):
+    window.editor.open(practice.begin(lesson, Kind))
+    sheet, key = tmp_path / "quiz.pdf", tmp_path / "quiz-answers.pdf"
+    key.write_text("mine")
+    with answering("Export…", pick_file(sheet), "Cancel"):
+        click(window.practice_bar, "Worksheet…")
+    assert (sheet.exists(), key.read_text()) == (False, "mine")
+    with answering("Export…", pick_file(sheet), "Replace"):
+        click(window.practice_bar, "Worksheet…")
+    for content in (sheet.read_bytes(), key.read_bytes()):
+        assert len(re.findall(rb"/Type /Page\b", content)) == 4
+        assert b"/Subtype /Image" not in content
+
+
+def test_a_network_too_large_for_paper_is_refused(window):
+    window.editor.open(practice.begin(Document(dense([13, 2])), FORWARD))
+    with answering("OK") as seen:
+        click(window.practice_bar, "Worksheet…")
+    assert "room for 12 neurons" in seen[0]
