@@ -140,7 +140,9 @@ def chain(*terms: Term) -> tuple[Side, ...]:
 
 
 def is_exact(term: Term) -> bool:
-    return all(atom.exact for atom in atoms(term))
+    if isinstance(term, Product | Sum):  # the long ones, which need not be written out for this
+        return all(map(is_exact, term.factors if isinstance(term, Product) else term.terms))
+    return term.exact if isinstance(term, Atom) else all(atom.exact for atom in atoms(term))
 
 
 def pieces(formula: Formula) -> Iterator[Piece]:

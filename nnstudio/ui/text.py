@@ -37,17 +37,11 @@ def draw_centred(
 
 
 class Scribe:
-    """Writes many texts in a row, and changes the painter's font and pen only when they differ."""
+    """Writes many texts in a row, and changes the painter's font only when it differs."""
 
     def __init__(self, painter: QPainter) -> None:
         self._painter = painter
         self._font: tuple[int, bool] | None = None
-        self._colour: QColor | None = None
-
-    def use(self, colour: QColor) -> None:
-        if colour is not self._colour:
-            self._colour = colour
-            self._painter.setPen(colour)
 
     def write(self, left: float, middle: float, text: str, size: int, bold: bool = False) -> None:
         if (size, bold) != self._font:

@@ -1,5 +1,6 @@
 """Atoms that have been given a place. Layout makes them; painting and pointing read them."""
 
+from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar, cast
@@ -57,7 +58,7 @@ class Box:
 def paint_boxes(
     painter: QPainter, boxes: Sequence[Box], colours: Colours, marked: Container[Part | None] = ()
 ) -> None:
-    """The boxes of `marked` parts stand out. Frames go first, in batches, which is faster."""
+    """The boxes of `marked` parts stand out. Painting goes in batches of one colour."""
     painter.setPen(colours.border)
     for fill, lit in ((colours.surface, False), (colours.accent_soft, True)):
         painter.setBrush(fill)
@@ -67,13 +68,17 @@ def paint_boxes(
         if box.atom.part and box.atom.part in marked:
             painter.setPen(QPen(colours.accent, 2) if box.framed else Qt.PenStyle.NoPen)
             painter.drawRect(box.rect.adjusted(1, 1, 0, 0))
-    scribe = Scribe(painter)
+    scribe, inks = Scribe(painter), defaultdict(list)
     for box in boxes:
-        scribe.use(_colour(box.atom, colours))
-        if box.is_bar:
-            painter.drawLine(box.rect.topLeft(), box.rect.topRight())
-        elif box.atom.text:
-            box.write(scribe)
+        if box.is_bar or box.atom.text.strip():
+            inks[id(_colour(box.atom, colours))].append(box)
+    for batch in inks.values():
+        painter.setPen(_colour(batch[0].atom, colours))
+        for box in batch:
+            if box.is_bar:
+                painter.drawLine(box.rect.topLeft(), box.rect.topRight())
+            else:
+                box.write(scribe)
 
 
 def atom_width(atom: Atom, size: int, bold: bool = False) -> float:

@@ -14,7 +14,7 @@ from nnstudio.ui.text import text_width
 _CAPTION, _CAPTION_SIZE = 20, 12
 _TIGHT_ROW, _LOWEST_ROW, _TALLEST_ROW = 16, 18, 34
 _FEWEST, _MOST = 3, 10  # rows or columns
-_WIDEST_CELL, _WIDEST_CAPTION = 130, 84
+_WIDEST_CELL, _WIDEST_NAME, _WIDEST_CAPTION = 130, 150, 110
 _BETWEEN = 3  # blocks in a stack
 
 
@@ -145,7 +145,8 @@ def _cell_width(blocks: Sequence[Block], cells: _Cells) -> int:
     is_integer = all(cell.exact and "." not in cell.text for cell in shown)
     usual = "−0.00" if cells.is_steady and not is_integer else "−00"
     least = text_width(usual, cells.size) if blocks[0].boxed else 0
-    return round(min(_WIDEST_CELL, max(widest, least))) + 2 * cells.padding
+    most = _WIDEST_CELL if blocks[0].boxed else _WIDEST_NAME
+    return round(min(most, max(widest, least))) + 2 * cells.padding
 
 
 def _caption(block: Block, widest: int = _WIDEST_CAPTION) -> list[Atom]:

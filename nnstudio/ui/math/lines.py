@@ -50,8 +50,7 @@ def set_lines(
 
 
 def line_height(line: Line, size: int) -> float:
-    is_tall = any(isinstance(piece, Fraction) for piece in line)
-    return size * (_FRACTION_LEADING if is_tall else LEADING)
+    return size * (_FRACTION_LEADING if Fraction in map(type, line) else LEADING)
 
 
 def line_width(line: Iterable[Piece], size: int) -> float:
