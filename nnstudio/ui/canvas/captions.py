@@ -1,5 +1,6 @@
 """The texts around layers, neurons and connections, laid out on the screen."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPointF, QRectF
@@ -55,9 +56,12 @@ class Captions:
         room = (96 if box.is_grid else FRAME_WIDTH * self._diagram.proportions.chrome - 6) * scale
         for index in neurons:
             rect = self._camera.rect(box.neuron_rect(index))
-            spot, value = self._value_beside(at, index)
+            name, (spot, wordings) = self._names.neuron(at, index), self._value_beside(at, index)
+            left_over = room - text_width(name, size) - 0.4 * size
+            fitting = (each for each in wordings if text_width(each, size) <= left_over)
+            value = next(fitting, wordings[-1])
             value_width = text_width(value, size) + 0.4 * size if value else 0
-            name = elided(self._names.neuron(at, index), size, int(room - value_width))
+            name = elided(name, size, math.ceil(room - value_width))
             name_width = text_width(name, size)
             left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - 0.8 * size
             name_spot = Spot(Role.NAME, Neuron(at, index))
@@ -66,7 +70,8 @@ class Captions:
                 x = left + name_width + value_width / 2 + 0.2 * size
                 yield _caption(spot, QPointF(x, y), value, size)
 
-    def _value_beside(self, at: int, index: int) -> tuple[Spot, str]:
+    def _value_beside(self, at: int, index: int) -> tuple[Spot, list[str]]:
+        """The value's spot, and ways to word it, from the fullest to the shortest."""
         document = self._document
         if at == 0:
             text = ""
@@ -74,16 +79,15 @@ class Captions:
             if isinstance(feature, Scaled) and (feature.mean, feature.scale) != (0, 1):
                 raw = document.current_case[document.case_position(index)]
                 text = raw if isinstance(raw, str) else format_number(raw, document.decimals)
-            return Spot(Role.INPUT, Neuron(at, index)), text
+            return Spot(Role.INPUT, Neuron(at, index)), [text]
         layer = document.network.layers[at]
         bias = layer.bias_of(index)
-        word = "shared bias" if layer.bias_kind == "shared" else "bias"
-        if len(layer.labels[index]) > 4:
-            word = "b"
-        text = "" if bias is None else f"{word} {format_brief(bias, document.decimals)}"
-        return Spot(Role.BIAS, Bias(at, index)), text + (
-            FROZEN if text and layer.freeze_bias else ""
-        )
+        spot = Spot(Role.BIAS, Bias(at, index))
+        if bias is None:
+            return spot, [""]
+        words = ("shared bias", "shared", "b") if layer.bias_kind == "shared" else ("bias", "b")
+        number = format_brief(bias, document.decimals) + FROZEN * layer.freeze_bias
+        return spot, [f"{word} {number}" for word in words]
 
     def of_connection(self, strand: Strand) -> Iterator[Caption]:
         """Its matrix's shape and count, which also says when only some edges are drawn."""

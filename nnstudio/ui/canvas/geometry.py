@@ -17,6 +17,7 @@ HEADER = 48.0
 FOOTER = 28.0
 FRAME_WIDTH = 116.0
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
+_ROOM_FOR_GRADIENTS = 100.0
 _LANES = 44.0  # the height of the band in which a skip connection passes over other layers
 _BEND = np.linspace(0, 1, 11)
 
@@ -98,6 +99,7 @@ class Diagram:
             box = _place(layer, left, document.layout, self.proportions)
             self.boxes.append(box)
             width = box.body.width() + 2 * _GRID_MARGIN if box.is_grid else 0
+            left += _ROOM_FOR_GRADIENTS * self._has_target
             left += max(width, FRAME_WIDTH * chrome) + _gap_after(network, at) * (
                 chrome if box.is_grid else math.sqrt(chrome)
             )
