@@ -109,8 +109,9 @@ class _Paper:
         z = np.zeros(layer.size) + (0 if layer.bias is None else marker.rounded(layer.bias))
         for each in trace.network.incoming(at):
             z += self._sums(self._written[Kind.ACTIVATION, each.source], each.weights)
-        z = self._write(Kind.SUM, at, z, trace.z[at])
-        self._write(Kind.ACTIVATION, at, layer.function(z, layer.effective_alpha), trace.a[at])
+        written = self._write(Kind.SUM, at, z, trace.z[at])
+        a = layer.function(written, layer.effective_alpha)
+        self._write(Kind.ACTIVATION, at, a, trace.a[at])
 
     def _backward(self, at: int, descent: Descent) -> None:
         network = descent.trace.network

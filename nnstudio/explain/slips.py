@@ -12,10 +12,10 @@ from nnstudio.network.parts import Edge, Neuron
 _Slips = Iterator[tuple[float, str]]  # what the slip would give, and the hint for it
 
 _METHODS = {
-    Kind.SUM: "Multiply each incoming value by its weight, add them up, then add any bias.",
+    Kind.SUM: "Multiply each value by its weight; add these and any bias.",
     Kind.ACTIVATION: "Put the weighted sum z through the layer's activation.",
-    Kind.WEIGHT: "Take the other terms from z, then divide by the value sent along this edge.",
-    Kind.DELTA: "δ is the error that reaches this neuron, times the activation's slope.",
+    Kind.WEIGHT: "Take the other terms from z, then divide by the value sent.",
+    Kind.DELTA: "δ is the arriving error times the activation's slope.",
     Kind.GRADIENT: "Multiply the receiver's δ by the value sent along this edge.",
 }
 
@@ -63,7 +63,7 @@ def _sum_slips(marker: Marker, neuron: Neuron) -> _Slips:
         if len(weights) == len(weights.T):
             yield (
                 rest + sent @ weights[index],
-                "The matrix is read the wrong way round: use the weights into this neuron.",
+                "Did you read the matrix the wrong way round?",
             )
         yield (
             rest + trace.z[connection.source][0] @ weights[:, index],
@@ -97,7 +97,7 @@ def _weight_slips(marker: Marker, edge: Edge) -> _Slips:
     sent = marker.truth(Quantity(Kind.ACTIVATION, edge.start))
     bias = marker.trace.network.layers[edge.target].bias_of(edge.receiver) or 0.0
     yield weight + bias / sent, "Did you forget to take the bias from z?"
-    yield weight * sent, "That is the product. Divide it by the value sent along this edge."
+    yield weight * sent, "That is the product. Divide it by the value sent."
     yield marker.truth(Quantity(Kind.SUM, edge.end)) / sent, "First take the other terms from z."
 
 

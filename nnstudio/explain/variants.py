@@ -27,7 +27,7 @@ def small_target(network: Network, outputs: Array, rng: np.random.Generator) -> 
     """A target that the output layer could give, and that it misses."""
     activation, size = network.layers[-1].activation, len(outputs)
     if activation == "softmax":
-        return np.eye(1, size, int(rng.integers(size)))[0]
+        return np.asarray(np.arange(size) == rng.integers(size), dtype=np.float64)
     if activation in ("sigmoid", "tanh", "step", "sine"):
         return rng.integers(0, 2, size).astype(np.float64)
     target: Array = np.round(outputs) + rng.choice((-2, -1, 1, 2), size)

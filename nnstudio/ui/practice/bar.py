@@ -69,7 +69,7 @@ class PracticeBar(QFrame):
         if not veil.is_active:
             return
         right, shown = veil.count(Verdict.RIGHT), veil.count(Verdict.SHOWN)
-        helped = f", {shown:,} shown" if shown else ""
+        helped = f"\n{shown:,} shown" if shown else ""
         self.score.setText(f"{right:,} of {veil.blank_count:,} right{helped}")
         text, role = _message(document)
         self.message.setText(text)
@@ -91,13 +91,15 @@ def _message(document: Document) -> tuple[str, str]:
         return "Nothing is left to ask. Choose Practice… to hide other numbers.", "muted"
     if not veil.hides_any():
         return "All done. New numbers gives you another.", ""
-    task = f"Find the hidden {listing(veil.open_kinds)}."
+    task = f"Find the {listing(veil.open_kinds)}."
+    if len(veil.open_kinds) > 3:
+        task = "Find the hidden numbers, forwards and back."
     if not veil.answers:
-        return f"{task} Double-click a blank to answer.", "muted"
+        return f"{task}\nDouble-click a blank to answer.", "muted"
     quantity, answer = next(reversed(veil.answers.items()))
     name = blank_name(document.names, quantity)
     if answer.verdict is Verdict.WRONG:
         advice = hint(veil.marker, quantity, answer.value)
         return f"{name} is not {format_exact(answer.value)}. {advice}", "error"
     value = format_number(veil.marker.truth(quantity), document.decimals)
-    return f"{'Right: ' if answer.verdict is Verdict.RIGHT else ''}{name} is {value}. {task}", ""
+    return f"{'Right: ' if answer.verdict is Verdict.RIGHT else ''}{name} is {value}.\n{task}", ""

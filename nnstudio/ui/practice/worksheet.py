@@ -128,8 +128,10 @@ class _Section:
     @classmethod
     def of(cls, title: str, rule: str, tables: Sequence[Table], width: float) -> "_Section":
         lines: list[list[Table]] = []
-        for table in tables:
-            if not lines or sum(each.width for each in lines[-1]) + table.width > width:
+        for at, table in enumerate(tables):
+            # The sums and their activations stay on one line, if they can.
+            needed = sum(each.width for each in tables[at:]) if table.sign == "=" else table.width
+            if not lines or sum(each.width for each in lines[-1]) + needed > width:
                 lines.append([])
             lines[-1].append(table)
         return cls(title, rule, lines)

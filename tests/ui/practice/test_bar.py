@@ -38,7 +38,7 @@ def test_an_exercise_from_start_to_end(window, lesson):
     assert "forget the bias" in bar.message.text()
     assert submit(editor, Quantity(Kind.SUM, Neuron(1, 0)), 47)
     click(bar, "Show me")
-    assert bar.score.text() == "1 of 2 right, 1 shown"
+    assert bar.score.text() == "1 of 2 right\n1 shown"
     click(bar, "New numbers")
     assert bar.score.text() == "0 of 2 right"
     assert value_of(editor.network, EDGE) != 7
