@@ -13,10 +13,10 @@ _PLURALS = {
     Kind.DELTA: "δs",
     Kind.GRADIENT: "gradients",
 }
-_SYMBOLS = {
-    Kind.WEIGHT: "w",
+_NAMES = {
+    Kind.WEIGHT: "weight",
     Kind.SUM: "z",
-    Kind.ACTIVATION: "a",
+    Kind.ACTIVATION: "activation",
     Kind.DELTA: "δ",
     Kind.GRADIENT: "∂L/∂w",
 }
@@ -29,8 +29,8 @@ def listing(kinds: Collection[Kind]) -> str:
 
 
 def blank_name(names: Names, quantity: Quantity) -> str:
-    """`z of a₂`, `w of x₁ → a₂`."""
+    """`z of a₂`, `weight of x₁ → a₂`."""
     part = quantity.part
     neurons = (part.start, part.end) if isinstance(part, Edge) else (part,)
     place = " → ".join(names.neuron(each.layer, each.index) for each in neurons)
-    return f"{_SYMBOLS[quantity.kind]} of {place}"
+    return f"{_NAMES[quantity.kind]} of {place}"
