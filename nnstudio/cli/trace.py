@@ -70,7 +70,7 @@ def trace(
     document = load(file)
     case = parse_case(document, inputs[0])
     values = document.trace([case])
-    _refuse_overflow(values)
+    _refuse_overflow(document.names, values)
     if target is not None:
         document = _aimed(replace(document, case=tuple(case)), target, loss, learning_rate)
         descent = document.descend([case], [document.target])
@@ -164,10 +164,10 @@ def _refuse_backward_overflow(descent: Descent) -> None:
         raise StudioError("Overflow in the backward pass: a value passed 1.8e308.")
 
 
-def _refuse_overflow(values: Trace) -> None:
+def _refuse_overflow(names: Names, values: Trace) -> None:
     for at, pair in enumerate(zip(values.z, values.a, strict=True)):
         if not np.isfinite(pair).all():
-            layer = Names(values.network).layer_phrase(at)
+            layer = names.layer_phrase(at)
             raise StudioError(f"Overflow in {layer}: a value passed 1.8e308, the largest number.")
 
 

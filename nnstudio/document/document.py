@@ -41,6 +41,7 @@ class Document:
     decimals: int = 2
     notation: Notation = Notation.BY_HAND
     bias_nodes: bool = False  # biases are drawn as edges from a +1 node
+    neuron_maps: bool = True  # with data of two inputs, each neuron shows what it computes
     exercise: Exercise | None = None
     data: DataSource | None = None
     encoding: Encoding | None = None  # without one, numbers go in and come out as they are

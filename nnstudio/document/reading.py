@@ -39,6 +39,7 @@ def read_document(file: FileEntry) -> Document:
         target=tuple(file.target),
         batch=tuple(map(tuple, file.batch)),
         notation=file.notation,
+        neuron_maps=file.neuron_maps,
         bias_nodes=file.bias_nodes,
         exercise=file.exercise,
         decimals=file.decimals,

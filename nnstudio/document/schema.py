@@ -95,6 +95,7 @@ class FileEntry(Entry, kw_only=True):
     )
     notation: Notation = Notation.BY_HAND
     bias_nodes: bool = False
+    neuron_maps: bool = True
     exercise: Exercise | None = None
     decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] = Document.decimals
     data: DataSource | None = None

@@ -42,6 +42,7 @@ def write_document(document: Document) -> bytes:
         target=list(document.target),
         batch=[list(case) for case in document.batch],
         notation=document.notation,
+        neuron_maps=document.neuron_maps,
         bias_nodes=document.bias_nodes,
         exercise=document.exercise,
         decimals=document.decimals,

@@ -45,6 +45,9 @@ def can_paste() -> bool:
 
 def copy(editor: Editor) -> bool:
     """Returns whether the selection is now on the clipboard."""
+    if editor.document.veil.hidden_weights:
+        editor.refused.emit("Copying would give away the weights that the exercise hides.")
+        return False
     if can_duplicate(editor):
         content = clipping.copy(editor.document, editor.selection).write()
         QGuiApplication.clipboard().setText(content.decode())

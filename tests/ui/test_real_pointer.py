@@ -102,7 +102,8 @@ def test_xor_is_drawn_typed_stepped_saved_and_opened_again(tmp_path):
             assert step_to_the_end(user).math == before.math
             for a, b in ((0, 0), (0, 1), (1, 1)):
                 type_at(user, Neuron(0, 0), (a, b))
-                assert output(user.sees(lambda shown: not shown.moving)) == a ^ b
+                show_every_label(user)  # or the Math panel would explain the selected input
+                assert output(user.sees(lambda shown: not shown.selection)) == a ^ b
             user.press("ctrl+s")
             user.sees(lambda shown: "*" not in shown.title)
             user.quit()

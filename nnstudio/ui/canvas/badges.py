@@ -19,7 +19,11 @@ from nnstudio.ui.canvas.strands import Strand
 def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Caption]:
     """Right of each neuron its δ, once that is known. Until then an output has its target there."""
     document, descent, size = scene.document, scene.document.current_descent, scene.label_size
-    if descent is None:
+    # The targets belong on an exercise only if it asks for the backward pass.
+    asks_forward_only = document.exercise and not {Kind.DELTA, Kind.GRADIENT} & {
+        *document.exercise.hide
+    }
+    if descent is None or (asks_forward_only and document.veil.hides_any()):
         return
     for at, indices in scene.visible_neurons.items():
         box = scene.diagram.boxes[at]
@@ -64,8 +68,11 @@ def new_weights(document: Document, strand: Strand) -> list[Wording]:
 
 
 def _worded(document: Document, symbol: str, quantity: Quantity, value: float) -> Wording:
-    if document.veil.hides(quantity):
+    veil = document.veil
+    if veil.hides(quantity):
         return Spot.blank(quantity), f"{symbol} {BLANK}"
+    if not veil.is_blank(quantity) and veil.hides_any():  # the blanks could be worked back from it
+        return Spot(Role.BADGE, quantity.part), f"{symbol} {BLANK}"
     return Spot(
         Role.BADGE, quantity.part
     ), f"{symbol} {format_significant(value, document.decimals)}"

@@ -62,7 +62,7 @@ def draw_neurons(
                     BLANK + "✗" * is_wrong, colours.bad if is_wrong else colours.accent, True
                 )
             elif veil.is_solved(quantity) and at < reached:
-                written[place] = written[place]._replace(ink=colours.good)
+                written[place] = written[place]._replace(ink=mix(colours.good, colours.text, 0.45))
         return written
 
     if rects and 2 * box.half_height * scene.camera.zoom >= SMALLEST_TEXT + 3:
