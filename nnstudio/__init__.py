@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from nnstudio.data.source import DataSource
     from nnstudio.document.document import Document
     from nnstudio.document.examples import EXAMPLES, load_example
-    from nnstudio.document.learning import fit_to_data, network_for, reset, score, train, with_data
+    from nnstudio.document.learning import fit_to_data, network_for, score, with_data
+    from nnstudio.document.running import reset, train
     from nnstudio.document.storage import dumps, load, loads
     from nnstudio.errors import StudioError
     from nnstudio.network import edits, reshaping
@@ -59,7 +60,8 @@ _HOMES = {
     "data.source": ("DataSource",),
     "document.document": ("Document",),
     "document.examples": ("EXAMPLES", "load_example"),
-    "document.learning": ("fit_to_data", "network_for", "reset", "score", "train", "with_data"),
+    "document.learning": ("fit_to_data", "network_for", "score", "with_data"),
+    "document.running": ("reset", "train"),
     "document.storage": ("dumps", "load", "loads"),
     "errors": ("StudioError",),
     "network.building": ("dense",),

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from nnstudio.cli.common import json_option, print_json, printable
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning
+from nnstudio.document import learning, running
 from nnstudio.document.document import Document
 from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
@@ -67,7 +67,7 @@ def train(
     given = {key: value for key, value in {**settings, "seed": seed}.items() if value is not None}
     document = learning.with_settings(document, **given)
     with tqdm(total=document.training.epochs, unit="epoch", leave=False, disable=None) as bar:
-        document = learning.train(document, source, on_epoch=bar.update)
+        document = running.train(document, source, on_epoch=bar.update)
     score = learning.score(document)
     document.save(output)
     _report(document, score, output, as_json)

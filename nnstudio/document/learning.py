@@ -1,6 +1,6 @@
-"""Giving a document data, fitting its layers to the data, training it and scoring it."""
+"""Giving a document data, fitting its layers to the data, and scoring it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -11,19 +11,15 @@ from nnstudio.data.fitting import fit_encoding, plain_encoding, suits
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array, Indices, Seed
+from nnstudio.network.arrays import Indices, Seed
 from nnstudio.network.building import dense
 from nnstudio.network.edits import set_activation, with_layer
-from nnstudio.network.parameters import with_trained
 from nnstudio.network.reshaping import insert_layer, resize_layer
 from nnstudio.network.trace import predict
 from nnstudio.numerals import count_of
 from nnstudio.training.job import Job, Samples
 from nnstudio.training.metrics import accuracy, r_squared
 from nnstudio.training.progress import Progress
-from nnstudio.training.rewinding import rewind
-from nnstudio.training.settings import TrainingSettings
-from nnstudio.training.trainer import Trainer
 
 DEFAULT_HIDDEN = (8,)
 
@@ -118,50 +114,10 @@ def job_for(document: Document) -> Job:
     if missing := document.names.what_is_missing():
         raise StudioError(missing)
     train_rows, test_rows = _samples(document, split.train), _samples(document, split.test)
-    curve = _progress_of(document).curve
+    curve = progress_of(document).curve
     job = Job(document.network, document.training, train_rows, test_rows, curve)
     job.check()
     return job
-
-
-def with_training(document: Document, vector: Array, curve: Array) -> Document:
-    """Take a trainer's weights and loss curve."""
-    progress = Progress(_progress_of(document).start, curve)
-    return replace(document, network=with_trained(document.network, vector), progress=progress)
-
-
-def train(
-    document: Document,
-    data: DataSource | str | None = None,
-    settings: TrainingSettings | None = None,
-    *,
-    on_epoch: Callable[[], object] | None = None,
-    **changes: object,
-) -> Document:
-    """Run `epochs` more epochs, as in `train(document, "iris", epochs=100)`.
-
-    The data and the settings default to the document's own; keywords change single settings.
-    Raises `StudioError` if the data does not fit the network, or the loss stops being finite.
-    """
-    from threadpoolctl import threadpool_limits
-
-    document = with_data(document, data or _data_of(document))
-    document = with_settings(replace(document, training=settings or document.training), **changes)
-    trainer = Trainer(job_for(document))
-    with threadpool_limits(1):  # as in the window's worker, so that sums round in the same way
-        for _ in range(document.training.epochs):
-            trainer.run_epoch()
-            if on_epoch:
-                on_epoch()
-    return with_training(document, trainer.vector, trainer.recorder.curve)
-
-
-def reset(document: Document) -> Document:
-    """Go back to the weights from before training. Later changes of shape and names stay."""
-    if document.progress is None:
-        return document
-    network = rewind(document.network, document.progress.start)
-    return replace(document, network=network, progress=None)
 
 
 @dataclass(frozen=True)
@@ -201,7 +157,7 @@ def _samples(document: Document, rows: Indices) -> Samples:
     return Samples(encoding.encode_inputs(columns), encoding.encode_targets(columns))
 
 
-def _progress_of(document: Document) -> Progress:
+def progress_of(document: Document) -> Progress:
     return document.progress or Progress(document.network)
 
 

@@ -3,7 +3,7 @@ import pytest
 
 import nnstudio
 from nnstudio import Document, Edge, StudioError, dense, edits, reshaping, value_of
-from nnstudio.document import learning
+from nnstudio.document import learning, running
 from nnstudio.network.parameters import flatten
 
 
@@ -18,7 +18,7 @@ def test_the_iris_example_starts_untrained_and_learns():
 
 @pytest.mark.parametrize("name", ["xor", "circle"])
 def test_the_toy_sets_are_learnt_with_the_defaults(name):
-    assert learning.score(learning.train(learning.network_for(name))).value == 1
+    assert learning.score(running.train(learning.network_for(name))).value == 1
 
 
 def test_fitting_keeps_other_weights_and_names_the_neurons():
@@ -37,14 +37,14 @@ def test_fitting_keeps_other_weights_and_names_the_neurons():
 @pytest.mark.parametrize("sizes", [[], [3], [5, 2]])
 def test_any_network_can_be_fitted(sizes):
     fitted = learning.fit_to_data(learning.with_data(Document(dense(sizes)), "circle"))
-    assert learning.train(fitted, epochs=1).progress.epoch == 1
+    assert running.train(fitted, epochs=1).progress.epoch == 1
 
 
 def test_a_document_without_an_encoding_is_never_scaled():
     document = learning.with_data(Document(dense([4, 3])), "iris")
     job = learning.job_for(document)
     assert job.train.inputs.min() == 0.1
-    assert learning.train(document, epochs=1).encoding is None
+    assert running.train(document, epochs=1).encoding is None
 
 
 def test_obstacles_are_explained():
@@ -58,13 +58,13 @@ def test_obstacles_are_explained():
         (learning.with_data(Document(dense([2, 1], output="softmax")), "xor"), "always 1"),
     ):
         with pytest.raises(StudioError, match=message):
-            learning.train(document)
+            running.train(document)
 
 
 def test_reset_goes_back_past_several_runs_and_a_save():
     document = learning.network_for("iris")
-    trained = learning.train(learning.train(document, epochs=2))
-    back = learning.reset(nnstudio.loads(nnstudio.dumps(trained)))
+    trained = running.train(running.train(document, epochs=2))
+    back = running.reset(nnstudio.loads(nnstudio.dumps(trained)))
     assert trained.progress.epoch == 4
     assert back.progress is None
     assert np.array_equal(flatten(back.network), flatten(document.network))
@@ -72,10 +72,10 @@ def test_reset_goes_back_past_several_runs_and_a_save():
 
 def test_reset_keeps_later_changes_of_shape_and_names():
     document = learning.network_for("iris", [5])
-    trained = learning.train(document, epochs=5)
+    trained = running.train(document, epochs=5)
     edited = reshaping.add_neuron(trained.network, 1, 0, seed=1)
     edited = edits.remove_edges(edits.rename_layer(edited, 1, "mine"), [Edge(0, 1, 0, 1)])
-    back = learning.reset(trained.with_network(edited)).network
+    back = running.reset(trained.with_network(edited)).network
     assert back.layers[1].name == "mine"
     assert value_of(back, Edge(0, 1, 0, 1)) is None
     weights = back.connections[0].weights

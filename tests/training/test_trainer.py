@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import log_loss, r2_score
 from sklearn.neural_network import MLPClassifier
 
-from nnstudio.document import learning
+from nnstudio.document import learning, running
 from nnstudio.errors import StudioError
 from nnstudio.network.edits import set_activation, with_connection, with_layer
 from nnstudio.network.model import Connection
@@ -33,9 +33,7 @@ def test_whole_batch_training_matches_scikit_learn():
     oracle.intercepts_ = [each.bias.copy() for each in document.network.layers[1:]]
     for _ in range(20):
         oracle.partial_fit(rows.inputs, classes)
-    trained = learning.train(
-        document, optimizer="sgd", learning_rate=0.1, batch_size=999, epochs=20
-    )
+    trained = running.train(document, optimizer="sgd", learning_rate=0.1, batch_size=999, epochs=20)
     expected = oracle.predict_proba(rows.inputs)
     np.testing.assert_allclose(predict(trained.network, rows.inputs), expected, atol=1e-10)
     assert trained.progress.curve[-1, 1] == pytest.approx(log_loss(classes, expected))
@@ -43,9 +41,9 @@ def test_whole_batch_training_matches_scikit_learn():
 
 def test_the_order_of_rows_depends_only_on_seed_and_epoch():
     document = learning.with_settings(learning.network_for("iris"), optimizer="sgd", epochs=3)
-    whole = flatten(learning.train(document, epochs=6).network)
-    assert np.array_equal(whole, flatten(learning.train(learning.train(document)).network))
-    assert not np.array_equal(whole, flatten(learning.train(document, epochs=6, seed=1).network))
+    whole = flatten(running.train(document, epochs=6).network)
+    assert np.array_equal(whole, flatten(running.train(running.train(document)).network))
+    assert not np.array_equal(whole, flatten(running.train(document, epochs=6, seed=1).network))
 
 
 @pytest.mark.parametrize("hidden", [[5], [80, 80]], ids=["float64", "float32"])
@@ -57,7 +55,7 @@ def test_missing_and_frozen_values_stay_exact(optimizer, hidden):
     present[0], frozen[1] = False, True
     network = with_connection(document.network, Connection.of(0, 1, weights, present, frozen))
     network = with_layer(network, 1, replace(network.layers[1], freeze_bias=True))
-    trained = learning.train(document.with_network(network), optimizer=optimizer, epochs=3)
+    trained = running.train(document.with_network(network), optimizer=optimizer, epochs=3)
     after = trained.network.connections[0]
     assert not after.present[0].any()
     assert np.array_equal(after.weights[1], weights[1])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from nnstudio.document import learning
+from nnstudio.document import learning, running
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.numerals import count_of
@@ -89,7 +89,7 @@ class TrainingController(QObject):
 
     def reset(self) -> None:
         self.stop()
-        self._editor.apply("Reset training", learning.reset)
+        self._editor.apply("Reset training", running.reset)
 
     def shutdown(self) -> None:
         self.stop()
@@ -165,7 +165,7 @@ class TrainingController(QObject):
         until = self._asked[1]
 
         def trained(document: Document) -> Document:
-            run.known = learning.with_training(document, snapshot.vector, snapshot.curve)
+            run.known = running.with_training(document, snapshot.vector, snapshot.curve)
             return run.known
 
         if snapshot.epoch > self._epoch:
