@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from nnstudio.document.document import Document
 from nnstudio.network.arrays import Indices
 from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.training.snapshots import Moment
 
 Matrix = NDArray[Any]
+Held = Matrix | Moment  # what takes memory worth counting
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ class Difference:
         connections = (_restored_connection(each, base.network) for each in self._connections)
         return replace(self._rest, network=Network(self._layers, tuple(connections)))
 
-    def arrays(self) -> Iterator[Matrix]:
+    def arrays(self) -> Iterator[Held]:
         """Every array that this keeps alive."""
         yield from arrays_of(self._rest)
         yield from (layer.bias for layer in self._layers or () if layer.bias is not None)
@@ -62,11 +64,13 @@ class Difference:
                     yield kept
 
 
-def arrays_of(document: Document) -> Iterator[Matrix]:
+def arrays_of(document: Document) -> Iterator[Held]:
     networks = [document.network]
     if document.progress:
         networks.append(document.progress.start)
         yield document.progress.curve
+        yield from (run.curve for run in document.progress.runs)
+        yield from document.progress.snapshots.moments
     for network in networks:
         yield from (layer.bias for layer in network.layers if layer.bias is not None)
         for connection in network.connections:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnstudio.document.differences import Difference, Matrix, arrays_of
+from nnstudio.document.differences import Difference, Held, arrays_of
 from nnstudio.document.document import Document
 
 BUDGET_BYTES = 400_000_000
@@ -30,20 +30,20 @@ class _OlderStep:
 
 
 class _Ledger:
-    """Adds up memory. An array counts once, however many steps hold it or a view of it."""
+    """Adds up memory. An array or a snapshot counts once, however many steps hold or view it."""
 
     def __init__(self) -> None:
         self.bytes = 0
         self._holders: Counter[int] = Counter()
 
-    def hold(self, arrays: Iterable[Matrix], overhead: int = 0) -> None:
+    def hold(self, arrays: Iterable[Held], overhead: int = 0) -> None:
         self.bytes += overhead
         for array in map(_owner, arrays):
             self._holders[id(array)] += 1
             if self._holders[id(array)] == 1:
                 self.bytes += array.nbytes
 
-    def release(self, arrays: Iterable[Matrix], overhead: int = 0) -> None:
+    def release(self, arrays: Iterable[Held], overhead: int = 0) -> None:
         self.bytes -= overhead
         for array in map(_owner, arrays):
             self._holders[id(array)] -= 1
@@ -52,8 +52,10 @@ class _Ledger:
                 self.bytes -= array.nbytes
 
 
-def _owner(array: Matrix) -> Matrix:
-    return array.base if isinstance(array.base, np.ndarray) else array
+def _owner(held: Held) -> Held:
+    if isinstance(held, np.ndarray) and isinstance(held.base, np.ndarray):
+        return held.base
+    return held
 
 
 def _overhead(document: Document) -> int:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from nnstudio.data.encoding import Cell, Encoding, Feature, OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.document.layout import Layout, Note, Offset
 from nnstudio.document.parsing import decode
+from nnstudio.document.reading_progress import read_progress
 from nnstudio.document.schema import (
     ConnectionEntry,
     FileEntry,
@@ -166,39 +165,7 @@ def _layout(file: FileEntry, network: Network) -> Layout:
 
 
 def _progress(entry: ProgressEntry, network: Network) -> Progress:
-    start = _network(entry.start, "progress.start.")
-    layer_keys = _shared_keys(
-        "progress.start.layers_now",
-        entry.start.layers_now,
-        [layer.key for layer in start.layers],
-        [layer.key for layer in network.layers],
-    )
-    neuron_keys = _shared_keys(
-        "progress.start.neurons_now",
-        entry.start.neurons_now,
-        [key for layer in start.layers for key in layer.neuron_keys],
-        [key for layer in network.layers for key in layer.neuron_keys],
-    )
-    layers = (
-        replace(layer, key=next(layer_keys), neuron_keys=tuple(islice(neuron_keys, layer.size)))
-        for layer in start.layers
-    )
-    curve = read_only(np.array(entry.curve, float).reshape(-1, 3))
-    return Progress(Network(tuple(layers), start.connections), curve)
-
-
-def _shared_keys(
-    place: str, match: Sequence[int | None] | None, own: list[int], main: list[int]
-) -> Iterator[int]:
-    """For each part of the start network, its key in the main one, or its own if it has gone."""
-    match = range(len(main)) if match is None else match
-    kept = [at for at in match if at is not None]
-    if len(match) != len(own) or len(set(kept)) != len(kept) or max(kept, default=-1) >= len(main):
-        raise StudioError(
-            f"{place} must have {count_of(len(own), 'entry', 'entries')}, "
-            f"each null or a different number below {len(main):,}."
-        )
-    return (key if at is None else main[at] for key, at in zip(own, match, strict=True))
+    return read_progress(entry, _network(entry.start, "progress.start."), network)
 
 
 def _check_encoding(document: Document) -> None:

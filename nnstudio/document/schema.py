@@ -13,6 +13,7 @@ from nnstudio.document.document import Document
 from nnstudio.document.layout import MAX_NOTE_LENGTH
 from nnstudio.explain.exercise import Exercise
 from nnstudio.network.naming import Notation
+from nnstudio.training.runs import MAX_RUNS, Recipe
 from nnstudio.training.settings import TrainingSettings
 
 FORMAT = "nnstudio"
@@ -23,6 +24,7 @@ MAX_BATCH_ROWS = 256
 
 Index = Annotated[int, Meta(ge=0)]
 Distance = Annotated[float, Meta(ge=-1e9, le=1e9)]
+CurveRow = tuple[Annotated[int, Meta(ge=0, le=2**53)], float | None, float | None]
 
 
 class Header(Struct):
@@ -73,11 +75,16 @@ class StartEntry(Entry):
     neurons_now: list[Index | None] | None = None
 
 
+class RunEntry(Entry, kw_only=True):
+    recipe: Recipe | None = None
+    curve: Annotated[list[CurveRow], Meta(min_length=1)]
+
+
 class ProgressEntry(Entry):
     start: StartEntry
-    curve: list[tuple[Annotated[int, Meta(ge=0, le=2**53)], float | None, float | None]] = field(
-        default_factory=list
-    )
+    curve: list[CurveRow] = field(default_factory=list)
+    recipe: Recipe | None = None
+    runs: Annotated[list[RunEntry], Meta(max_length=MAX_RUNS)] = field(default_factory=list)
 
 
 class FileEntry(Entry, kw_only=True):

@@ -16,6 +16,7 @@ from nnstudio.document.schema import (
     LayerEntry,
     NoteEntry,
     ProgressEntry,
+    RunEntry,
     StartEntry,
 )
 from nnstudio.network.arrays import Array
@@ -101,7 +102,8 @@ def _progress(progress: Progress, network: Network) -> ProgressEntry:
         layers_now=_match(*([layer.key for layer in each.layers] for each in (start, network))),
         neurons_now=_match(_neuron_keys(start), _neuron_keys(network)),
     )
-    return ProgressEntry(entry, progress.curve.tolist())
+    runs = [RunEntry(recipe=run.recipe, curve=run.curve.tolist()) for run in progress.runs]
+    return ProgressEntry(entry, progress.curve.tolist(), progress.recipe, runs)
 
 
 def _neuron_keys(network: Network) -> list[int]:

@@ -1,11 +1,14 @@
 """What training has done to a document so far."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from nnstudio.network.arrays import Array, read_only
 from nnstudio.network.model import Network
+from nnstudio.training.runs import MAX_RUNS, Recipe, Run
+from nnstudio.training.settings import TrainingSettings
+from nnstudio.training.snapshots import Moment, Snapshots
 
 MAX_CURVE_POINTS = 1000
 
@@ -15,15 +18,54 @@ class Progress:
     """`curve` has a row of (epoch, train loss, test loss) for each recorded epoch.
 
     The test loss is NaN where there are no test rows. `start` is the network as it was before
-    training, which Reset returns to.
+    training, which Reset returns to. `runs` are earlier curves, the oldest first.
     """
 
     start: Network
     curve: Array = field(default_factory=lambda: np.empty((0, 3)))
+    recipe: Recipe | None = None
+    runs: tuple[Run, ...] = ()
+    snapshots: Snapshots = field(default_factory=Snapshots)
 
     @property
     def epoch(self) -> int:
         return int(self.curve[-1, 0]) if len(self.curve) else 0
+
+    @property
+    def is_reset(self) -> bool:
+        """Whether only earlier runs are left, so that there is no training to take back."""
+        return bool(self.runs) and not len(self.curve)
+
+    def advanced(
+        self, curve: Array, network: Network, *, before: Network, settings: TrainingSettings
+    ) -> "Progress":
+        """After more epochs, in which `settings` turned the network `before` into `network`."""
+        if not len(curve):
+            return self
+        snapshots = self.snapshots
+        if not snapshots.moments:
+            epoch, train, test = self.curve[-1] if len(self.curve) else curve[0]
+            snapshots = snapshots.adding(Moment.of(epoch, train, test, before))
+        epoch, train, test = curve[-1]
+        snapshots = snapshots.adding(Moment.of(epoch, train, test, network))
+        start = before if self.is_reset else self.start  # edits made after Reset count
+        return Progress(start, curve, Recipe.of(network, settings), self.runs, snapshots)
+
+    def restarted(self) -> "Progress | None":
+        """With the curve put among the earlier runs. None if there is no curve at all to keep."""
+        runs = self._runs_and_own()
+        return Progress(self.start, runs=runs) if runs else None
+
+    def cut_at(self, moment: Moment) -> "Progress":
+        """Ready to go on from an earlier moment. The whole curve stays, as an earlier run."""
+        earlier = self.curve[self.curve[:, 0] < moment.epoch]
+        curve = np.vstack([earlier, (moment.epoch, moment.train_loss, moment.test_loss)])
+        snapshots = self.snapshots.until(moment.epoch)
+        return replace(self, curve=read_only(curve), runs=self._runs_and_own(), snapshots=snapshots)
+
+    def _runs_and_own(self) -> tuple[Run, ...]:
+        own = (Run(self.curve, self.recipe),) if self.epoch else ()
+        return (*self.runs, *own)[-MAX_RUNS:]
 
 
 class CurveRecorder:
