@@ -23,12 +23,13 @@ class Request(msgspec.Struct, frozen=True):
 
 
 class Snapshot(msgspec.Struct, frozen=True):
-    """The state after `epoch`. With a `failure`, that is the last good one."""
+    """The state after `epoch`. With a `divergence`, that is the last good one."""
 
     epoch: int
     vector: Array
     curve: Array
-    failure: str = ""
+    divergence: str = ""
+    stopped: str = ""  # which stopping rule was met
 
 
 def pack(message: Request | Snapshot) -> bytes:

@@ -13,6 +13,7 @@ class Optimizer(ABC):
     """A parameter whose gradient has always been 0 never moves."""
 
     title: ClassVar[str]
+    decays_weights: ClassVar[bool] = False  # `Penalties.decay` comes before each step
 
     def __init__(self, parameters: Array) -> None:
         self._change = np.empty_like(parameters)
@@ -45,6 +46,29 @@ class Momentum(Optimizer):
         self._velocity *= self.DECAY
         self._velocity += gradient
         parameters -= np.multiply(self._velocity, rate, out=self._change)
+
+
+class RMSProp(Optimizer):
+    """v ← 0.9 v + 0.1 g², then w ← w − rate · g / (√v + ε)"""
+
+    title = "RMSProp"
+    DECAY = 0.9
+    EPSILON = 1e-8
+
+    def __init__(self, parameters: Array) -> None:
+        super().__init__(parameters)
+        self._mean_square = np.zeros_like(parameters)
+
+    def step(self, parameters: Array, gradient: Array, rate: float) -> None:
+        change = np.square(gradient, out=self._change)
+        change *= 1 - self.DECAY
+        self._mean_square *= self.DECAY
+        self._mean_square += change
+        np.sqrt(self._mean_square, out=change)
+        change += self.EPSILON
+        np.divide(gradient, change, out=change)
+        change *= rate
+        parameters -= change
 
 
 class Adam(Optimizer):
@@ -81,8 +105,17 @@ class Adam(Optimizer):
         return (1 - decay**self._steps) / (1 - decay)
 
 
+class AdamW(Adam):
+    """w ← w · (1 − rate · decay), then Adam's step. The decay never enters the running means."""
+
+    title = "AdamW"
+    decays_weights = True
+
+
 OPTIMIZERS: dict[str, type[Optimizer]] = {
     "sgd": GradientDescent,
     "momentum": Momentum,
+    "rmsprop": RMSProp,
     "adam": Adam,
+    "adamw": AdamW,
 }

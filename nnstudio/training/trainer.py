@@ -1,16 +1,19 @@
 """Mini-batch gradient descent. The window's worker and the command line both run this."""
 
 import math
+from collections.abc import Callable, Generator, Iterator
 
 import numpy as np
 
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
 from nnstudio.network.parameters import Parameters, flatten, trainable
-from nnstudio.network.propagation import Propagation
+from nnstudio.network.propagation import Dropout, Propagation
 from nnstudio.training.job import Job, Samples
 from nnstudio.training.optimizers import OPTIMIZERS
-from nnstudio.training.progress import CurveRecorder, Progress
+from nnstudio.training.penalties import Penalties
+from nnstudio.training.progress import CurveRecorder
+from nnstudio.training.stopping import EarlyStopping
 
 SINGLE_PRECISION_FROM = 5000  # parameters; below this, float32 is no faster
 _ROWS_MEASURED_AT_ONCE = 1024
@@ -21,62 +24,90 @@ class DivergedError(StudioError):
 
 
 class Trainer:
-    """`vector` holds every weight and bias, as they were after `epoch` epochs."""
+    """`vector` holds every weight and bias, as they were after `epoch` whole epochs.
+
+    `stopped` says why the run should end here, once a stopping rule is met.
+    """
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.epoch = Progress(job.network, job.curve).epoch
+        self.epoch = int(job.curve[-1, 0]) if len(job.curve) else 0
         self.recorder = CurveRecorder(job.curve)
+        self.stopped = ""
         start = flatten(job.network)
         dtype = np.float32 if start.size >= SINGLE_PRECISION_FROM else np.float64
         with np.errstate(over="ignore"):  # the first epoch reports it
             self.vector: Array = start.astype(dtype)
-        self._last_good = self.vector.copy()
+            self._penalties = Penalties(job.network, job.settings, dtype)
+        self._working = self.vector.copy()  # the parameters in the middle of an epoch
         self._gradient = np.zeros_like(self.vector)
-        self._parameters = Parameters.viewing(self.vector, job.network)
+        self._parameters = Parameters.viewing(self._working, job.network)
         self._gradients = Parameters.viewing(self._gradient, job.network)
         self._held = np.flatnonzero(~trainable(job.network))
         self._optimizer = OPTIMIZERS[job.settings.optimizer](self.vector)
+        self._stopping = EarlyStopping(job.settings)
         self._loss = job.loss
         self._train, self._test = (
             Samples(each.inputs.astype(dtype, copy=False), each.targets.astype(dtype, copy=False))
             for each in (job.train, job.test)
         )
         self._passes: dict[int, Propagation] = {}
+        self._rest_of_epoch: Iterator[None] | None = None
 
     def take_over_from(self, earlier: "Trainer") -> None:
         """Keep the optimizer's momentum across an edit, if it is still for the same parameters."""
         if self._layout() == earlier._layout() and np.array_equal(self._held, earlier._held):
             self._optimizer = earlier._optimizer
 
-    def run_epoch(self) -> None:
-        """Meet each training row once. On `DivergedError`, the weights are as they were before."""
-        with np.errstate(all="ignore"):
-            if self.epoch == 0:
-                self._record(0)
-            self._descend()
-            self._record(self.epoch + 1)
-        self.epoch += 1
-        np.copyto(self._last_good, self.vector)
+    def run_epoch(self, interrupted: Callable[[], bool] = lambda: False) -> None:
+        """Meet each training row once. On `DivergedError`, `vector` is as it was before.
 
-    def _descend(self) -> None:
+        `interrupted` is asked after each batch. If it says yes, the next call goes on from there.
+        """
+        work, self._rest_of_epoch = self._rest_of_epoch or self._one_epoch(), None
+        with np.errstate(all="ignore"):
+            for _ in work:
+                if interrupted():
+                    self._rest_of_epoch = work
+                    return
+
+    def _one_epoch(self) -> Iterator[None]:
+        if self.epoch == 0:
+            yield from self._record(0)
+        yield from self._descend()
+        losses = yield from self._record(self.epoch + 1)
+        self.epoch += 1
+        np.copyto(self.vector, self._working)
+        self.stopped = self._stopping.reason_to_stop(self.epoch, *losses)
+
+    def _descend(self) -> Iterator[None]:
         settings, rows = self.job.settings, self._train
         # Seeding each epoch afresh makes a run independent of its pauses.
-        order = np.random.default_rng((settings.seed, self.epoch)).permutation(len(rows))
+        rng = np.random.default_rng((settings.seed, self.epoch))
+        order = rng.permutation(len(rows))
+        dropout = Dropout(settings.dropout, rng) if settings.dropout else None
         for start in range(0, len(rows), settings.batch_size):
             batch = order[start : start + settings.batch_size]
             passes = self._passes_for(len(batch))
-            passes.forward(rows.inputs.take(batch, axis=0))
+            passes.forward(rows.inputs.take(batch, axis=0), dropout)
             passes.backward(rows.targets.take(batch, axis=0), self._loss, self._gradients)
-            if self._held.size:
-                self._gradient[self._held] = 0
-            self._optimizer.step(self.vector, self._gradient, settings.learning_rate)
+            self._step()
+            yield
 
-    def _record(self, epoch: int) -> None:
-        train_loss, test_loss = self._measure(self._train), self._measure(self._test)
+    def _step(self) -> None:
+        self._penalties.add_gradient(self._working, self._gradient)
+        if self._held.size:
+            self._gradient[self._held] = 0
+        if self._optimizer.decays_weights:
+            self._penalties.decay(self._working)
+        self._optimizer.step(self._working, self._gradient, self.job.settings.learning_rate)
+
+    def _record(self, epoch: int) -> Generator[None, None, tuple[float, float]]:
+        train_loss = yield from self._measure(self._train)
+        test_loss = yield from self._measure(self._test)
         total = train_loss + test_loss if len(self._test) else train_loss
-        if not (math.isfinite(total) and np.isfinite(self.vector).all()):
-            np.copyto(self.vector, self._last_good)
+        if not (math.isfinite(total) and np.isfinite(self._working).all()):
+            np.copyto(self._working, self.vector)
             raise DivergedError(
                 f"The loss stopped being finite in epoch {epoch:,}: the steps were too large. "
                 "Lower the learning rate."
@@ -84,8 +115,9 @@ class Trainer:
                 else "The loss is not finite even before training. Use smaller weights."
             )
         self.recorder.add(epoch, train_loss, test_loss)
+        return train_loss, test_loss
 
-    def _measure(self, samples: Samples) -> float:
+    def _measure(self, samples: Samples) -> Generator[None, None, float]:
         total = 0.0
         for start in range(0, len(samples), _ROWS_MEASURED_AT_ONCE):
             rows = slice(start, start + _ROWS_MEASURED_AT_ONCE)
@@ -93,6 +125,7 @@ class Trainer:
             passes = self._passes_for(len(inputs))
             passes.forward(inputs)
             total += passes.loss(samples.targets[rows], self._loss) * len(inputs)
+            yield
         return total / len(samples) if len(samples) else math.nan
 
     def _passes_for(self, rows: int) -> Propagation:

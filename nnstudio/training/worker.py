@@ -4,13 +4,14 @@ It reads requests from standard input, answers each with one snapshot on standar
 exits when its input closes.
 """
 
-import contextlib
 import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from queue import SimpleQueue
-from typing import BinaryIO
 
 from threadpoolctl import threadpool_limits
 
@@ -18,26 +19,34 @@ from nnstudio.training.messages import Request, Snapshot, Unpacker, pack
 from nnstudio.training.trainer import DivergedError, Trainer
 
 
-def serve(requests: SimpleQueue[Request | None], answers: BinaryIO) -> None:
+def serve(requests: SimpleQueue[Request | None], answer: Callable[[bytes], object]) -> None:
+    """A request interrupts training between two batches, and leaves no mark on its result."""
+
+    def interrupted() -> bool:
+        return not requests.empty()
+
     trainer: Trainer | None = None
-    failure = ""
+    divergence = ""
     while request := requests.get():
         if request.job:
-            earlier, trainer, failure = trainer, Trainer(request.job), ""
+            earlier, trainer, divergence = trainer, Trainer(request.job), ""
             if earlier and request.keep_momentum:
                 trainer.take_over_from(earlier)
         assert trainer is not None, "the first request brings a job"
-        answers.write(
-            pack(Snapshot(trainer.epoch, trainer.vector, trainer.recorder.curve, failure))
-        )
-        answers.flush()
+        curve = trainer.recorder.curve
+        answer(pack(Snapshot(trainer.epoch, trainer.vector, curve, divergence, trainer.stopped)))
         try:
-            while trainer.epoch < request.until and not failure:
-                trainer.run_epoch()
-                if not requests.empty():
+            while trainer.epoch < request.until and not (divergence or trainer.stopped):
+                trainer.run_epoch(interrupted)
+                if interrupted():
                     break
         except DivergedError as error:
-            failure = str(error)
+            divergence = str(error)
+
+
+def _write(message: bytes) -> None:
+    sys.stdout.buffer.write(message)
+    sys.stdout.buffer.flush()
 
 
 def _listen(requests: SimpleQueue[Request | None]) -> None:
@@ -55,8 +64,9 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is meant for the window
     requests: SimpleQueue[Request | None] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    with threadpool_limits(1), contextlib.suppress(BrokenPipeError):
-        serve(requests, sys.stdout.buffer)
+    # A snapshot can be larger than the pipe, and training must not wait for the window to read it.
+    with threadpool_limits(1), ThreadPoolExecutor(1) as writer:
+        serve(requests, partial(writer.submit, _write))
 
 
 if __name__ == "__main__":

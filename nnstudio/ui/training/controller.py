@@ -1,5 +1,6 @@
 """Starts, paces, pauses and ends training runs, and brings their results into the editor."""
 
+import math
 import time
 from dataclasses import dataclass
 
@@ -14,8 +15,8 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.training.link import WorkerLink
 
 FRAME_MS = 16
-RUN_SECONDS = 5.0  # a run that could go faster is slowed to this, so that it can be watched
-SLOWEST_PACE = 10.0  # epochs a second
+DEFAULT_PACE = 60.0  # epochs a second: one to a frame
+FLAT_OUT = math.inf
 
 
 @dataclass(eq=False)
@@ -31,11 +32,14 @@ class _Run:
 
 
 class TrainingController(QObject):
-    state_changed = Signal()  # `running`, `active`, `can_reset` or `failure` may differ
+    state_changed = Signal()  # `running`, `active`, `can_reset`, `pace` or the outcome may differ
 
     def __init__(self, editor: Editor, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.failure = ""  # why the last run ended early
+        self.pace = DEFAULT_PACE
+        self.outcome = ""  # why the last run ended, as a sentence
+        self.failure = ""  # the same, if something went wrong
+        self.diverged = False  # what went wrong is that the loss stopped being finite
         self._editor = editor
         self._run: _Run | None = None
         self._asked: tuple[_Run, int] | None = None  # who awaits the answer, and up to which epoch
@@ -45,8 +49,8 @@ class TrainingController(QObject):
         self._link.lost.connect(self._fail)
         self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._ask)
-        editor.travelled.connect(self.stop)
-        editor.replaced.connect(self.stop)
+        editor.travelled.connect(self._forget)
+        editor.replaced.connect(self._forget)
         editor.changed.connect(self._notice_change)
 
     @property
@@ -85,10 +89,18 @@ class TrainingController(QObject):
 
     def stop(self) -> None:
         """End the run, and keep the weights that are on show."""
-        self._end("")
+        if self._run:
+            self._end(f"Stopped at epoch {self._epoch:,}.")
+
+    def set_pace(self, epochs_a_second: float) -> None:
+        """An upper limit, or `FLAT_OUT`. It never changes what a run computes."""
+        self.pace = epochs_a_second
+        if self._run and self._run.running:
+            self._run.allowed = self._run.done + 1
+        self.state_changed.emit()
 
     def reset(self) -> None:
-        self.stop()
+        self._forget()
         self._editor.apply("Reset training", running.reset)
 
     def shutdown(self) -> None:
@@ -105,19 +117,24 @@ class TrainingController(QObject):
 
     def _go_on(self, run: _Run) -> None:
         run.clock, run.settled = None, False
-        self._run, self.failure = run, ""
+        self._run, self.outcome, self.failure, self.diverged = run, "", "", False
         self._frames.start()
         self._ask()
         self.state_changed.emit()
 
-    def _end(self, failure: str) -> None:
-        self._run, self.failure = None, failure
+    def _end(self, outcome: str, *, failed: bool = False, diverged: bool = False) -> None:
+        self._run, self.outcome, self.diverged = None, outcome, diverged
+        self.failure = outcome if failed else ""
         self._ask()
         self.state_changed.emit()
 
-    def _fail(self, reason: str) -> None:
+    def _forget(self) -> None:
+        """End any run: neither it nor its outcome belongs to the document that is coming."""
+        self._end("")
+
+    def _fail(self, reason: str, *, diverged: bool = False) -> None:
         if self._run:
-            self._end(reason)
+            self._end(reason, failed=True, diverged=diverged)
             self._editor.refused.emit(f"Training stopped. {reason}")
 
     def _ask(self) -> None:
@@ -145,8 +162,10 @@ class TrainingController(QObject):
 
     def _keep_pace(self, run: _Run) -> None:
         epochs, now = self._document.training.epochs, time.monotonic()
-        if run.clock is not None:
-            run.allowed += (now - run.clock) * max(SLOWEST_PACE, epochs / RUN_SECONDS)
+        if self.pace == FLAT_OUT:
+            run.allowed = epochs
+        elif run.clock is not None:
+            run.allowed += (now - run.clock) * self.pace
         run.allowed = min(run.allowed, epochs)
         run.clock = now if run.done else None  # the worker's start-up does not count
 
@@ -171,11 +190,11 @@ class TrainingController(QObject):
         if snapshot.epoch > self._epoch:
             run.done += snapshot.epoch - self._epoch
             self._editor.apply("Train", trained, group=run)
-        if snapshot.failure:
-            self._fail(f"{snapshot.failure} The last good weights are kept.")
-        elif run.done >= self._document.training.epochs:
-            self.stop()
-            self._editor.announced.emit(f"Trained for {count_of(run.done, 'epoch')}.")
+        if snapshot.divergence:
+            self._fail(f"{snapshot.divergence} The last good weights are kept.", diverged=True)
+        elif snapshot.stopped or run.done >= self._document.training.epochs:
+            self._end(snapshot.stopped or f"Trained for {count_of(run.done, 'epoch')}.")
+            self._editor.announced.emit(self.outcome)
         elif not run.running:
             run.settled = snapshot.epoch >= until and run.done >= run.allowed
 

@@ -30,7 +30,9 @@ class WorkerLink(QObject):
             return
         process.blockSignals(True)
         process.closeWriteChannel()
-        if not process.waitForFinished(50):  # it is in a long epoch, and has nothing to save
+        if not process.waitForFinished(
+            50
+        ):  # it is starting or in a long batch, and has nothing to save
             process.kill()
             process.waitForFinished(1000)
         process.deleteLater()

@@ -11,9 +11,9 @@ def editor(qapp):
 
 
 @pytest.fixture
-def controller(editor, monkeypatch):
-    monkeypatch.setattr(pacing, "RUN_SECONDS", 0.5)
+def controller(editor):
     made = pacing.TrainingController(editor)
+    made.set_pace(600)
     yield made
     made.shutdown()
 
