@@ -22,7 +22,7 @@ from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
 from nnstudio.explain.backward import explain_backward
 from nnstudio.explain.steps import Room, explain_step
-from nnstudio.explain.timeline import Grain, Timeline
+from nnstudio.explain.timeline import Grain, Phase, Timeline
 from nnstudio.explain.working import Working
 from nnstudio.network.arrays import Array
 from nnstudio.network.descent import Descent
@@ -148,12 +148,17 @@ def _print_solution(document: Document, descent: Descent) -> None:
     decimals = max(document.decimals, _FEWEST_DECIMALS)
     working = Working(descent.trace, document.names, decimals, document.encoding, document.case)
     timeline = Timeline(document.network, Grain.suiting(document.network), backward=True)
+    said: set[str] = set()
     for position in range(len(timeline)):
         step, following = timeline[position], timeline.after(position)
         if step.is_backward:
             explanation = explain_backward(working, descent, step, following, _ROOM)
         else:
             explanation = explain_step(working, step, following, _ROOM)
+        if step.phase in (Phase.GRADIENT, Phase.UPDATE) and explanation.equations:
+            remark = explanation.remark  # a general rule, which one page needs only once
+            explanation = replace(explanation, remark="" if remark in said else remark)
+            said.add(remark)
         title, *lines = map(printable, str(replace(explanation, outlook="")).split("\n"))
         click.echo("\n" * bool(position) + "\n  ".join([title, *lines]))
 

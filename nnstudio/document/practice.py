@@ -97,8 +97,10 @@ def _drawn(document: Document, rng: np.random.Generator) -> Document:
 
 
 def _is_lively(document: Document) -> bool:
-    """Whether something reaches every layer, forwards and backwards."""
+    """Whether something reaches every layer, forwards and backwards, and nothing saturates."""
     marker = _parts(document)[1]
+    if variants.saturates(marker.trace):
+        return False
     deltas = marker.descent.delta[1:] if marker.descent else ()
     return all(np.abs(values).max() >= 0.01 for values in (*marker.trace.a, *deltas))
 

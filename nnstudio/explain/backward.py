@@ -61,7 +61,9 @@ def explain_backward_part(
         f"Gradient of the {working.names.part(part)}",
         Run.of(gradient_rule, ",   ", update_rule(Atom("w" if isinstance(part, Edge) else "b"))),
         (worker.gradient(part), worker.update(part)),
-        remark=_parameter_remark(worker.numbers, [part]),
+        remark=" ".join(
+            filter(None, (say(worker.numbers, [part]) for say in (_shared_remark, _frozen_remark)))
+        ),
     )
 
 
@@ -166,7 +168,8 @@ def _parameters(worker: Chain, step: Step, room: Room) -> Explanation:
     else:
         parts, omitted = _leading_into(numbers.network, step, room.equations)
         title = f"{'Gradients' if step.phase is Phase.GRADIENT else 'New weights'} {place}"
-    remark = _parameter_remark(numbers, parts) if parts else "No edge or bias leads here."
+    say = _frozen_remark if step.phase is Phase.UPDATE else _shared_remark
+    remark = say(numbers, parts) if parts else "No edge or bias leads here."
     layer = numbers.network.layers[step.layer]
     if step.phase is Phase.UPDATE:
         rule: Formula = update_rule(Atom("w"))
@@ -205,14 +208,19 @@ def _leading_into(network: Network, step: Step, room: int) -> tuple[list[Edge | 
     return parts, omitted
 
 
-def _parameter_remark(numbers: BackwardNumbers, parts: list[Edge | Bias]) -> str:
+def _shared_remark(numbers: BackwardNumbers, parts: list[Edge | Bias]) -> str:
     layers = numbers.network.layers
-    remarks = []
     if any(isinstance(part, Bias) and layers[part.layer].bias_kind == "shared" for part in parts):
-        remarks.append("A shared bias sums every δ.")
-    if any(map(numbers.is_frozen, parts)):
-        remarks.append("What is frozen keeps its value.")
-    return " ".join(remarks)
+        return "A shared bias sums every δ."
+    return ""
+
+
+def _frozen_remark(numbers: BackwardNumbers, parts: list[Edge | Bias]) -> str:
+    frozen = list(filter(numbers.is_frozen, parts))
+    if not frozen:
+        return ""
+    noun = "weight" if any(isinstance(part, Edge) for part in frozen) else "bias"
+    return f"A frozen {noun} keeps its value."
 
 
 def _outcome(numbers: BackwardNumbers) -> Explanation:

@@ -6,9 +6,11 @@ from enum import Enum, auto
 
 from nnstudio.explain.quantities import Quantity
 from nnstudio.network.parts import Part
-from nnstudio.numerals import MINUS, subscript, superscript
+from nnstudio.numerals import MINUS, superscript
 
 PLUS = " + "
+_INDICES = "0123456789ijk"
+_LOWERED = str.maketrans(_INDICES, "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
 
 
 class Role(Enum):
@@ -34,13 +36,12 @@ class Atom:
     sup: str = ""
 
     def __str__(self) -> str:
-        """On one line: `a¹₂` where Unicode has the characters, else `w_(j,k)^[1]`."""
-        if all(
-            script.isdecimal() and script.isascii() for script in (self.sub, self.sup) if script
-        ):
-            raised = superscript(int(self.sup)) if self.sup else ""
-            return self.text + raised + (subscript(int(self.sub)) if self.sub else "")
-        return self.text + _script("_", self.sub) + _script("^", self.sup)
+        """On one line: `a¹₂` where Unicode has the characters, else `z(o₁)` or `w₁₂[1]`."""
+        sub, sup = self.sub, self.sup
+        lowered = sub.translate(_LOWERED) if set(sub) <= set(_INDICES) else f"({sub})"
+        if sup.isdecimal() and sup.isascii():
+            return self.text + superscript(int(sup)) + lowered
+        return self.text + lowered + (sup if sup[:1] in ("", "[") else f"^({sup})")
 
 
 @dataclass(frozen=True)
@@ -224,8 +225,3 @@ def _bracketed(term: Term) -> Term:
     if isinstance(term, Atom) and term.text.startswith(MINUS):
         return replace(term, text=f"({term.text})")
     return term
-
-
-def _script(mark: str, text: str) -> str:
-    is_one_word = text.isalnum() or text.startswith("[")
-    return text and (mark + text if is_one_word else f"{mark}({text})")

@@ -9,11 +9,14 @@ from nnstudio.explain.marking import Marker
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.parts import Edge, Neuron
+from nnstudio.network.trace import Trace
 
 _WEIGHTS = (-2, -1, -1, 1, 1, 2, 2, 3)
 _BIASES = (-2, -1, 1, 2)
 _INPUTS = (-2, -1, 1, 1, 2, 2, 3, 3)
 _SATURATING = ("sigmoid", "tanh", "softmax")
+_GENTLE_WEIGHTS = np.array([-1.0, 1.0, -2.0, 2.0])
+_LARGEST_SATURATING_SUM = 4
 _DRAWS = 40
 _MOST_WEIGHTS_PER_LAYER = 3
 _MOST_WEIGHTS = 12
@@ -41,10 +44,20 @@ def small_network(network: Network, inputs: Array, rng: np.random.Generator) -> 
     for at, layer in enumerate(network.layers[1:], 1):
         incoming = network.incoming(at)
         draws = (_draw(layer, incoming, values, rng) for _ in range(_DRAWS))
-        _, layers[at], connections, a = min(draws, key=lambda draw: draw[0])
+        _, layers[at], connections, z = min(draws, key=lambda draw: draw[0])
+        if layer.activation in _SATURATING:
+            connections, z = _calmed(connections, values, z)
         drawn.update((each.ends, each) for each in connections)
-        values.append(a)
+        values.append(layer.function(z, layer.effective_alpha))
     return Network(tuple(layers), tuple(drawn[each.ends] for each in network.connections))
+
+
+def saturates(trace: Trace) -> bool:
+    """Whether a sum is so large that its activation is all but 0 or 1."""
+    return any(
+        layer.activation in _SATURATING and np.abs(z).max() > _LARGEST_SATURATING_SUM
+        for layer, z in zip(trace.network.layers, trace.z, strict=True)
+    )
 
 
 def weights_to_find(marker: Marker, rng: np.random.Generator) -> list[Edge]:
@@ -80,7 +93,24 @@ def _draw(
     for each in connections:
         z += values[each.source] @ each.weights
     a = layer.function(z, layer.effective_alpha)
-    return _awkwardness(layer, z, a), layer, connections, a
+    return _awkwardness(layer, z, a), layer, connections, z
+
+
+def _calmed(
+    connections: list[Connection], values: list[Array], z: Array
+) -> tuple[list[Connection], Array]:
+    """Change weights, from the loudest sender down, until each sum is small. Also the new sums."""
+    calmed = []
+    for each in connections:
+        weights, sent = each.weights.copy(), values[each.source]
+        for sender in np.argsort(-np.abs(sent), kind="stable"):
+            is_large = each.present[sender] & (np.abs(z) > _LARGEST_SATURATING_SUM)
+            rest = z - sent[sender] * weights[sender]
+            best = np.abs(rest[:, None] + sent[sender] * _GENTLE_WEIGHTS).argmin(axis=1)
+            weights[sender, is_large] = _GENTLE_WEIGHTS[best[is_large]]
+            z = rest + sent[sender] * weights[sender]
+        calmed.append(each.with_weights(weights))
+    return calmed, z
 
 
 def _awkwardness(layer: Layer, z: Array, a: Array) -> float:

@@ -187,8 +187,8 @@ def test_what_is_shown_works_out_within_its_rounding(notation, drawn, decimals, 
     [
         (Notation.BY_HAND, None, "z = W¹·x + bias"),
         (Notation.ROW_VECTOR, None, "z¹ = a⁰ W¹ + b¹"),
-        (Notation.ROW_VECTOR, 1, "z¹₂ = Σ_j a_j^0 w_j2^1 + b¹₂"),
-        (Notation.INDEXED, None, "z_k^[1] = Σ_j w_jk^[1] a_j^[0] + b_k^[1]"),
+        (Notation.ROW_VECTOR, 1, "z¹₂ = Σⱼ a⁰ⱼ w¹ⱼ₂ + b¹₂"),
+        (Notation.INDEXED, None, "zₖ[1] = Σⱼ wⱼₖ[1] aⱼ[0] + bₖ[1]"),
     ],
 )
 def test_each_notation_writes_its_own_rule(notation, index, rule):

@@ -50,8 +50,8 @@ class BackwardBar(QFrame):
         self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.apply = Button("Apply", partial(operations.apply_step, editor), tip=_APPLY_TIP)
         self.clear = Button(
-            on_click=partial(operations.clear_target, editor),
-            icon_name="close",
+            "Clear",
+            partial(operations.clear_target, editor),
             tip="Clear the target",
             role="quiet",
         )
@@ -85,6 +85,8 @@ class BackwardBar(QFrame):
         is_applied = descent is not None and descent.led_to(document.network)
         self._change = _loss_change(descent, document.decimals) if descent and is_applied else ""
         self._refresh()
+        if descent and is_applied and document.network is not descent.trace.network:
+            self._stepper.leave()  # or Math would preview a second step beside this one's losses
 
     def _refresh(self) -> None:
         document = self._editor.document

@@ -19,7 +19,7 @@ from nnstudio.ui.weights.entry import FIELD_STYLE, FieldDelegate, Index
 from nnstudio.ui.widgets.basics import tooltip
 from nnstudio.ui.widgets.fields import NumberField, TextField
 
-CELL_TEXT_SIZE = 12
+CELL_TEXT_SIZE = 11
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _EDITABLE = (Role.CASES, Role.WEIGHTS, Role.BIASES)

@@ -36,7 +36,8 @@ class MatrixLine(QScrollArea):
         self._slots: list[_Slot] = []  # reused, so that none goes within its own event handler
         self.tables: list[FlowTable] = []
         self._is_scrolling = False
-        self._layout = row(None, gap=1)
+        self._layout = row(gap=0)
+        self._layout.addStretch(0)
         content = QWidget()
         content.setLayout(self._layout)
         self.setWidget(content)
@@ -51,12 +52,13 @@ class MatrixLine(QScrollArea):
         for at, (sign, matrix) in enumerate(flow.terms):
             slot = self._slots[at]
             slot.sign.setText(sign.replace("·", "•"))
-            slot.sign.setContentsMargins(0, _SIGN_DROP - _TEXT_LINE * sign.count("\n"), 0, 0)
+            slot.sign.setContentsMargins(1, _SIGN_DROP - _TEXT_LINE * sign.count("\n"), 1, 0)
             size = f"<span style='color:{theme.colours.muted.name()}'>{matrix.size}</span>"
             slot.title.setText(f"<b>{matrix.symbol}</b>&nbsp; {size}")
             row_titles = is_input or at == 0 or sign == "·"
             slot.table.show_matrix(matrix, picked, in_full=is_input, row_titles=row_titles)
             slot.box.setMaximumWidth(max(slot.table.maximumWidth(), slot.title.sizeHint().width()))
+            self._layout.setStretchFactor(slot.box, slot.table.needed_width)
         for at, slot in enumerate(self._slots):
             slot.box.setVisible(at < len(flow.terms))
             slot.sign.setVisible(at < len(flow.terms) and bool(slot.sign.text()))
@@ -81,7 +83,7 @@ class MatrixLine(QScrollArea):
         stack.addStretch(0)
         box.setLayout(stack)
         self._layout.insertWidget(self._layout.count() - 1, sign)
-        self._layout.insertWidget(self._layout.count() - 1, box, 1000)  # the blank end comes last
+        self._layout.insertWidget(self._layout.count() - 1, box)  # the blank end comes last
         table.picked.connect(self.picked)
         table.removal_asked.connect(self.removal_asked)
         table.paste_asked.connect(self.paste_asked)

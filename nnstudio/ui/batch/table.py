@@ -13,8 +13,8 @@ from nnstudio.ui.theme import font
 from nnstudio.ui.weights.entry import belongs_to_table, drop_typing
 
 _ROW_HEIGHT = 19
-_PADDING = 9
-_NARROWEST, _WIDEST = 24, 140
+_PADDING = 4
+_NARROWEST, _WIDEST = 14, 140
 _MEASURED = 8  # rows and columns looked at to size the cells
 _SCROLL_BAR = 10
 
@@ -40,7 +40,7 @@ class FlowTable(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
-            header.setMinimumSectionSize(_ROW_HEIGHT)
+            header.setMinimumSectionSize(_NARROWEST)
             header.setStyleSheet(f"::section {{ padding: 0; font-size: {CELL_TEXT_SIZE}px }}")
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
             header.sectionClicked.connect(self._pick_header)
@@ -59,6 +59,11 @@ class FlowTable(QTableView):
         """The one that runs over the samples or senders, then the one over the neurons."""
         bars = self.verticalScrollBar(), self.horizontalScrollBar()
         return bars[::-1] if self.matrix.is_turned else bars
+
+    @property
+    def needed_width(self) -> int:
+        """To show every column."""
+        return self.maximumWidth() - _SCROLL_BAR
 
     def show_matrix(
         self, matrix: Matrix, picked: Container[int], *, in_full: bool, row_titles: bool

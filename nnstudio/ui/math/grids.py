@@ -16,6 +16,7 @@ _TIGHT_ROW, _LOWEST_ROW, _TALLEST_ROW = 16, 18, 34
 _FEWEST, _MOST = 3, 10  # rows or columns
 _WIDEST_CELL, _WIDEST_NAME, _WIDEST_CAPTION = 130, 150, 110
 _BETWEEN = 3  # blocks in a stack
+_APART = 12  # captions with no sign between them
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,10 @@ def _place(blocks: Sequence[Block], area: QRectF, cells: _Cells) -> list[Box]:
         else:
             groups.append([block])
     stacks = [_Stack(group, cells) for group in groups]
-    starts, width = [], 0
+    starts, width, apart = [], 0, 0
     for stack in stacks:  # the labels of a stack's lower rows go beneath what precedes it
-        starts.append(max(width + stack.gap, round(stack.margin)))
+        starts.append(max(width + (stack.gap or apart), round(stack.margin)))
+        apart = _APART if stack.blocks[0].boxed else 0
         width = starts[-1] + stack.width
     room = area.height() - _CAPTION
     fitting = ((room - _BETWEEN * len(stack.labels)) // stack.rows for stack in stacks)

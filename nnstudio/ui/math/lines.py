@@ -19,7 +19,8 @@ from nnstudio.explain.steps import Explanation
 from nnstudio.ui.math.boxes import Box, atom_width, elided
 from nnstudio.ui.text import text_width
 
-LEADING, _FRACTION_LEADING = 1.4, 2.7
+LEADING, _SCRIPTED_LEADING = 1.4, 1.8
+_SHARED = 0.1  # of their leading, by the two parts of a fraction
 _BREAKS = (PLUS, " ", " − ")
 _INDENT = Atom("   ")
 _MARGIN = 3  # beside a fraction's bar
@@ -50,7 +51,7 @@ def set_lines(
 
 
 def line_height(line: Line, size: int) -> float:
-    return size * (_FRACTION_LEADING if Fraction in map(type, line) else LEADING)
+    return size * max(map(_leading, line), default=LEADING)
 
 
 def line_width(line: Iterable[Piece], size: int) -> float:
@@ -78,10 +79,20 @@ def _place_fraction(
     for term, side in ((fraction.numerator, -1), (fraction.denominator, 1)):
         line = list(atoms(term))
         inset = (width - line_width(line, size)) / 2
-        centre = middle + side * size * LEADING / 2
+        centre = middle + side * size * _part_leading(fraction) / 2
         yield from place_line(line, QRectF(left + inset, centre, width - inset, 0), size)
     ink = Atom("", Role.ASIDE if line[0].role is Role.ASIDE else Role.PLAIN)
     yield Box(ink, QRectF(left + 1, round(middle), width - 2, 0), size, is_bar=True)
+
+
+def _leading(piece: Piece) -> float:
+    if isinstance(piece, Fraction):
+        return 2 * _part_leading(piece) - _SHARED
+    return _SCRIPTED_LEADING if piece.sub and piece.sup else LEADING
+
+
+def _part_leading(fraction: Fraction) -> float:
+    return max(map(_leading, (*atoms(fraction.numerator), *atoms(fraction.denominator))))
 
 
 def _muted(piece: Piece) -> Piece:

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
+from nnstudio.document.document import Document
 from nnstudio.explain.formula import Role
 from nnstudio.explain.steps import Room
 from nnstudio.explain.working import Working
@@ -47,6 +48,8 @@ class MathPanel(QWidget):
         self._pointed: Part | None = None  # here, where the cells must then hold still
         self._pressed: Box | None = None
         self._keeps_page = False  # the panel itself is changing the selection
+        self._step_leads = False  # a step was taken since the selection was made
+        self._question = _question(editor.document)
         self._magnification = 1.0
         self.setAccessibleName("Math")
         self.setMinimumSize(360, 130)
@@ -104,9 +107,10 @@ class MathPanel(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         editor, sheet = self._editor, self.sheet
+        selection = () if self._step_leads else editor.selection
         with QPainter(self) as painter:
             painter.scale(self._magnification, self._magnification)
-            paint_boxes(painter, sheet.boxes, theme.colours, {editor.hover, *editor.selection})
+            paint_boxes(painter, sheet.boxes, theme.colours, {editor.hover, *selection})
             if sheet.curve:
                 sheet.curve.paint(painter)
 
@@ -133,7 +137,8 @@ class MathPanel(QWidget):
         self._editor.select([part])
         if not self._keeps_page:
             self._follow_selection()  # even if it was selected before the last step
-        self._keeps_page = False
+        self._keeps_page = self._step_leads = False
+        self.update()
         if is_blank:
             self._type_into(box)
 
@@ -178,15 +183,20 @@ class MathPanel(QWidget):
         self._subject = subject if isinstance(subject, Subject) else None
         self._sought = sought if isinstance(sought, Edge) else None
         self._network, self._pressed = self._editor.network, None
+        asked, self._question = self._question, _question(self._editor.document)
+        if self._question not in (None, asked) and self._stepper.step:
+            self._stepper.leave()  # so that the blank is explained, not the step
         self._invalidate()
 
     def _follow_step(self) -> None:
         if self._stepper.step != self._step:
             self._step, self._sought = self._stepper.step, None
             self._subject = None if self._step else self._selected()
+            self._step_leads = self._step is not None
         self._invalidate()
 
     def _follow_selection(self) -> None:
+        self._step_leads = False
         if not self._keeps_page:
             part, step = self._selected(), self._stepper.step
             layer = part.target if isinstance(part, Edge) else part and part.layer
@@ -246,3 +256,8 @@ class MathPanel(QWidget):
             is_done = bool(subject) or self._stepper.travel == 1
             return arithmetic(working, content, area, self._fits, with_results=is_done)
         return overview(document, working, area, self._fits)
+
+
+def _question(document: Document) -> object:
+    """What changes when an exercise begins or gets new numbers, but not as it is answered."""
+    return document.exercise and (document.exercise.hide, document.exercise.seed)

@@ -14,7 +14,16 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.practice.answering import current_blank, show_me
 from nnstudio.ui.practice.export import export_worksheet
 from nnstudio.ui.theme import SPACE
-from nnstudio.ui.widgets.basics import Button, Label, column, restyle, row, rule, tooltip
+from nnstudio.ui.widgets.basics import (
+    Button,
+    Label,
+    column,
+    magnify_text,
+    restyle,
+    row,
+    rule,
+    tooltip,
+)
 
 
 class PracticeBar(QFrame):
@@ -55,10 +64,15 @@ class PracticeBar(QFrame):
         line.setStretch(1, 1)
         line.setContentsMargins(3 * SPACE, 0, SPACE, 0)
         self.setLayout(column(line, rule(), gap=0))
-        self.setFixedHeight(10 * SPACE)  # two lines of a hint, so that the canvas never jumps
+        self.magnify(1)
         editor.changed.connect(self._refresh)
         editor.selection_changed.connect(self._refresh)
         self._refresh()
+
+    def magnify(self, factor: float) -> None:
+        magnify_text(self, factor)
+        # Two lines of a hint, so that the canvas never jumps.
+        self.setFixedHeight(round(10 * SPACE * factor))
 
     def _refresh(self) -> None:
         document = self._editor.document

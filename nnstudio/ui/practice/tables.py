@@ -88,7 +88,7 @@ class Tables:
             signs = ("+" if tables else "", "×")[:: 1 if self._in_columns else -1]
             name, source = symbols.matrix(*connection.ends), connection.source
             weights = self._matrix(signs[0], name, Kind.WEIGHT, connection)
-            values = self._neurons(signs[1], symbols.a(source), Kind.ACTIVATION, source)
+            values = self._received(signs[1], source)
             tables += (weights, values) if self._in_columns else (values, weights)
         if network.layers[layer].bias is not None:
             biases = map(network.layers[layer].bias_of, range(network.sizes[layer]))
@@ -112,6 +112,14 @@ class Tables:
                 name = Atom(f"∂L/∂{matrix.text}", sub=matrix.sub, sup=matrix.sup)
                 tables.append(self._matrix("→", name, Kind.GRADIENT, connection))
         return tables
+
+    def _received(self, sign: str, layer: int) -> Table:
+        """A blank has its one box where it is computed. Here it goes by its symbol."""
+        cells = [
+            self._cell(Kind.ACTIVATION, Neuron(layer, at)) or self._document.names.symbol(layer, at)
+            for at in range(self._document.network.sizes[layer])
+        ]
+        return self._vector(sign, self._symbols.a(layer), cells)
 
     def _neurons(self, sign: str, name: Atom, kind: Kind, layer: int) -> Table:
         indices = range(self._document.network.sizes[layer])

@@ -25,9 +25,10 @@ from nnstudio.ui.theme import LIGHT
 
 MAX_VARIANTS = 40
 _MOST_LAYERS, _MOST_NEURONS, _MOST_WEIGHTS = 8, 12, 400
-_FIGURE_HEIGHT, _SMALLEST_FIGURE = 300, 190
+_FIGURE_HEIGHT, _SMALLEST_FIGURE = 380, 270
 _HEADING, _GAP = 24, 12
 _KEY_TEXT = 12
+_PRINT = replace(LIGHT, muted=LIGHT.text, faint=LIGHT.muted)  # greys fade on paper
 
 
 def check_fits_paper(document: Document) -> None:
@@ -105,6 +106,7 @@ def _topics(document: Document) -> Iterator[tuple[str, str, list[Table]]]:
 def _task(document: Document) -> str:
     veil = document.veil
     sentences = [f"Find the missing {listing(veil.open_kinds)}, and write them in the empty boxes."]
+    sentences.append("The ? marks in the diagram need no answer.")
     if veil.hides_any(Kind.WEIGHT):
         sentences.append("A missing weight follows from the sum z that it goes into.")
     sentences.append(f"Where you need to, round to {count_of(document.decimals, 'decimal')}.")
@@ -114,7 +116,7 @@ def _task(document: Document) -> str:
 def _figure(paper: Paper, document: Document, tallest: float) -> None:
     bounds = Diagram(document).bounds
     height = min(tallest, bounds.height() * min(1, paper.width / bounds.width()))
-    draw_figure(paper.painter, document, paper.take(height, _GAP), LIGHT)
+    draw_figure(paper.painter, document, paper.take(height, _GAP), _PRINT)
 
 
 @dataclass(frozen=True)
@@ -158,7 +160,7 @@ class _Section:
 def _answers(paper: Paper, document: Document) -> None:
     solved = practice.end(document)
     assert solved.current_trace is not None  # there are blanks, so there are layers
-    _figure(paper, solved, 0.8 * _FIGURE_HEIGHT)
+    _figure(paper, solved, _SMALLEST_FIGURE)
     working = Working(
         solved.current_trace, solved.names, solved.decimals, solved.encoding, solved.current_case
     )

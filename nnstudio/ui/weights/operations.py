@@ -40,16 +40,18 @@ def is_frozen(editor: Editor) -> bool | None:
 
 def set_to(editor: Editor, value: float, *, weights: bool = True, biases: bool = True) -> None:
     edit = partial(bulk.set_to, value=value, weights=weights, biases=biases)
-    _apply(editor, "Set weights" if weights else "Set biases", edit)
+    if not weights or _spares_blanks(editor):
+        _apply(editor, "Set weights" if weights else "Set biases", edit)
 
 
 def round_to(editor: Editor, decimals: int) -> None:
-    _apply(editor, "Round weights", partial(bulk.round_to, decimals=decimals))
+    if _spares_blanks(editor):
+        _apply(editor, "Round weights", partial(bulk.round_to, decimals=decimals))
 
 
 def prune(editor: Editor, size: float) -> None:
     before = editor.network.weight_count
-    if _apply(editor, "Prune weights", partial(bulk.prune, size=size)):
+    if _spares_blanks(editor) and _apply(editor, "Prune weights", partial(bulk.prune, size=size)):
         editor.announced.emit(f"Removed {count_of(before - editor.network.weight_count, 'edge')}.")
 
 
@@ -75,6 +77,18 @@ def freeze(editor: Editor, frozen: bool) -> None:
     elif _apply(editor, verb, partial(bulk.freeze, frozen=frozen)):
         done = f"{'Froze' if frozen else 'Unfroze'} {describe(able)}."
         editor.announced.emit(done if len(able.biases) == len(values.biases) else f"{done} {rule}")
+
+
+def _spares_blanks(editor: Editor) -> bool:
+    """Refuses if a hidden weight is covered: what became of it would give it away."""
+    hidden = editor.document.veil.hidden_weights
+    masks = covered(editor).weights if hidden else {}
+    for edge in hidden:
+        mask = masks.get((edge.source, edge.target))
+        if mask is not None and mask[edge.sender, edge.receiver]:
+            editor.refused.emit("That would give a hidden weight away. Find it first.")
+            return False
+    return True
 
 
 def _apply(editor: Editor, label: str, edit: Callable[[Network, Sequence[Part]], Network]) -> bool:

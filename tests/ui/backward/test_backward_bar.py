@@ -42,6 +42,7 @@ def test_the_published_step_is_one_click_and_one_undo(window):
     click(bar, "Apply")
     np.testing.assert_allclose(weights(window), case["new_weights"], atol=TOLERANCE, rtol=0)
     assert bar.status.text() == "L: 0.29837 → 0.29103"
+    assert window.stepper.step is None
     press(window, "Ctrl+Z")
     assert (weights(window), bar.status.text()) == (old, "L ≈ 0.2984")
 
@@ -56,7 +57,7 @@ def test_setting_and_clearing_the_target_keep_the_position(window):
     assert (stepper.step.phase, stepper.known_deltas(2)) == (Phase.LOSS, 0)
     stepper.seek(8)
     assert (stepper.known_deltas(2), stepper.known_deltas(1)) == (1, 0)
-    click(window.backward_bar, "Clear the target")
+    click(window.backward_bar, "Clear")
     assert (stepper.position, stepper.count, window.backward_bar.isVisible()) == (6, 6, False)
 
 

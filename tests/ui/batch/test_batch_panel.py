@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QApplication
 from nnstudio.document import practice
 from nnstudio.document.document import Document
 from nnstudio.document.learning import network_for
+from nnstudio.document.storage import load
 from nnstudio.explain.quantities import Kind
 from nnstudio.explain.timeline import Grain, Phase, Step
+from nnstudio.locations import resource
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Edge, Neuron, value_of
@@ -158,3 +160,12 @@ def test_matrices_over_the_same_samples_scroll_together(window, panel):
     press(window, "PgDown")
     assert sums.rowAt(0) == inputs.rowAt(0) > 0
     assert weights.rowAt(0) == 0
+
+
+def test_every_column_of_iris_shows_in_a_small_window(window, panel):
+    window.resize(1280, 720)
+    iris = load(resource("examples", "iris.json"))
+    window.editor.open(replace(iris, notation=Notation.ROW_VECTOR, batch=()))
+    window.tabs.setCurrentWidget(panel)
+    QTest.qWait(1)
+    assert [table.horizontalScrollBar().maximum() for table in panel.line.tables] == [0] * 5

@@ -249,3 +249,12 @@ def test_a_click_on_a_blank_takes_an_answer(qtbot, editor, stepper, panel):
     type_in(qtbot, panel, "26")
     assert not editor.document.veil.hides(Quantity(Kind.SUM, Neuron(1, 0)))
     assert "= 26" in written(panel)
+
+
+def test_a_step_takes_the_outline_from_the_selection(panel, editor, stepper):
+    stepper.last()
+    unselected = panel.grab().toImage()
+    stepper.leave()
+    editor.select([Neuron(1, 0)])
+    stepper.last()
+    assert panel.grab().toImage() == unselected

@@ -9,11 +9,13 @@ from nnstudio.document import learning, practice
 from nnstudio.document.document import Document
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.building import dense
+from nnstudio.network.edits import set_activation
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Edge, Neuron, WholeConnection, value_of
 from nnstudio.ui.practice.answering import submit
 from nnstudio.ui.practice.tables import Tables
+from nnstudio.ui.weights import operations as weights
 from tests.support.gui import answering, click, control, pick_file, texts, type_into
 
 FORWARD = (Kind.SUM, Kind.ACTIVATION)
@@ -117,3 +119,44 @@ def test_a_network_too_large_for_paper_is_refused(window):
     with answering("OK") as seen:
         click(window.practice_bar, "Worksheet…")
     assert "room for 12 neurons" in seen[0]
+
+
+def test_beginning_and_new_numbers_leave_stepping_but_answering_does_not(window, lesson):
+    editor, stepper = window.editor, window.stepper
+    editor.open(lesson)
+    stepper.last()
+    editor.apply("Practice", lambda old: practice.begin(old, FORWARD))
+    assert stepper.step is None
+    stepper.last()
+    click(window.practice_bar, "Show me")
+    assert stepper.step is not None
+    click(window.practice_bar, "New numbers")
+    assert stepper.step is None
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "softmax", "tanh"])
+def test_new_numbers_keep_sums_small_before_a_saturating_activation(activation):
+    network = set_activation(dense([4, 5, 3]), 2, activation)
+    document = practice.begin(Document(network), FORWARD)
+    for seed in range(1, 25):
+        assert np.abs(practice.variant(document, seed).current_trace.z[2]).max() <= 4
+
+
+@pytest.mark.parametrize("edit", [weights.set_to, weights.round_to, weights.prune])
+def test_bulk_edits_do_not_give_a_hidden_weight_away(window, lesson, edit):
+    editor, refusals = window.editor, []
+    editor.open(practice.begin(lesson, [Kind.WEIGHT], [EDGE]))
+    editor.refused.connect(refusals.append)
+    before = editor.document
+    edit(editor, 8)
+    assert (editor.document is before, len(refusals)) == (True, 1)
+    editor.select([Edge(0, 1, 1, 0)])
+    edit(editor, 8)
+    assert len(refusals) == 1
+
+
+def test_a_worksheet_has_one_box_for_each_blank():
+    document = practice.begin(Document(dense([2, 3, 1])), FORWARD)
+    tables = [table for layer in (1, 2) for table in Tables(document).forward(layer)]
+    boxes = sum(cell is None for table in tables for row in table.rows for cell in row)
+    assert boxes == document.veil.blank_count
