@@ -1,23 +1,49 @@
 """Training a document, and undoing that."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
 from nnstudio.document.learning import job_for, progress_of, with_data, with_settings
 from nnstudio.network.arrays import Array
 from nnstudio.network.parameters import with_trained
-from nnstudio.training.progress import Progress
 from nnstudio.training.rewinding import rewind
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.trainer import Trainer
 
 
+@dataclass(frozen=True)
+class Finished:
+    """`stopped` says which stopping rule ended the run. It is "" if none did."""
+
+    document: Document
+    epochs: int
+    stopped: str
+
+
 def with_training(document: Document, vector: Array, curve: Array) -> Document:
     """Take a trainer's weights and loss curve."""
-    progress = Progress(progress_of(document).start, curve)
-    return replace(document, network=with_trained(document.network, vector), progress=progress)
+    network = with_trained(document.network, vector)
+    progress = progress_of(document).advanced(
+        curve, network, before=document.network, settings=document.training
+    )
+    return replace(document, network=network, progress=progress)
+
+
+def run(document: Document, on_epoch: Callable[[], object] | None = None) -> Finished:
+    """One run, with the document's own data and settings."""
+    from threadpoolctl import threadpool_limits
+
+    trainer, epochs = Trainer(job_for(document)), 0
+    with threadpool_limits(1):  # as in the window's worker, so that sums round in the same way
+        while epochs < document.training.epochs and not trainer.stopped:
+            trainer.run_epoch()
+            epochs += 1
+            if on_epoch:
+                on_epoch()
+    trained = with_training(document, trainer.vector, trainer.recorder.curve)
+    return Finished(trained, epochs, trainer.stopped)
 
 
 def train(
@@ -28,27 +54,27 @@ def train(
     on_epoch: Callable[[], object] | None = None,
     **changes: object,
 ) -> Document:
-    """Run `epochs` more epochs, as in `train(document, "iris", epochs=100)`.
+    """Run up to `epochs` more epochs, as in `train(document, "iris", epochs=100)`.
 
     The data and the settings default to the document's own; keywords change single settings.
     Raises `StudioError` if the data does not fit the network, or the loss stops being finite.
     """
-    from threadpoolctl import threadpool_limits
-
     document = with_data(document, data) if data else document
     document = with_settings(replace(document, training=settings or document.training), **changes)
-    trainer = Trainer(job_for(document))
-    with threadpool_limits(1):  # as in the window's worker, so that sums round in the same way
-        for _ in range(document.training.epochs):
-            trainer.run_epoch()
-            if on_epoch:
-                on_epoch()
-    return with_training(document, trainer.vector, trainer.recorder.curve)
+    return run(document, on_epoch).document
+
+
+def can_reset(document: Document) -> bool:
+    return document.progress is not None and not document.progress.is_reset
 
 
 def reset(document: Document) -> Document:
-    """Go back to the weights from before training. Later changes of shape and names stay."""
-    if document.progress is None:
+    """Go back to the weights from before training. Later changes of shape and names stay.
+
+    The loss curve is kept as an earlier run, to compare the next one with.
+    """
+    if not can_reset(document):
         return document
-    network = rewind(document.network, document.progress.start)
-    return replace(document, network=network, progress=None)
+    progress = progress_of(document)
+    network = rewind(document.network, progress.start)
+    return replace(document, network=network, progress=progress.restarted())

@@ -64,7 +64,7 @@ class TrainingController(QObject):
 
     @property
     def can_reset(self) -> bool:
-        return self._document.progress is not None
+        return running.can_reset(self._document)
 
     @property
     def last_epoch(self) -> int | None:
