@@ -3,13 +3,24 @@
 import csv
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
+from nnstudio.data import generated
+from nnstudio.data.encoding import Picture
 from nnstudio.data.table import Table
 from nnstudio.errors import StudioError
 from nnstudio.locations import resource
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a table is generated, with its usual size and noise."""
+
+    generate: generated.Generator
+    size: int
+    noise: float
 
 
 @dataclass(frozen=True)
@@ -17,43 +28,108 @@ class DataSet:
     name: str
     title: str
     description: str
-    load: Callable[[], Table]
+    origin: Recipe | Callable[[], Table]
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return self.origin if isinstance(self.origin, Recipe) else None
 
 
 @cache
-def _xor() -> Table:
-    first, second = np.array([[0.0, 0.0, 1.0, 1.0], [0.0, 1.0, 0.0, 1.0]])
-    columns = {"x₁": first, "x₂": second, "xor": np.where(first != second, "true", "false")}
-    return Table(columns, ("xor",), needs_scaling=False)
-
-
-@cache
-def _circle() -> Table:
-    rng = np.random.default_rng(0)
-    inside = np.arange(400) % 2 == 0
-    radius = np.where(inside, rng.uniform(0, 1, inside.size), rng.uniform(1.4, 2, inside.size))
-    angle = rng.uniform(0, 2 * np.pi, inside.size)
-    x, y = (radius * [np.cos(angle), np.sin(angle)]).round(2) + 0.0
-    columns = {"x₁": x, "x₂": y, "region": np.where(inside, "inside", "around")}
-    return Table(columns, ("region",), needs_scaling=False)
-
-
-@cache
-def _iris() -> Table:
-    lines = resource("datasets", "iris.csv").read_text(encoding="utf-8").splitlines()
+def _shipped(name: str, *categories: str, picture: Picture | None = None) -> Table:
+    """A file whose last column is the class. `categories` names the others that hold words."""
+    lines = resource("datasets", f"{name}.csv").read_text(encoding="utf-8").splitlines()
+    header, *rows = csv.reader(lines)
     columns = {
-        name: np.array(cells, str if name == "species" else float)
-        for name, *cells in zip(*csv.reader(lines), strict=True)
+        title: np.array(cells, str if title in (*categories, header[-1]) else float)
+        for title, cells in zip(header, zip(*rows, strict=True), strict=True)
     }
-    return Table(columns, ("species",))
+    return Table(columns, (header[-1],), picture=picture)
 
 
-_ALL = (
-    DataSet("xor", "XOR", "The four rows of the exclusive-or truth table.", _xor),
-    DataSet("circle", "Circle", "400 generated points: a disc, and a ring around it.", _circle),
-    DataSet("iris", "Iris", "150 flowers of three species (Fisher, 1936; CC BY 4.0).", _iris),
+def _gate(name: str, outputs: str, meaning: str) -> DataSet:
+    description = f"A truth table of four rows: true when {meaning}."
+    return DataSet(name, name.upper(), description, partial(generated.gate, name, outputs))
+
+
+_POINTS = (
+    DataSet(
+        "gaussians",
+        "Two Gaussians",
+        "Two clouds of points, which a straight line can part.",
+        Recipe(generated.gaussians, 400, 0.5),
+    ),
+    DataSet(
+        "circle", "Circle", "A disc, and a ring around it.", Recipe(generated.circle, 400, 0.0)
+    ),
+    DataSet(
+        "xor-quadrants",
+        "XOR quadrants",
+        "Opposite quadrants share a class.",
+        Recipe(generated.quadrants, 400, 0.0),
+    ),
+    DataSet("moons", "Moons", "Two interlocking half circles.", Recipe(generated.moons, 400, 0.15)),
+    DataSet("spiral", "Spiral", "Two arms of 1.75 turns.", Recipe(generated.spiral, 500, 0.03)),
+    DataSet("blobs", "Three blobs", "Three clouds of points.", Recipe(generated.blobs, 450, 0.5)),
+    DataSet("paint", "Paint your own", "An empty plane to paint points on.", generated.blank),
 )
-DATA_SETS = {each.name: each for each in _ALL}
+_GATES = (
+    _gate("and", "0001", "both inputs are 1"),
+    _gate("or", "0111", "either input is 1"),
+    _gate("nand", "1110", "either input is 0"),
+    _gate("xor", "0110", "the inputs differ"),
+)
+_FUNCTIONS = tuple(
+    DataSet(name, name.capitalize(), text, Recipe(generated.sampled(function, *inputs), size, 0.1))
+    for name, text, function, inputs, size in (
+        ("line", "y = x / 2 + 1", lambda x: x / 2 + 1, ["x"], 200),
+        ("parabola", "y = x² / 4 − 1", lambda x: x * x / 4 - 1, ["x"], 200),
+        ("sine", "y = sin 2x", lambda x: np.sin(2 * x), ["x"], 200),
+        ("steps", "y jumps from −1 to 0 to 1.", lambda x: np.round(x / 2.01), ["x"], 200),
+        ("plane", "y = (x₁ + x₂) / 4", lambda a, b: (a + b) / 4, ["x₁", "x₂"], 400),
+        ("saddle", "y = x₁x₂ / 5", lambda a, b: a * b / 5, ["x₁", "x₂"], 400),
+        ("hills", "y = sin x₁ · cos x₂", lambda a, b: np.sin(a) * np.cos(b), ["x₁", "x₂"], 400),
+    )
+)
+_TABLES = (
+    DataSet(
+        "iris",
+        "Iris",
+        "150 flowers of three species (Fisher, 1936; CC BY 4.0).",
+        partial(_shipped, "iris"),
+    ),
+    DataSet(
+        "wine",
+        "Wine",
+        "The chemistry of 178 wines of three cultivars (Forina and others; CC BY 4.0).",
+        partial(_shipped, "wine"),
+    ),
+    DataSet(
+        "penguins",
+        "Penguins",
+        "333 penguins of three species (Gorman and Palmer Station; CC0).",
+        partial(_shipped, "penguins", "island", "sex"),
+    ),
+    DataSet(
+        "digits",
+        "Digits",
+        "1,797 handwritten digits of 8 × 8 pixels (Alpaydin and Kaynak; CC BY 4.0).",
+        partial(_shipped, "digits", picture=Picture(8, 8)),
+    ),
+    DataSet(
+        "weather",
+        "Made-up weather",
+        "Eight measurements of a day and four of the next. A formula made them all up.",
+        Recipe(generated.weather, 1000, 0.03),
+    ),
+)
+DATA_GROUPS = {
+    "Points to classify": _POINTS,
+    "Curves and surfaces to fit": _FUNCTIONS,
+    "Tables and pictures": _TABLES,
+    "Logic gates": _GATES,
+}
+DATA_SETS = {each.name: each for group in DATA_GROUPS.values() for each in group}
 
 
 def data_set_named(name: str) -> DataSet:

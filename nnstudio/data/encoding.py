@@ -5,7 +5,7 @@ Each input or output neuron has one feature, which says how its number is made f
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -22,6 +22,11 @@ class _Feature(
     msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="kind"
 ):
     column: str
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """All that the feature reads."""
+        return (self.column,)
 
 
 class Scaled(_Feature, frozen=True, tag="number"):
@@ -55,7 +60,40 @@ class OneHot(_Feature, frozen=True, tag="category"):
         return np.asarray(columns[self.column] == self.category, float)
 
 
-Feature = Scaled | OneHot
+class Derived(_Feature, frozen=True, tag="derived"):
+    """The column's square, its sine, or its product with the `other` column."""
+
+    function: Literal["square", "product", "sine"]
+    other: str = ""
+
+    def __post_init__(self) -> None:
+        if bool(self.other) != (self.function == "product"):
+            raise StudioError("A product needs an “other” column; a square or a sine takes none.")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column, self.other) if self.other else (self.column,)
+
+    @property
+    def label(self) -> str:
+        pattern = {"square": "{}²", "product": "{}·{}", "sine": "sin {}"}[self.function]
+        return pattern.format(*self.columns)
+
+    def encode(self, columns: Columns) -> Array:
+        values: Array = np.asarray(columns[self.column], float)
+        if self.function == "sine":
+            return np.sin(values)
+        return values * np.asarray(columns[self.other or self.column], float)
+
+
+Feature = Scaled | OneHot | Derived
+
+
+class Picture(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The input neurons are pixels, row by row from the top left."""
+
+    rows: Annotated[int, msgspec.Meta(ge=1)]
+    columns: Annotated[int, msgspec.Meta(ge=1)]
 
 
 class Encoding(
@@ -70,11 +108,12 @@ class Encoding(
     inputs: tuple[Feature, ...]
     outputs: tuple[Feature, ...]
     categories: dict[str, tuple[str, ...]] = {}
+    picture: Picture | None = None
 
     @cached_property
     def input_columns(self) -> tuple[str, ...]:
         """The columns of one case, in the order in which a user gives them."""
-        return tuple(dict.fromkeys(feature.column for feature in self.inputs))
+        return tuple(dict.fromkeys(name for each in self.inputs for name in each.columns))
 
     def encode_inputs(self, columns: Columns) -> Array:
         return np.stack([feature.encode(columns) for feature in self.inputs], axis=1)

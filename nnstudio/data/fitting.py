@@ -10,6 +10,7 @@ from nnstudio.network.arrays import Indices
 def fit_encoding(table: Table, train_rows: Indices, output_count: int = 0) -> Encoding:
     """Standardise numbers by the training rows alone, and give each category a neuron.
 
+    Pixels are all divided by the brightest, so that they stay a picture.
     Two classes share one output, unless `output_count` asks for two.
     """
     return _encoding(table, train_rows if table.needs_scaling else None, output_count)
@@ -24,9 +25,9 @@ def suits(encoding: Encoding, table: Table) -> bool:
     """Whether the table has all that the encoding reads, and each class has its output."""
     for features, names in ((encoding.inputs, table.inputs), (encoding.outputs, table.targets)):
         for feature in features:
-            is_category = feature.column in table.categories
-            if feature.column not in names or is_category != isinstance(feature, OneHot):
-                return False
+            for name in feature.columns:
+                if name not in names or (name in table.categories) != isinstance(feature, OneHot):
+                    return False
     if table.class_column is None:
         return True
     known = set(table.categories[table.class_column])
@@ -35,12 +36,18 @@ def suits(encoding: Encoding, table: Table) -> bool:
 
 
 def _encoding(table: Table, scale_by: Indices | None, output_count: int) -> Encoding:
+    brightest = None
+    if table.picture and scale_by is not None:
+        brightest = max(float(table.columns[name][scale_by].max()) for name in table.inputs)
+
     def features(names: tuple[str, ...]) -> Iterator[Feature]:
         for name in names:
             if name in table.categories:
                 yield from (OneHot(name, each) for each in table.categories[name])
             elif scale_by is None:
                 yield Scaled(name)
+            elif brightest is not None and name in table.inputs:
+                yield Scaled(name, scale=brightest or 1.0)
             else:
                 values = table.columns[name][scale_by]
                 yield Scaled(name, _short(values.mean()), _short(values.std()) or 1.0)
@@ -48,7 +55,10 @@ def _encoding(table: Table, scale_by: Indices | None, output_count: int) -> Enco
     outputs = tuple(features(table.targets))
     if table.class_column and len(outputs) == 2 and output_count != 2:
         outputs = outputs[1:]
-    return Encoding(tuple(features(table.inputs)), outputs, dict(table.categories))
+    inputs = (*features(table.inputs), *table.derived)
+    used = {feature.column for feature in (*inputs, *outputs)}
+    categories = {name: values for name, values in table.categories.items() if name in used}
+    return Encoding(inputs, outputs, categories, table.picture)
 
 
 def _short(value: float) -> float:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nnstudio.data.chance import chance
 from nnstudio.data.table import Table
-from nnstudio.network.arrays import Indices
+from nnstudio.network.arrays import Indices, Mask
 
 FEWEST_ROWS_TO_SPLIT = 20  # a truth table needs every row to mean what it does
 
@@ -14,6 +15,10 @@ FEWEST_ROWS_TO_SPLIT = 20  # a truth table needs every row to mean what it does
 class Split:
     train: Indices
     test: Indices
+
+    @classmethod
+    def of(cls, is_test: Mask) -> "Split":
+        return cls(np.flatnonzero(~is_test), np.flatnonzero(is_test))
 
 
 def can_split(table: Table) -> bool:
@@ -24,10 +29,10 @@ def split(table: Table, test_fraction: float, seed: int) -> Split:
     """Each class gives up the same share of its rows, and keeps at least one to train on."""
     is_test = np.zeros(len(table), bool)
     if can_split(table):
-        order = np.random.default_rng(seed).permutation(len(table))
+        order = chance(seed).permutation(len(table))
         groups = [order]
         if name := table.class_column:
             groups = [order[table.columns[name][order] == each] for each in table.categories[name]]
         for rows in groups:
             is_test[rows[: min(round(len(rows) * test_fraction), len(rows) - 1)]] = True
-    return Split(np.flatnonzero(~is_test), np.flatnonzero(is_test))
+    return Split.of(is_test)

@@ -135,12 +135,13 @@ class Document:
         if not (old.layers and network.layers):
             return replace(edited, case=(), target=(), batch=(), encoding=None, progress=None)
         ends = [(old.layers[at], network.layers[at]) for at in (0, -1)]
-        if all(was.neuron_keys == now.neuron_keys for was, now in ends):
+        if all(_same_neurons(*pair) for pair in ends):
             return edited
         encoding = self.encoding and msgspec.structs.replace(
             self.encoding,
             inputs=_follow(self.encoding.inputs, *ends[0], "input"),
             outputs=_follow(self.encoding.outputs, *ends[1], "output"),
+            picture=self.encoding.picture if _same_neurons(*ends[0]) else None,
         )
         inputs: list[Sequence[Hashable]] = [layer.neuron_keys for layer in ends[0]]
         if self.encoding and encoding:
@@ -149,10 +150,15 @@ class Document:
         return replace(
             edited,
             encoding=encoding,
+            data=self.data.within(encoding) if self.data and encoding else self.data,
             case=_carried(self.case, inputs[0], inputs[1], 1.0),
             batch=tuple(_carried(case, inputs[0], inputs[1], 1.0) for case in self.batch),
             target=_carried(self.target, outputs[0], outputs[1], 0.0),
         )
+
+
+def _same_neurons(old: Layer, new: Layer) -> bool:
+    return old.neuron_keys == new.neuron_keys
 
 
 def _carried(
@@ -166,7 +172,7 @@ def _carried(
 def _follow(features: Sequence[Feature], old: Layer, new: Layer, role: str) -> tuple[Feature, ...]:
     """Each neuron keeps its feature. A new neuron stands for a plain number in a new column."""
     known = dict(zip(old.neuron_keys, features, strict=True))
-    taken = {feature.column for feature in features}
+    taken = {name for feature in features for name in feature.columns}
     numbers = range(len(features) + 1, 2 * len(features) + new.size + 1)
     unused = (name for number in numbers if (name := f"{role} {number}") not in taken)
     return tuple(known.get(key) or Scaled(next(unused)) for key in new.neuron_keys)

@@ -1,20 +1,21 @@
 """Giving a document data, fitting its layers to the data, and scoring it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
 
-from nnstudio.data.encoding import Encoding
+from nnstudio.data.encoding import Derived, Encoding
 from nnstudio.data.fitting import fit_encoding, plain_encoding, suits
 from nnstudio.data.source import DataSource
+from nnstudio.data.splitting import Split
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices, Seed
 from nnstudio.network.building import dense
 from nnstudio.network.edits import set_activation, with_layer
-from nnstudio.network.reshaping import insert_layer, resize_layer
+from nnstudio.network.reshaping import NEW, arrange_neurons, insert_layer, resize_layer
 from nnstudio.network.trace import predict
 from nnstudio.numerals import count_of
 from nnstudio.training.job import Job, Samples
@@ -25,15 +26,43 @@ DEFAULT_HIDDEN = (8,)
 
 
 def with_data(document: Document, data: DataSource | str) -> Document:
-    """Choose what to train on. Other data starts a new loss curve; the network stays as it is."""
+    """Choose what to train on. Other data starts a new loss curve.
+
+    The network stays as it is, but that each extra feature brings or takes its own input neuron.
+    """
     if isinstance(data, str):
-        data = msgspec.structs.replace(document.data or DataSource(data), name=data)
+        data = (document.data or DataSource(data)).changed(name=data)
     if data == document.data:
         return document
     progress = document.progress
-    if progress and not (document.data and document.data.name == data.name):
+    old = document.data
+    if progress and not (old and (old.name, old.reconstruct) == (data.name, data.reconstruct)):
         progress = Progress(progress.start)
+    if data.features != (old.features if old else ()):
+        document = _with_features(document, data)
     return replace(document, data=data, progress=progress)
+
+
+def add_points(document: Document, points: Iterable[Sequence[float]], label: str) -> Document:
+    """Paint (x, y) points of one class. A class that is new gets an output neuron."""
+    data = _data_of(document)
+    new = tuple((round(float(x), 3) + 0.0, round(float(y), 3) + 0.0, label) for x, y in points)
+    painted = with_data(document, data.changed(painted=data.painted + new))
+    if _data_of(painted).table.categories == data.table.categories or misfit(document):
+        return painted
+    return fit_to_data(painted)
+
+
+def remove_points_near(document: Document, x: float, y: float, radius: float) -> Document:
+    """Erase every point within `radius`, whether it was painted or came with the data."""
+    data = _data_of(document)
+    if not data.can_paint:
+        raise StudioError("Points can be erased only from data with two inputs and classes.")
+    across, up = (data.table.columns[name] for name in data.table.axes)
+    original, painted = np.split(np.hypot(across - x, up - y) <= radius, [len(data.kept_rows)])
+    erased = tuple(sorted([*data.erased, *data.kept_rows[original].tolist()]))
+    kept = tuple(point for point, near in zip(data.painted, painted, strict=True) if not near)
+    return with_data(document, data.changed(erased=erased, painted=kept))
 
 
 def with_settings(document: Document, **changes: object) -> Document:
@@ -66,7 +95,7 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
     network = set_activation(network, last, _output_activation(encoding))
     fitted = replace(with_settings(document, loss=None), network=network, encoding=encoding)
     fitted = replace(fitted, target=(), batch=())  # they were in the old units
-    return with_sample(fitted, 0)
+    return with_sample(fitted, 0) if len(_data_of(fitted).table) else replace(fitted, case=())
 
 
 def proposed_encoding(document: Document) -> Encoding:
@@ -78,13 +107,13 @@ def proposed_encoding(document: Document) -> Encoding:
 def misfit(document: Document) -> str | None:
     """Why the input and output layers cannot take the document's data, if they cannot."""
     data, sizes = _data_of(document), document.network.sizes
+    if len(sizes) > 1 and document.encoding and suits(document.encoding, data.table):
+        return None
     needed = plain_encoding(data.table, sizes[-1] if sizes else 0)
     inputs, outputs = len(needed.inputs), len(needed.outputs)
     needs = f"{data.title} needs {count_of(inputs, 'input')} and {count_of(outputs, 'output')}"
     if len(sizes) < 2:
         return f"{needs}, but the network has {count_of(len(sizes), 'layer')}."
-    if document.encoding and suits(document.encoding, data.table):
-        return None
     if (sizes[0], sizes[-1]) != (inputs, outputs):
         return f"{needs}, but the network has {sizes[0]:,} and {sizes[-1]:,}."
     if document.encoding:
@@ -110,7 +139,7 @@ def with_sample(document: Document, row: int) -> Document:
 
 def job_for(document: Document) -> Job:
     """The document as a trainer wants it. Raises `StudioError` with whatever is in the way."""
-    split = _data_of(document).split
+    split = _split_of(_data_of(document))
     if missing := document.names.what_is_missing():
         raise StudioError(missing)
     train_rows, test_rows = _samples(document, split.train), _samples(document, split.test)
@@ -132,12 +161,38 @@ class Score:
 
 def score(document: Document) -> Score:
     data = _data_of(document)
-    split = data.split
+    split = _split_of(data)
     samples = _samples(document, split.test if len(split.test) else split.train)
     classifies = data.table.class_column is not None
     measure = accuracy if classifies else r_squared
     value = measure(predict(document.network, samples.inputs), samples.targets)
     return Score(value, classifies, len(split.test) > 0, len(samples))
+
+
+def _with_features(document: Document, data: DataSource) -> Document:
+    """Give the input layer the data's extra features, after the plain columns."""
+    encoding, table = document.encoding, data.table
+    if encoding is None or not set(encoding.input_columns) <= set(table.inputs):
+        return document  # the layers have yet to be fitted
+    inputs = (*(each for each in encoding.inputs if not isinstance(each, Derived)), *table.derived)
+    if not inputs:
+        return document
+    order = [encoding.inputs.index(each) if each in encoding.inputs else NEW for each in inputs]
+    network = arrange_neurons(document.network, 0, order, data.seed)
+    layer = network.layers[0]
+    labels = tuple(old or each.label for old, each in zip(layer.labels, inputs, strict=True))
+    network = with_layer(network, 0, replace(layer, labels=labels))
+    changed = msgspec.structs.replace(encoding, inputs=inputs)
+    edited = replace(document.with_network(network), encoding=changed)
+    if changed.input_columns != encoding.input_columns:
+        return replace(edited, case=(), batch=())
+    return replace(edited, case=document.case, batch=document.batch)
+
+
+def _split_of(data: DataSource) -> Split:
+    if not len(data.table):
+        raise StudioError("There are no points yet. Paint some on the plot first.")
+    return data.split
 
 
 def _with_new_network(document: Document, hidden: Sequence[int], seed: Seed) -> Document:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from nnstudio.data.encoding import Cell, Encoding, Feature, OneHot, Scaled
+from nnstudio.data.encoding import Cell, Derived, Encoding, Feature, OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.document.layout import Layout, Note, Offset
 from nnstudio.document.parsing import decode
@@ -176,6 +176,8 @@ def _check_encoding(document: Document) -> None:
         raise StudioError("encoding is given, but the network has no layers.")
     _check_count("encoding.inputs", len(encoding.inputs), "feature", 0, sizes[0])
     _check_count("encoding.outputs", len(encoding.outputs), "feature", len(sizes) - 1, sizes[-1])
+    if picture := encoding.picture:
+        _check_count("encoding.picture", picture.rows * picture.columns, "pixel", 0, sizes[0])
     for role, features in (("inputs", encoding.inputs), ("outputs", encoding.outputs)):
         for at, feature in enumerate(features):
             _check_feature(f"encoding.{role}[{at}]", feature, encoding)
@@ -188,6 +190,8 @@ def _check_feature(place: str, feature: Feature, encoding: Encoding) -> None:
             raise StudioError(f"{place}: encoding.categories lacks “{category}” for {column}.")
         case Scaled(column=column) if categories is not None:
             raise StudioError(f"{place} is a number, but encoding.categories lists {column}.")
+        case Derived() if not encoding.categories.keys().isdisjoint(feature.columns):
+            raise StudioError(f"{place} computes with a column that encoding.categories lists.")
         case Scaled(scale=0):
             raise StudioError(f"{place}.scale cannot be 0.")
 

@@ -6,10 +6,13 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.data.encoding import class_indices
 from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.numerals import format_number
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, restyle, row, tooltip
 from nnstudio.ui.widgets.fields import NumberField
+
+_MOST_TARGETS = 8  # more could not be read on one line
 
 
 class SamplePicker(QWidget):
@@ -21,7 +24,7 @@ class SamplePicker(QWidget):
         self.back = self._arrow("chevron-left", "Previous sample", -1)
         self.forward = self._arrow("chevron-right", "Next sample", 1)
         self.number = NumberField("Sample", whole=True)
-        self.number.setFixedWidth(10 * SPACE)
+        self.number.setFixedWidth(12 * SPACE)
         self.number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.number.setPlaceholderText("–")
         self.number.committed.connect(self._type)
@@ -32,6 +35,8 @@ class SamplePicker(QWidget):
 
     def refresh(self, document: Document) -> None:
         problem = learning.misfit(document) if document.data else "Choose a data set first"
+        if document.data and not len(document.data.table):
+            problem = "Paint some points first"
         self.setEnabled(problem is None)
         self.setToolTip(tooltip(problem or "Put a row of the data on the canvas"))
         if problem or document.data is None:
@@ -44,16 +49,20 @@ class SamplePicker(QWidget):
             self._show(None, "", "")
             return
         self._row = self._row if self._row in rows else int(rows[0])
-        target = ", ".join(map(str, table.row(self._row, table.targets)))
+        shown = (table.label_column,) if table.label_column else table.targets[:_MOST_TARGETS]
+        target = ", ".join(
+            cell if isinstance(cell, str) else format_number(cell, document.decimals)
+            for cell in table.row(self._row, shown)
+        )
         if not (encoding.classes and document.current_trace) or document.veil.hides_any():
-            self._show(self._row, target, "")
+            self._show(self._row, target, f"The data says {target}.")
             return
         picked = class_indices(document.current_trace.a[-1])[0]
         wanted = class_indices(encoding.encode_targets(table.take(rows[rows == self._row])))[0]
         tip = f"The data says {target}. The network says {encoding.classes[picked]}."
         # Before any training, a wrong answer is no cause for alarm.
         role = "error" if picked != wanted and document.progress else ""
-        self._show(self._row, target if picked == wanted else f"{target} (missed)", tip, role)
+        self._show(self._row, f"{'✓' if picked == wanted else '✗'} {target}", tip, role)
 
     def _show(self, index: int | None, answer: str, tip: str, role: str = "") -> None:
         self.number.show_value(None if index is None else index + 1)
