@@ -10,7 +10,7 @@ from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
 from nnstudio.numerals import count_of, format_brief, format_number
 from nnstudio.ui.canvas.camera import Camera
-from nnstudio.ui.canvas.geometry import FOOTER, FRAME_WIDTH, Diagram
+from nnstudio.ui.canvas.geometry import FOOTER, Diagram
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
@@ -40,6 +40,10 @@ class Captions:
         if at == 0:
             spot, text = Spot(Role.FRAME, part), count_of(layer.size, "feature")
         yield _caption(spot, QPointF(x, frame.top() + 38 * unit), elided(text, size, room), size)
+        if self._diagram.boxes[at].is_picture:
+            place = QPointF(x, frame.bottom() - FOOTER * unit / 2)
+            yield _caption(Spot(Role.CLEAR, part), place, "Clear, and draw your own", size, pad=4)
+            return
         y, count = frame.bottom() - FOOTER * unit / 2, f"{layer.size:,}"
         reach = text_width(count, size) / 2 + max(16 * unit, 12)
         yield _caption(Spot(Role.SIZE, part), QPointF(x, y), count, size)
@@ -53,7 +57,7 @@ class Captions:
         if scale < 0.44:
             return
         size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
-        room = (96 if box.is_grid else FRAME_WIDTH * self._diagram.proportions.chrome - 6) * scale
+        room = (96 if box.is_grid else (box.footprint - 6) / box.scale) * scale
         for index in neurons:
             rect = self._camera.rect(box.neuron_rect(index))
             name, (spot, wordings) = self._names.neuron(at, index), self._value_beside(at, index)

@@ -11,6 +11,7 @@ from nnstudio.document.document import Document
 from nnstudio.document.layout import LONGEST_COLUMN, Layout
 from nnstudio.network.arrays import Array, Indices
 from nnstudio.network.model import Layer, Network
+from nnstudio.ui.canvas.insets import layers_with_insets
 from nnstudio.ui.canvas.notes import note_rect
 
 HEADER = 48.0
@@ -18,6 +19,7 @@ FOOTER = 28.0
 FRAME_WIDTH = 116.0
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
 _ROOM_FOR_GRADIENTS = 100.0
+_SIDE_MARGIN = 10.0
 _LANES = 44.0  # the height of the band in which a skip connection passes over other layers
 _BEND = np.linspace(0, 1, 11)
 
@@ -30,15 +32,23 @@ class Proportions:
     half_width: float
     half_height: float
     chrome: float  # headers grow with the tallest layer, so that they stay legible when fitted
+    insets: range = range(0)  # the layers whose neurons hold a small picture
+    picture: tuple[int, int] | None = None  # the input's rows and columns, if it is one
 
     @classmethod
     def suiting(cls, document: Document) -> "Proportions":
         tallest = min(max(document.network.sizes, default=1), FULL_SIZE_NEURONS)
+        insets, picture = (
+            layers_with_insets(document),
+            document.encoding and document.encoding.picture,
+        )
+        extras = insets, (picture.rows, picture.columns) if picture else None
         if tallest > 4:
             chrome = max(1.0, tallest / 6.5)
-            return cls(62, 48 * chrome, 19, chrome)
+            return cls(62, 48 * chrome, 22 if insets else 19, chrome, *extras)
         pitch = 92 if tallest < 4 else 80
-        return cls(pitch, 28, 28, 1) if _has_short_values(document) else cls(pitch, 48, 25, 1)
+        is_round = not insets and _has_short_values(document)
+        return cls(pitch, 28, 28, 1, *extras) if is_round else cls(pitch, 48, 25, 1, *extras)
 
 
 def _has_short_values(document: Document) -> bool:
@@ -58,6 +68,8 @@ class LayerBox:
     half_height: float
     scale: float  # of its neurons, against full size
     columns: int
+    footprint: float  # the frame's width before any neuron was moved
+    is_picture: bool
 
     @property
     def is_grid(self) -> bool:
@@ -96,14 +108,10 @@ class Diagram:
         self.boxes: list[LayerBox] = []
         left = 0.0
         for at, layer in enumerate(network.layers):
-            box = _place(layer, left, document.layout, self.proportions)
+            box = _place(at, layer, left, document.layout, self.proportions)
             self.boxes.append(box)
-            width = box.body.width() + 2 * _GRID_MARGIN if box.is_grid else 0
-            left += _ROOM_FOR_GRADIENTS * self._has_target
-            left += max(width, FRAME_WIDTH * chrome) + _gap_after(network, at) * (
-                chrome if box.is_grid else math.sqrt(chrome)
-            )
-
+            gap = _gap_after(network, at) * (chrome if box.is_grid else math.sqrt(chrome))
+            left += box.footprint + gap + _ROOM_FOR_GRADIENTS * self._has_target
         self.bias_nodes = {at: self._node_under(at - 1) for at in _with_bias_nodes(document)}
 
     def _node_under(self, layer: int) -> QRectF:
@@ -217,29 +225,31 @@ def _gap_after(network: Network, layer: int) -> float:
     return 60 if edges == 1 else 104 if edges <= 4 else 128 if edges <= 12 else 150
 
 
-_GRID_MARGIN = 12.0
-
-
-def _place(layer: Layer, left: float, layout: Layout, sizes: Proportions) -> LayerBox:
-    count, chrome = layer.size, sizes.chrome
+def _place(at: int, layer: Layer, left: float, layout: Layout, sizes: Proportions) -> LayerBox:
+    count, chrome, picture = layer.size, sizes.chrome, None if at else sizes.picture
     dx, dy = layout.offset(layer.key)
     height = min(count, FULL_SIZE_NEURONS) * sizes.pitch
     columns = 1 if count <= LONGEST_COLUMN else math.ceil(math.sqrt(count / 4))
+    if picture:
+        columns, height = picture[1], 0.8 * height * picture[0] / max(picture)
     pitch = height / math.ceil(count / columns)
     is_grid = columns > 1
-    width = columns * pitch if is_grid else 2 * sizes.half_width
-    frame_width = max(FRAME_WIDTH * chrome, width + 2 * _GRID_MARGIN if is_grid else 0)
-    body = QRectF(left + dx + (frame_width - width) / 2, dy - height / 2, width, height)
+    scale = pitch / (100 if is_grid else sizes.pitch)
+    half_width, half_height = (46, 34) if is_grid else (sizes.half_width, sizes.half_height)
+    if at in sizes.insets and not is_grid:
+        half_width += half_height
+    width = columns * pitch if is_grid else 2 * half_width
+    footprint = max(FRAME_WIDTH * chrome, width + 2 * _SIDE_MARGIN)
+    body = QRectF(left + dx + (footprint - width) / 2, dy - height / 2, width, height)
     rows, places = np.divmod(np.arange(count), columns)
     centres = np.empty((count, 2))
     centres[:, 0] = body.left() + (places + 0.5) * (width / columns)
-    scale = pitch / (100 if is_grid else sizes.pitch)
     centres[:, 1] = body.top() + (rows + 0.5) * pitch + 8 * scale  # leaves room for a caption
     if not is_grid and any(key in layout.offsets for key in layer.neuron_keys):
         centres += [layout.offset(key) for key in layer.neuron_keys]
         (x0, y0), (x1, y1) = centres.min(axis=0), centres.max(axis=0)
         body = QRectF(x0 - width / 2, y0 - pitch / 2 - 8 * scale, x1 - x0 + width, y1 - y0 + pitch)
-    side = (frame_width - width) / 2
+    side = (footprint - width) / 2
     frame = body.adjusted(-side, -HEADER * chrome, side, FOOTER * chrome)
-    half_width, half_height = (46, 34) if is_grid else (sizes.half_width, sizes.half_height)
-    return LayerBox(frame, body, centres, half_width * scale, half_height * scale, scale, columns)
+    half = half_width * scale, half_height * scale
+    return LayerBox(frame, body, centres, *half, scale, columns, footprint, picture is not None)

@@ -25,6 +25,8 @@ _ADVICE = {
     Role.NOTE: (_shapes.OpenHandCursor, "Drag to move it, double-click to edit it."),
     Role.BADGE: (_shapes.PointingHandCursor, "Click to see where it comes from."),
     Role.BLANK: (_shapes.IBeamCursor, "Click to type your answer."),
+    Role.PIXEL: (_shapes.CrossCursor, "Drag to draw; with Shift, to erase."),
+    Role.CLEAR: (_shapes.PointingHandCursor, "Click to blank the picture."),
     Role.SHAPE: (_shapes.PointingHandCursor, "Click to select all its edges."),
 }
 

@@ -27,6 +27,8 @@ def spot_at(emphasis: Emphasis, point: QPointF) -> Spot | None:
     if near := neuron_near(scene, point):
         neuron, distance = near
         on_rim = not scene.is_compact(neuron.layer) and distance > -_rim_depth(scene, neuron)
+        if scene.diagram.boxes[neuron.layer].is_picture and scene.is_compact(neuron.layer):
+            return Spot(Role.PIXEL, neuron)
         is_left = point.x() < scene.neuron_rect(neuron).center().x()
         quantity = Quantity(Kind.SUM if is_left else Kind.ACTIVATION, neuron)
         if not on_rim and scene.document.veil.hides(quantity):

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
 from nnstudio.numerals import format_brief
+from nnstudio.ui.canvas.insets import draw_insets, inset_values, signed_image
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.spots import BLANK
 from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, size_to_fit
@@ -45,6 +46,9 @@ def draw_neurons(
         painter.setPen(colours.muted if index < known[0] else colours.faint)
         draw_capsule(painter, rect)
     box = scene.diagram.boxes[layer]
+    has_insets = bool(rects) and layer in scene.diagram.proportions.insets and not box.is_grid
+    if has_insets:
+        draw_insets(painter, inset_values(scene.document, layer), rects, colours)
 
     def entries(kind: Kind, values: Array, reached: int, letter: str) -> list[_Entry]:
         decimals, numbers = scene.document.decimals, values.tolist()
@@ -69,7 +73,10 @@ def draw_neurons(
         sums = entries(Kind.SUM, trace.z[layer][0], known[0], "z") if layer else []
         activations = entries(Kind.ACTIVATION, a, known[1], "a")
         size = max(10, round(15 * min(scene.camera.zoom * box.scale, 5)))
-        _write_values(painter, list(rects.values()), sums, activations, size, colours.faint)
+        if has_insets:
+            _write_beside_insets(painter, list(rects.values()), sums, activations, size)
+        else:
+            _write_values(painter, list(rects.values()), sums, activations, size, colours.faint)
 
 
 def draw_capsule(painter: QPainter, rect: QRectF) -> None:
@@ -87,23 +94,34 @@ def _write_values(
 ) -> None:
     """z on the left and a on the right or, if the layer's numbers are too long, a alone."""
 
-    def write(centre: QPointF, entry: _Entry, width: float) -> None:
-        if (fitted := size_to_fit(entry.text, size, width, entry.bold)) >= SMALLEST_TEXT:
-            draw_centred(painter, centre, entry.text, fitted, entry.ink, entry.bold)
-
     half = rects[0].width() / 2
     longest = max((entry.text for entry in sums + activations), key=len)
     if not sums or half < 13 or size_to_fit(longest, size, 0.88 * half, True) < SMALLEST_TEXT:
         for rect, entry in zip(rects, activations, strict=True):
-            write(rect.center(), entry, rect.width() - 6)
+            _write(painter, rect.center(), entry, size, rect.width() - 6)
         return
     centres, reach = [rect.center() for rect in rects], QPointF(0, rects[0].height() / 2 - 1)
     painter.setPen(divider)
     painter.drawLines([QLineF(centre - reach, centre + reach) for centre in centres])
     aside = QPointF(0.48 * half, 0)
     for centre, z, a in zip(centres, sums, activations, strict=True):
-        write(centre - aside, z, 0.88 * half)
-        write(centre + aside, a, 0.88 * half)
+        _write(painter, centre - aside, z, size, 0.88 * half)
+        _write(painter, centre + aside, a, size, 0.88 * half)
+
+
+def _write_beside_insets(
+    painter: QPainter, rects: list[QRectF], sums: list[_Entry], activations: list[_Entry], size: int
+) -> None:
+    room = (rects[0].width() - rects[0].height()) / 2
+    aside = QPointF(rects[0].height() / 2 + 0.47 * room, 0)
+    for entries, shift in ((sums, -aside), (activations, aside)):
+        for rect, entry in zip(rects, entries, strict=False):
+            _write(painter, rect.center() + shift, entry, size, 0.88 * room)
+
+
+def _write(painter: QPainter, centre: QPointF, entry: _Entry, size: int, width: float) -> None:
+    if (fitted := size_to_fit(entry.text, size, width, entry.bold)) >= SMALLEST_TEXT:
+        draw_centred(painter, centre, entry.text, fitted, entry.ink, entry.bold)
 
 
 def _tints(activations: Array, known: int, least_scale: float) -> Array:
@@ -119,16 +137,12 @@ def _draw_strip(
 ) -> None:
     box = scene.diagram.boxes[layer]
     rows = math.ceil(len(tints) / box.columns)
-    shades = mix(colours.surface, colours.border, 0.45), colours.positive, colours.negative
-    blank, positive, negative = np.array([shade.getRgb() for shade in shades])
-    full = np.where(tints[:, None] > 0, positive, negative)
-    pixels = np.zeros((rows * box.columns, 4), np.uint8)
-    pixels[: len(tints)] = blank + (full - blank) * np.abs(tints[:, None])
-    image = QImage(pixels.data, box.columns, rows, 4 * box.columns, QImage.Format.Format_RGBA8888)
+    cells = np.full(rows * box.columns, np.nan)
+    cells[: len(tints)] = tints
     body = scene.camera.rect(box.body)
-    painter.drawImage(body, image)
+    painter.drawImage(body, signed_image(cells.reshape(rows, -1), colours))
     pitch = body.height() / rows
-    if pitch >= 5 and scene.unit >= 0.2:
+    if pitch >= 5 and scene.unit >= 0.2 and not box.is_picture:
         across = [body.top() + pitch * row for row in range(1, rows)]
         down = [body.left() + pitch * column for column in range(1, box.columns)]
         painter.setPen(QPen(colours.surface, 1, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))

@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+import numpy as np
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
@@ -9,6 +10,7 @@ from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLa
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.gestures.base import Gesture, Pan
 from nnstudio.ui.canvas.gestures.connecting import Connect
+from nnstudio.ui.canvas.gestures.drawing import Draw, with_pixels
 from nnstudio.ui.canvas.gestures.moving import Move
 from nnstudio.ui.canvas.gestures.scrubbing import Scrub
 from nnstudio.ui.canvas.gestures.selecting import BoxSelect
@@ -21,7 +23,7 @@ from nnstudio.ui.canvas.stage import Stage
 DRAG_DISTANCE = 4
 _Grabbed = TypeVar("_Grabbed", bound=Part)
 _EXTENDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-_BUTTONS = (Role.SMALLER, Role.LARGER, Role.ACTIVATION, Role.SIZE, Role.BLANK)
+_BUTTONS = (Role.SMALLER, Role.LARGER, Role.ACTIVATION, Role.SIZE, Role.BLANK, Role.CLEAR)
 
 
 class Pointer(QObject):
@@ -109,6 +111,9 @@ class Pointer(QObject):
         match spot:
             case Spot(Role.RIM, (Neuron() | WholeLayer()) as origin):
                 return Connect(stage, start, origin)
+            case Spot(Role.PIXEL):
+                self._editor.select([])
+                return Draw(stage, start)
             case Spot(Role.WEIGHT | Role.BIAS, (Edge() | Bias()) as part):
                 return Scrub(stage, start, self._grab(part))
             case Spot(_, Neuron(layer)) if stage.scene.is_compact(layer):
@@ -129,6 +134,10 @@ class Pointer(QObject):
         match spot:
             case Spot(Role.ACTIVATION, WholeLayer(layer)):
                 self._in_place.choose_activation(layer)
+            case Spot(Role.CLEAR):
+                self._editor.select([])
+                blank = np.zeros(self._editor.network.sizes[0])
+                self._editor.apply("Clear picture", lambda document: with_pixels(document, blank))
             case Spot(Role.SIZE | Role.BLANK):
                 self._in_place.open(spot)
             case Spot(Role.SMALLER | Role.LARGER, WholeLayer(layer)):
@@ -155,7 +164,7 @@ class Pointer(QObject):
     def _point_at(self, spot: Spot | None) -> None:
         if self._stage.is_held and not (spot and spot.role in _BUTTONS):
             self._stage.release()
-        self._editor.point_at(spot.part if spot else None)
+        self._editor.point_at(spot.part if spot and spot.role is not Role.PIXEL else None)
         if spot != self.spot:
             self.spot = spot
             self.changed.emit()

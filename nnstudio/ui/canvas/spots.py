@@ -25,6 +25,8 @@ class Role(Enum):
     INPUT = auto()
     BIAS = auto()
     WEIGHT = auto()
+    PIXEL = auto()  # of an input layer that is a picture
+    CLEAR = auto()
     NOTE = auto()
     BADGE = auto()  # a number of the backward pass
     BLANK = auto()  # a number that an exercise asks for

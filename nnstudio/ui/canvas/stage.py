@@ -5,6 +5,7 @@ from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnima
 from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT, Camera
 from nnstudio.ui.canvas.emphasis import Emphasis
 from nnstudio.ui.canvas.geometry import FRAME_WIDTH, Diagram
+from nnstudio.ui.canvas.insets import layers_with_insets
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
@@ -146,4 +147,10 @@ class Stage(QObject):
         document = self.editor.history.document
         network = document.network
         skips = [each.ends for each in network.connections if each.target > each.source + 1]
-        return network.sizes, skips, document.bias_nodes, bool(document.target)
+        return (
+            network.sizes,
+            skips,
+            document.bias_nodes,
+            bool(document.target),
+            layers_with_insets(document),
+        )

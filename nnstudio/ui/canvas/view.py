@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.network.parts import Neuron, WholeLayer
+from nnstudio.network.parts import Neuron, Part, WholeLayer
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT
 from nnstudio.ui.canvas.hints import cursor_for, hint_for
@@ -77,6 +77,11 @@ class Canvas(QWidget):
 
     def actual_size(self) -> None:
         self.stage.zoom_by(1 / self.stage.camera.zoom, self._pointer_position())
+
+    def flag(self, parts: tuple[Part, ...]) -> None:
+        """Mark these parts as the place of a problem."""
+        self._renderer.flag(parts)
+        self.update()
 
     def set_presenting(self, presenting: bool) -> None:
         self.stage.largest_fit = _PRESENTATION_ZOOM if presenting else USUAL_LARGEST_FIT
