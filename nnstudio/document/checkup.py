@@ -1,0 +1,58 @@
+"""Probing a document's network with a sample of its data, and saying what is wrong with it."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from nnstudio.document.document import Document
+from nnstudio.document.learning import encoding_in_use, misfit
+from nnstudio.network.arrays import Indices
+from nnstudio.training.diagnosis.checks import DEEP, diagnose, is_defined
+from nnstudio.training.diagnosis.evidence import Evidence, Finding, Kind
+from nnstudio.training.diagnosis.probe import Probe, rows_to_probe
+from nnstudio.training.job import Samples
+from nnstudio.training.progress import Progress
+
+
+def examine(
+    document: Document, ignored: Collection[Kind] = (), *, diverged: bool = False
+) -> Finding | None:
+    """The most important finding. `diverged` says that the last run's loss overflowed."""
+    network = document.network
+    if document.names.what_is_missing() or document.veil.hides_any():
+        return None
+    curve = (document.progress or Progress(network)).curve
+    if document.data and not misfit(document):
+        test = _sample(document, document.data.split.test)
+        classifies = document.data.table.class_column is not None
+        evidence = Evidence(
+            probe_of(document), document.names, document.training, curve, test, classifies, diverged
+        )
+    elif len(network.layers) - 2 >= DEEP:
+        # The current input alone may be one that rightly gives nothing, such as all zeros.
+        inputs = np.random.default_rng(0).normal(size=(rows_to_probe(network), network.sizes[0]))
+        evidence = Evidence(Probe.of(network, inputs), document.names, document.training, curve)
+    else:
+        return None
+    return diagnose(evidence, ignored)
+
+
+def probe_of(document: Document) -> Probe:
+    """On training rows if the data fits, else on the current input. It needs two layers."""
+    network, loss = document.network, document.training.loss
+    if not is_defined(loss, network.layers[-1]):
+        loss = None
+    if document.data and not misfit(document):
+        rows = _sample(document, document.data.split.train)
+        return Probe.of(network, rows.inputs, rows.targets, loss)
+    inputs = np.asarray(document.encode([document.current_case]), float)
+    return Probe.of(network, inputs, np.array([document.target]) if document.target else None, loss)
+
+
+def _sample(document: Document, rows: Indices) -> Samples:
+    """The same few rows each time, so that a finding does not flicker."""
+    assert document.data is not None
+    if len(rows) > (count := rows_to_probe(document.network)):
+        rows = np.random.default_rng(0).choice(rows, count, replace=False)
+    encoding, columns = encoding_in_use(document), document.data.table.take(rows)
+    return Samples(encoding.encode_inputs(columns), encoding.encode_targets(columns))

@@ -1,0 +1,1 @@
+"""The hint over the canvas, and the Layers tab."""

@@ -1,0 +1,128 @@
+"""One quiet line over the canvas that says why the network is not learning."""
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QFrame
+
+from nnstudio.document.checkup import examine
+from nnstudio.document.remedies import remedy_for
+from nnstudio.training.diagnosis.evidence import Finding, Kind
+from nnstudio.ui.diagnosis.throttle import Throttle
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.theme import SPACE
+from nnstudio.ui.training.controller import TrainingController
+from nnstudio.ui.widgets.basics import Button, ElidedLabel, row, tooltip
+
+MAX_WIDTH = 700
+_INSET = 2 * SPACE
+
+
+class HintBar(QFrame):
+    """Give it a parent and no layout: it keeps itself centred at the parent's top edge."""
+
+    pointing = Signal(object)  # the tuple of parts to mark; empty when there is no hint
+
+    def __init__(self, editor: Editor, controller: TrainingController) -> None:
+        super().__init__()
+        self.finding: Finding | None = None
+        self._editor, self._controller = editor, controller
+        self._dismissed: set[Kind] = set()
+        self._examined: tuple[object, ...] = ()
+        self._shape = editor.network.sizes
+        self.setProperty("role", "card")
+        self.setAccessibleName("Hint")
+        self.setMaximumWidth(MAX_WIDTH)
+        self.message = ElidedLabel()
+        self.remedy = Button("", self._apply_remedy)
+        self.dismiss = Button(
+            on_click=self._dismiss, icon_name="close", tip="Dismiss this kind of hint", role="quiet"
+        )
+        line = row(self.message, self.remedy, self.dismiss, gap=2)
+        line.setStretch(0, 1)
+        line.setContentsMargins(3 * SPACE, SPACE, SPACE, SPACE)
+        self.setLayout(line)
+        self.hide()
+        self._throttle = Throttle(self._examine, self)
+        editor.replaced.connect(self._start_afresh)
+        editor.changed.connect(self._notice_change)
+        controller.state_changed.connect(self._notice_change)
+        self._throttle.request()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ParentChange and (parent := self.parentWidget()):
+            parent.installEventFilter(self)
+            self._show(self.finding)
+        return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _subject(self) -> tuple[object, ...]:
+        """All that a finding depends on. Moving a neuron or typing an input is not in it."""
+        now = self._editor.document
+        learning = now.network, now.data, now.encoding, now.training, now.progress
+        return *learning, now.notation, now.veil.hides_any(), self._controller.diverged
+
+    def _start_afresh(self) -> None:
+        self._dismissed.clear()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._examined = ()
+        self._show(None)
+
+    def _notice_change(self) -> None:
+        document = self._editor.document
+        if document.veil.hides_any():
+            self._forget()
+            return
+        if document.network.sizes != self._shape:
+            self._shape = document.network.sizes
+            self._forget()  # its parts may be gone
+        if self._subject() != self._examined:
+            self._throttle.request()
+
+    def _examine(self) -> None:
+        self._examined = self._subject()
+        diverged = self._controller.diverged
+        self._show(examine(self._editor.document, self._dismissed, diverged=diverged))
+
+    def _show(self, finding: Finding | None) -> None:
+        before, self.finding = self.finding, finding
+        if finding:
+            remedy = remedy_for(finding, self._editor.document)
+            self.message.setText(finding.text)
+            self.message.setToolTip(tooltip(finding.text))
+            self.remedy.setText(remedy.label)
+            self.remedy.setAccessibleName(remedy.label)
+            self.remedy.setToolTip(tooltip(remedy.detail))
+            self._place()
+        # Showing a widget that has no parent yet would make it a window.
+        self.setVisible(finding is not None and self.parentWidget() is not None)
+        parts = finding.parts if finding else ()
+        if parts != (before.parts if before else ()):
+            self.pointing.emit(parts)
+
+    def _place(self) -> None:
+        if (parent := self.parentWidget()) and (layout := self.layout()):
+            layout.invalidate()
+            size = layout.totalSizeHint()
+            width = min(size.width() + SPACE, MAX_WIDTH, parent.width() - 2 * _INSET)
+            self.setGeometry((parent.width() - width) // 2, _INSET, width, size.height())
+            self.raise_()
+
+    def _apply_remedy(self) -> None:
+        if self.finding is None:
+            return
+        remedy = remedy_for(self.finding, self._editor.document)
+        if self.finding.kind is Kind.DIVERGENCE:
+            self._controller.stop()
+        if self._editor.apply(remedy.label, remedy.edit):
+            self._editor.announced.emit(remedy.detail)
+        self._throttle.run_now()
+
+    def _dismiss(self) -> None:
+        if self.finding:
+            self._dismissed.add(self.finding.kind)
+            self._throttle.run_now()
