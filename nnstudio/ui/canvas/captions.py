@@ -10,7 +10,7 @@ from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
 from nnstudio.numerals import count_of, format_brief, format_number
 from nnstudio.ui.canvas.camera import Camera
-from nnstudio.ui.canvas.geometry import FOOTER, Diagram
+from nnstudio.ui.canvas.geometry import BESIDE_OUTPUTS, FOOTER, Diagram
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
@@ -55,6 +55,7 @@ class Captions:
         box = self._diagram.boxes[at]
         scale = self._camera.zoom * box.scale
         if scale < 0.44:
+            yield from self._beside_outputs(at, neurons)
             return
         size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
         room = (96 if box.is_grid else (box.footprint - 6) / box.scale) * scale
@@ -73,6 +74,19 @@ class Captions:
             if value:
                 x = left + name_width + value_width / 2 + 0.2 * size
                 yield _caption(spot, QPointF(x, y), value, size)
+
+    def _beside_outputs(self, at: int, neurons: Sequence[int]) -> Iterator[Caption]:
+        """The outputs' names matter most, so they move aside when there is no room above."""
+        document, box = self._document, self._diagram.boxes[at]
+        labels, frame = document.network.layers[at].labels, self._camera.rect(box.frame)
+        pitch = box.body.height() / len(labels) * self._camera.zoom
+        if at < len(self._diagram.boxes) - 1 or box.is_grid or pitch < 13 or document.target:
+            return
+        for index in filter(labels.__getitem__, neurons):
+            name = elided(labels[index], 11, int(BESIDE_OUTPUTS * self._unit) + 12)
+            y = self._camera.rect(box.neuron_rect(index)).center().y()
+            place = QPointF(frame.right() + 5 + text_width(name, 11) / 2, y)
+            yield _caption(Spot(Role.NAME, Neuron(at, index)), place, name, 11)
 
     def _value_beside(self, at: int, index: int) -> tuple[Spot, list[str]]:
         """The value's spot, and ways to word it, from the fullest to the shortest."""

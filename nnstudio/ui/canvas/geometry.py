@@ -16,6 +16,7 @@ from nnstudio.ui.canvas.notes import note_rect
 
 HEADER = 48.0
 FOOTER = 28.0
+BESIDE_OUTPUTS = 64.0  # room for their targets and δs, or for names that do not fit above them
 FRAME_WIDTH = 116.0
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
 _ROOM_FOR_GRADIENTS = 100.0
@@ -45,7 +46,7 @@ class Proportions:
         extras = insets, (picture.rows, picture.columns) if picture else None
         if tallest > 4:
             chrome = max(1.0, tallest / 6.5)
-            return cls(62, 48 * chrome, 22 if insets else 19, chrome, *extras)
+            return cls(62, 48 * chrome, 21 if insets else 19, chrome, *extras)
         pitch = 92 if tallest < 4 else 80
         is_round = not insets and _has_short_values(document)
         return cls(pitch, 28, 28, 1, *extras) if is_round else cls(pitch, 48, 25, 1, *extras)
@@ -136,8 +137,8 @@ class Diagram:
             *self.bias_nodes.values(),
         ):
             bounds |= rect
-        if self._has_target:
-            bounds.adjust(0, 0, 64 * self.proportions.chrome, 0)  # for the outputs' targets and δs
+        if self._has_target or self.proportions.chrome > 1.5:
+            bounds.adjust(0, 0, BESIDE_OUTPUTS * self.proportions.chrome, 0)
         if self._lanes:
             bounds.setTop(min(bounds.top(), *self._lanes.values()) - 16 * self.proportions.chrome)
         return bounds

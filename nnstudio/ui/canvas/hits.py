@@ -26,7 +26,7 @@ def spot_at(emphasis: Emphasis, point: QPointF) -> Spot | None:
             return caption.spot
     if near := neuron_near(scene, point):
         neuron, distance = near
-        on_rim = not scene.is_compact(neuron.layer) and distance > -_rim_depth(scene, neuron)
+        on_rim = not scene.is_compact(neuron.layer) and _is_on_rim(scene, neuron, point, distance)
         if scene.diagram.boxes[neuron.layer].is_picture and scene.is_compact(neuron.layer):
             return Spot(Role.PIXEL, neuron)
         is_left = point.x() < scene.neuron_rect(neuron).center().x()
@@ -71,8 +71,12 @@ def neuron_near(scene: Scene, point: QPointF) -> tuple[Neuron, float] | None:
     return None
 
 
-def _rim_depth(scene: Scene, neuron: Neuron) -> float:
-    return min(4.0, scene.neuron_rect(neuron).height() / 8)
+def _is_on_rim(scene: Scene, neuron: Neuron, point: QPointF, distance: float) -> bool:
+    """A thin neuron would be all rim, so only its ends count."""
+    rect = scene.neuron_rect(neuron)
+    if rect.height() < 24:
+        return abs(point.x() - rect.center().x()) > rect.width() / 2 - 3
+    return distance > -4
 
 
 def _edge_near(emphasis: Emphasis, point: QPointF) -> Edge | None:

@@ -114,9 +114,10 @@ class Scene:
     def labels(self) -> list[Caption]:
         """Weight labels for each connection that has room for all of its own."""
         labels: list[Caption] = []
+        most = _MOST_LABELS // 2 if self.diagram.proportions.insets else _MOST_LABELS
         for strand in self.strands if self.unit >= 0.5 else ():
             connection = self.network.connection(*strand.ends)
-            if connection and connection.edge_count == len(strand) <= _MOST_LABELS:
+            if connection and connection.edge_count == len(strand) <= most:
                 fans_out = min(connection.weights.shape) > 1
                 placed = self.labels_for(strand, NEAR_START if fans_out else MIDDLE, labels)
                 labels += placed if len(placed) == len(strand) else []
