@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-import msgspec
 from tqdm import tqdm
 
 from nnstudio.cli.common import json_option, print_json, printable
@@ -19,6 +18,7 @@ from nnstudio.network.building import parse_shape
 from nnstudio.network.losses import LOSSES
 from nnstudio.numerals import count_of
 from nnstudio.training.optimizers import OPTIMIZERS
+from nnstudio.training.settings import TrainingSettings
 
 _PATH = click.Path(path_type=Path, dir_okay=False)
 
@@ -29,13 +29,24 @@ _PATH = click.Path(path_type=Path, dir_okay=False)
 @click.option("--data", metavar="NAME", help=f"{', '.join(DATA_SETS)}. Default: the file's data.")
 @click.option("-o", "--output", type=_PATH, required=True, help="Where to save the result.")
 @click.option("--target", "targets", metavar="COLUMN", multiple=True, help="A name or a number.")
-@click.option("--epochs", type=int, help="Passes through the training rows.")
+@click.option("--epochs", type=int, help="Pass through the training rows exactly this often.")
+@click.option("--max-epochs", type=int, help="Or at most this often, if a rule can stop the run.")
+@click.option("--stop-loss", type=float, help="Stop once the train loss is this low.")
+@click.option("--patience", type=int, help="Stop after this many epochs with no better test loss.")
 @click.option("--batch-size", type=int, help="Rows in each step.")
 @click.option("--optimizer", type=click.Choice(list(OPTIMIZERS), case_sensitive=False))
 @click.option("--learning-rate", type=float, help="The size of a step.")
+@click.option("--weight-decay", type=float, help="How fast adamw shrinks the weights.")
+@click.option("--l1", type=float, help="The strength of the L1 penalty.")
+@click.option("--l2", type=float, help="The strength of the L2 penalty.")
+@click.option("--dropout", type=float, help="The share of hidden neurons silenced, such as 0.2.")
 @click.option("--loss", type=click.Choice(list(LOSSES)), help="Default: suits the output layer.")
 @click.option("--test-fraction", type=float, help="The share of rows kept to test on.")
-@click.option("--seed", type=int, help="Orders the rows; with --hidden, also weights and split.")
+@click.option("--noise", type=float, help="How far generated rows are scattered.")
+@click.option("--size", type=int, help="How many rows to generate.")
+@click.option("--feature", "features", multiple=True, help="An extra input, such as xy.")
+@click.option("--reconstruct", is_flag=True, help="Make the input the target: an autoencoder.")
+@click.option("--seed", type=int, help="Orders the rows; with --hidden, also weights and data.")
 @json_option
 def train(
     file: Path | None,
@@ -44,9 +55,12 @@ def train(
     output: Path,
     targets: tuple[str, ...],
     test_fraction: float | None,
-    seed: int | None,
+    noise: float | None,
+    size: int | None,
+    features: tuple[str, ...],
+    reconstruct: bool,
     as_json: bool,
-    **settings: object,
+    **options: object,
 ) -> None:
     """Train FILE, or a new network, on a built-in data set.
 
@@ -58,28 +72,62 @@ def train(
     if not output.parent.is_dir():  # found out now, and not after a long run
         raise StudioError(f"Could not save {output}: there is no folder {output.parent}.")
     document = load(file) if file else Document()
-    source = _source(document, data, test_fraction)
+    document = learning.with_settings(document, **_settings(options))
+    if options["weight_decay"] and not OPTIMIZERS[document.training.optimizer].decays_weights:
+        raise click.UsageError("--weight-decay needs --optimizer adamw. For the others, use --l2.")
+    data_options = _given(
+        test_fraction=test_fraction,
+        noise=noise,
+        size=size,
+        features=features or None,
+        reconstruct=reconstruct or None,
+        seed=None if file else document.training.seed,
+    )
+    source = _source(document, data).changed(**data_options)
     _check_targets(source, targets)
-    if hidden is not None:
-        source = msgspec.structs.replace(source, seed=seed or 0)
-        document = learning.network_for(source, _hidden_sizes(hidden), source.seed)
-        document = replace(document, title=f"{source.title} classifier")
-    given = {key: value for key, value in {**settings, "seed": seed}.items() if value is not None}
-    document = learning.with_settings(document, **given)
+    if hidden is None:
+        document = learning.with_data(document, source)
+    else:
+        document = _new_document(source, _hidden_sizes(hidden), document.training)
     with tqdm(total=document.training.epochs, unit="epoch", leave=False, disable=None) as bar:
-        document = running.train(document, source, on_epoch=bar.update)
-    score = learning.score(document)
-    document.save(output)
-    _report(document, score, output, as_json)
+        run = running.run(document, on_epoch=bar.update)
+    score = learning.score(run.document)
+    run.document.save(output)
+    _report(run, score, output, as_json)
 
 
-def _source(document: Document, name: str | None, test_fraction: float | None) -> DataSource:
+def _given(**options: object) -> dict[str, object]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _settings(options: dict[str, object]) -> dict[str, object]:
+    """The fields of `TrainingSettings` that the options change."""
+    given = _given(**options)
+    if "epochs" in given:
+        if given.keys() & {"max_epochs", "stop_loss", "patience"}:
+            raise click.UsageError(
+                "--epochs runs exactly that many. To stop early, use --max-epochs in its place."
+            )
+        return {**given, "stop_loss": None, "patience": None}  # the file may have either
+    if "max_epochs" in given:
+        given["epochs"] = given.pop("max_epochs")
+    return given
+
+
+def _source(document: Document, name: str | None) -> DataSource:
     source = document.data if name is None else learning.with_data(document, name).data
     if source is None:
         raise click.UsageError(f"Say what to train on with --data: {', '.join(DATA_SETS)}.")
-    if test_fraction is None:
-        return source
-    return msgspec.structs.replace(source, test_fraction=test_fraction)
+    return source
+
+
+def _new_document(
+    source: DataSource, hidden: tuple[int, ...], settings: TrainingSettings
+) -> Document:
+    document = learning.network_for(source, hidden, source.seed)
+    kind = "network" if source.table.class_column is None else "classifier"
+    title = f"{source.title} {'autoencoder' if source.reconstruct else kind}"
+    return replace(document, title=title, training=settings)
 
 
 def _check_targets(source: DataSource, targets: tuple[str, ...]) -> None:
@@ -88,8 +136,12 @@ def _check_targets(source: DataSource, targets: tuple[str, ...]) -> None:
     if targets and {by_number.get(each, each) for each in targets} != set(table.targets):
         raise StudioError(
             f"--target {', '.join(targets)}: the built-in {source.title} data "
-            f"predicts {', '.join(table.targets)}."
+            f"predicts {_targets_of(source)}."
         )
+
+
+def _targets_of(source: DataSource) -> str:
+    return "its own input" if source.reconstruct else ", ".join(source.table.targets)
 
 
 def _hidden_sizes(text: str) -> tuple[int, ...]:
@@ -99,10 +151,11 @@ def _hidden_sizes(text: str) -> tuple[int, ...]:
         raise StudioError(f"--hidden {text[:60]}: {error}") from None
 
 
-def _report(document: Document, score: learning.Score, output: Path, as_json: bool) -> None:
+def _report(run: running.Finished, score: learning.Score, output: Path, as_json: bool) -> None:
+    document, epochs = run.document, run.epochs
     assert document.data is not None
     assert document.progress is not None
-    table, epochs = document.data.table, document.training.epochs
+    table = document.data.table
     _, train_loss, test_loss = document.progress.curve[-1].tolist()
     measure = "accuracy" if score.is_accuracy else "r2"
     if as_json:
@@ -112,6 +165,7 @@ def _report(document: Document, score: learning.Score, output: Path, as_json: bo
                 "targets": table.targets,
                 "rows": len(table),
                 "epochs": epochs,
+                "stopped": run.stopped or None,
                 "train_loss": train_loss,
                 "test_loss": None if math.isnan(test_loss) else test_loss,
                 f"test_{measure}": score.value if score.on_test_rows else None,
@@ -120,8 +174,10 @@ def _report(document: Document, score: learning.Score, output: Path, as_json: bo
         return
     click.echo(
         f"Trained for {count_of(epochs, 'epoch')} on {document.data.title} "
-        f"({count_of(len(table), 'row')}), to predict {', '.join(table.targets)}."
+        f"({count_of(len(table), 'row')}), to predict {_targets_of(document.data)}."
     )
+    if run.stopped:
+        click.echo(run.stopped)
     click.echo(f"Train loss {train_loss:.4g}")
     if score.on_test_rows:
         click.echo(f"Test loss {test_loss:.4g}")

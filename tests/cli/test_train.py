@@ -40,6 +40,45 @@ def test_without_test_rows_the_test_keys_are_null(out, capsys):
     assert nnstudio.load(out).encoding is None
 
 
+def trained(capsys, out, *arguments):
+    main(["train", *map(str, arguments), "-o", str(out), "--json"])
+    return json.loads(capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    ("data", "hidden", "goal"), [("spiral", "16,16", 0.97), ("digits", 32, 0.96)]
+)
+def test_the_defaults_need_no_tuning(out, capsys, data, hidden, goal):
+    runs = [trained(capsys, out, "--hidden", hidden, "--data", data, "--seed", n) for n in range(5)]
+    assert np.median([each["test_accuracy"] for each in runs]) >= goal
+
+
+def test_epochs_overrides_a_saved_stopping_rule(out, capsys):
+    early = trained(capsys, out, IRIS, "--stop-loss", 0.3, "--max-epochs", 200)
+    assert early["epochs"] == nnstudio.load(out).progress.epoch < 200
+    assert "reached 0.3" in early["stopped"]
+    exact = trained(capsys, out, out, "--epochs", 9)
+    assert (exact["epochs"], exact["stopped"]) == (9, None)
+
+
+def test_options_reach_the_saved_file(out, capsys):
+    options = "--optimizer adamw --weight-decay 0.2 --l1 0.01 --l2 0.02 --dropout 0.1 --loss mae"
+    data = "--data moons --noise 0.3 --size 60 --feature xy --seed 4"
+    result = trained(capsys, out, "--hidden", 3, "--epochs", 2, *options.split(), *data.split())
+    saved = nnstudio.load(out)
+    assert saved.training == nnstudio.TrainingSettings(
+        "adamw", epochs=2, loss="mae", seed=4, weight_decay=0.2, l1=0.01, l2=0.02, dropout=0.1
+    )
+    assert (result["rows"], saved.data.noise, saved.data.seed) == (60, 0.3, 4)
+    assert saved.network.sizes[0] == 3
+
+
+def test_reconstruct_builds_an_autoencoder(out, capsys):
+    result = trained(capsys, out, "--hidden", 8, "--data", "iris", "--reconstruct", "--epochs", 50)
+    assert nnstudio.load(out).network.sizes == (4, 8, 4)
+    assert result["test_r2"] > 0.9
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -50,6 +89,10 @@ def test_without_test_rows_the_test_keys_are_null(out, capsys):
         ([XOR, "--data", "iris"], "needs 4 inputs"),
         ([XOR, "--loss", "cross_entropy"], "needs probabilities"),
         ([IRIS, "--epochs", "0"], "epochs"),
+        ([IRIS, "--epochs", "5", "--patience", "2"], "--max-epochs"),
+        ([IRIS, "--optimizer", "sgd", "--weight-decay", "0.1"], "adamw"),
+        ([IRIS, "--l1", "-1"], "L1 penalty"),
+        ([IRIS, "--noise", "0.1"], "no noise"),
         ([IRIS, "--test-fraction", "1"], "test share"),
         ([IRIS, "--target", "1"], "predicts species"),
         ([XOR, "--data", "circle", "--optimizer", "sgd", "--learning-rate", "1e200"], "finite"),

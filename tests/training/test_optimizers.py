@@ -11,7 +11,7 @@ ORACLES = {
 }
 
 
-@pytest.mark.parametrize("name", OPTIMIZERS)
+@pytest.mark.parametrize("name", ORACLES)
 def test_steps_match_scikit_learn(name):
     rng = np.random.default_rng(0)
     ours = rng.normal(size=20)

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from queue import SimpleQueue
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from nnstudio.document import learning, running
 from nnstudio.errors import StudioError
 from nnstudio.network.edits import set_activation, with_connection, with_layer
 from nnstudio.network.model import Connection
-from nnstudio.network.parameters import flatten
+from nnstudio.network.parameters import flatten, trainable
 from nnstudio.network.trace import predict
 from nnstudio.training.messages import Request, Snapshot, Unpacker, pack
 from nnstudio.training.metrics import r_squared
@@ -19,6 +20,7 @@ from nnstudio.training.optimizers import OPTIMIZERS
 from nnstudio.training.progress import MAX_CURVE_POINTS, CurveRecorder
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.trainer import DivergedError, Trainer
+from nnstudio.training.worker import serve
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -48,14 +50,21 @@ def test_the_order_of_rows_depends_only_on_seed_and_epoch():
 
 @pytest.mark.parametrize("hidden", [[5], [80, 80]], ids=["float64", "float32"])
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
-def test_missing_and_frozen_values_stay_exact(optimizer, hidden):
+@pytest.mark.parametrize("extra", [{}, {"l1": 0.01}, {"l2": 0.1}, {"dropout": 0.3}], ids=str)
+def test_missing_and_frozen_values_stay_exact(optimizer, hidden, extra):
     document = learning.network_for("iris", hidden)
     weights = document.network.connections[0].weights + 1 / 3
     present, frozen = np.ones(weights.shape, bool), np.zeros(weights.shape, bool)
     present[0], frozen[1] = False, True
     network = with_connection(document.network, Connection.of(0, 1, weights, present, frozen))
     network = with_layer(network, 1, replace(network.layers[1], freeze_bias=True))
-    trained = running.train(document.with_network(network), optimizer=optimizer, epochs=3)
+    document = learning.with_settings(document.with_network(network), optimizer=optimizer, **extra)
+    trainer, held = Trainer(learning.job_for(document)), ~trainable(network)
+    before = trainer.vector.copy()
+    for _ in range(3):
+        trainer.run_epoch()
+    assert np.array_equal(trainer.vector[held], before[held])
+    trained = running.with_training(document, trainer.vector, trainer.recorder.curve)
     after = trained.network.connections[0]
     assert not after.present[0].any()
     assert np.array_equal(after.weights[1], weights[1])
@@ -64,6 +73,21 @@ def test_missing_and_frozen_values_stay_exact(optimizer, hidden):
     rows = learning.job_for(trained).train
     loss = log_loss(rows.targets, predict(trained.network, rows.inputs))
     assert trained.progress.curve[-1, 1] == pytest.approx(loss, rel=1e-4)
+
+
+def test_interruptions_leave_no_mark_and_show_only_whole_epochs():
+    job = learning.job_for(learning.with_settings(learning.network_for("iris"), dropout=0.2))
+    steady, broken = Trainer(job), Trainer(job)
+    for _ in range(3):
+        calls = 0
+        while broken.epoch == steady.epoch:
+            assert np.array_equal(broken.vector, steady.vector)
+            broken.run_epoch(interrupted=lambda: True)
+            calls += 1
+        steady.run_epoch()
+        assert calls > len(job.train) / job.settings.batch_size
+    assert np.array_equal(broken.vector, steady.vector)
+    assert np.array_equal(broken.recorder.curve, steady.recorder.curve)
 
 
 def test_divergence_keeps_the_last_good_weights():
@@ -113,6 +137,10 @@ def test_r_squared_matches_scikit_learn():
         {"batch_size": 0},
         {"epochs": 10**10},
         {"seed": -1},
+        {"dropout": 1},
+        {"weight_decay": -1},
+        {"stop_loss": float("inf")},
+        {"patience": 0},
     ],
 )
 def test_bad_settings_are_refused(fields):
@@ -127,6 +155,15 @@ def test_messages_survive_any_chunking():
     assert (first.until, second) == (7, Request(9))
     assert np.array_equal(flatten(first.job.network), flatten(job.network))
     assert first.job.test.inputs.shape == (0, 2)
+
+
+def test_the_worker_answers_in_the_middle_of_an_epoch():
+    document = learning.with_settings(learning.network_for("iris"), batch_size=1)
+    requests, answers = SimpleQueue(), []
+    for request in (Request(9, learning.job_for(document)), Request(9), Request(9), None):
+        requests.put(request)
+    serve(requests, answers.append)
+    assert [each.epoch for each in Unpacker(Snapshot).feed(b"".join(answers))] == [0, 0, 0]
 
 
 def test_the_worker_exits_when_its_pipe_closes_in_mid_run():

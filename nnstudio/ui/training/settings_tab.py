@@ -2,9 +2,9 @@
 
 from functools import partial
 
-import msgspec
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from nnstudio.data.splitting import can_split
 from nnstudio.document import learning
@@ -13,6 +13,7 @@ from nnstudio.errors import StudioError
 from nnstudio.network.losses import LOSSES, loss_for
 from nnstudio.training.optimizers import OPTIMIZERS
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.training.extras import REGULARISING, STOPPING, ExtrasChoice
 from nnstudio.ui.training.form import form
 from nnstudio.ui.widgets.basics import Label, column, restyle, tooltip
 from nnstudio.ui.widgets.fields import Choice, NumberField
@@ -23,52 +24,80 @@ def change_setting(editor: Editor, name: str, value: object) -> None:
     editor.apply(label, lambda document: learning.with_settings(document, **{name: value}))
 
 
-class SettingsTab(QWidget):
+def _number(name: str, tip: str, *, whole: bool = False) -> NumberField:
+    field = NumberField(name, whole=whole)
+    field.setToolTip(tooltip(tip))
+    return field
+
+
+class SettingsTab(QScrollArea):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self.optimizer = Choice(
-            "Optimizer", ((key, each.title) for key, each in OPTIMIZERS.items())
+        self._shown: object = None
+        self.optimizer = Choice("Optimizer", ((k, each.title) for k, each in OPTIMIZERS.items()))
+        self.weight_decay = _number(
+            "Weight decay", "Each step first multiplies the weights by 1 − learning rate × decay"
         )
-        self.batch_size = NumberField("Batch size", whole=True)
-        self.epochs = NumberField("Epochs", whole=True)
+        self.batch_size = _number("Batch size", "Rows averaged for one step", whole=True)
+        self.epochs = _number("Epochs", "Passes through the training rows in one run", whole=True)
+        self.stopping = ExtrasChoice(editor, "Stop early", "Never", STOPPING)
+        self.stop_loss = _number("Train loss", "The run ends once the train loss is this low")
+        self.patience = _number(
+            "Patience", "The run ends after this many epochs with no better test loss", whole=True
+        )
+        self.regularising = ExtrasChoice(editor, "Regularise", "No", REGULARISING)
+        self.l1 = _number("L1 strength", "Adds strength × Σ |w|, which drives weights towards 0")
+        self.l2 = _number("L2 strength", "Adds ½ × strength × Σ w², which keeps weights small")
+        self.dropout = _number(
+            "Dropout", "The chance that a hidden neuron is silenced for one row, in training only"
+        )
+        self.seed = _number("Seed", "Decides the order of the rows, and dropout", whole=True)
         losses = [(name, loss.title) for name, loss in LOSSES.items()]
         self.loss = Choice("Loss", [(None, "Automatic"), *losses])
-        self.seed = NumberField("Seed", whole=True)
-        self.test_share = NumberField("Test share, %")
+        self.test_share = _number("Test share, %", "Rows kept out of training, to test on")
         self.definition = Label(role="muted", wrap=True)
-        self.batch_size.setToolTip(tooltip("How many rows each step is averaged over"))
-        self.epochs.setToolTip(tooltip("How many times one run goes through the training rows"))
-        self.seed.setToolTip(tooltip("Decides the order of the rows in each epoch"))
-        settings: dict[str, Choice | NumberField] = {
+        self._fields: dict[str, Choice | NumberField] = {
             "optimizer": self.optimizer,
+            "weight_decay": self.weight_decay,
             "batch_size": self.batch_size,
             "epochs": self.epochs,
+            "stop_loss": self.stop_loss,
+            "patience": self.patience,
+            "l1": self.l1,
+            "l2": self.l2,
+            "dropout": self.dropout,
             "seed": self.seed,
             "loss": self.loss,
         }
-        for name, field in settings.items():
+        for name, field in self._fields.items():
             field.committed.connect(partial(change_setting, editor, name))
         self.test_share.committed.connect(self._set_test_share)
-        fields = [
-            self.optimizer,
-            self.batch_size,
-            self.epochs,
-            self.seed,
-            self.test_share,
-            self.loss,
-        ]
-        lines = form(*((field.accessibleName(), field) for field in fields))
-        self.setLayout(column(lines, self.definition, None, margin=3))
+        self._lay_out()
         editor.changed.connect(self._refresh)
+
+    def _lay_out(self) -> None:
+        fields = (
+            *(self.optimizer, self.weight_decay, self.batch_size, self.epochs),
+            *(self.stopping, self.stop_loss, self.patience),
+            *(self.regularising, self.l1, self.l2, self.dropout),
+            *(self.seed, self.test_share, self.loss),
+        )
+        self._form = form(*((field.accessibleName(), field) for field in fields))
+        page = QWidget()
+        page.setLayout(column(self._form, self.definition, None, gap=1, margin=3))
+        self.setWidget(page)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _set_test_share(self, percent: float) -> None:
         def edit(document: Document) -> Document:
-            assert document.data is not None, "the field is disabled without data"
-            data = msgspec.structs.replace(document.data, test_fraction=percent / 100)
+            assert document.data is not None, "the field is hidden without data"
+            data = document.data.changed(test_fraction=percent / 100)
             return learning.with_data(document, data)
 
         self._editor.apply("Set test share", edit)
@@ -78,19 +107,19 @@ class SettingsTab(QWidget):
             return
         document = self._editor.document
         settings, data = document.training, document.data
-        self.optimizer.show_value(settings.optimizer)
-        self.batch_size.show_value(settings.batch_size)
-        self.epochs.show_value(settings.epochs)
-        self.loss.show_value(settings.loss)
-        self.seed.show_value(settings.seed)
-        share, tip = None, "Choose a data set first"
-        if data and can_split(data.table):
-            share, tip = round(100 * data.test_fraction, 9), "Rows kept out of training, to test on"
-        elif data:
-            tip = f"{data.title} is too small to split: every row is trained on"
-        self.test_share.show_value(share)
-        self.test_share.setEnabled(share is not None)
-        self.test_share.setToolTip(tooltip(tip))
+        shown = settings, data, [layer.activation for layer in document.network.layers]
+        if shown == self._shown:  # as in every frame of a run
+            return
+        self._shown = shown
+        for name, field in self._fields.items():
+            field.show_value(getattr(settings, name))
+        for extras in (self.stopping, self.regularising):
+            in_use = extras.show_settings(settings)
+            for name in extras.names:
+                self._form.setRowVisible(self._fields[name], name in in_use)
+        self._form.setRowVisible(self.weight_decay, OPTIMIZERS[settings.optimizer].decays_weights)
+        self._form.setRowVisible(self.test_share, data is not None and can_split(data.table))
+        self.test_share.show_value(data and round(100 * data.test_fraction, 9))
         self._define_loss(document)
 
     def _define_loss(self, document: Document) -> None:

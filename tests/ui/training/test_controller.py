@@ -1,11 +1,15 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 import nnstudio
 from nnstudio import Edge, edits, reshaping, value_of
-from nnstudio.document import learning
+from nnstudio.cli import main
+from nnstudio.document import learning, running
 from nnstudio.network.parameters import flatten
 from nnstudio.ui.editor import on_network
+from nnstudio.ui.training.controller import FLAT_OUT
+from nnstudio.ui.training.pace import PacePicker
 
 
 def epoch(editor):
@@ -34,6 +38,56 @@ def test_a_run_with_a_pause_equals_python_and_is_one_undo_step(editor, controlle
     editor.undo()
     assert editor.document is start
     assert not controller.can_reset
+
+
+@pytest.mark.parametrize("pace", [100, FLAT_OUT])
+def test_any_pace_stops_where_the_command_line_does(editor, controller, until, tmp_path, pace):
+    start = learning.with_settings(editor.document, dropout=0.2, l1=0.001, patience=10)
+    path = str(tmp_path / "run.json")
+    start.save(path)
+    main(["train", path, "-o", path])
+    expected = nnstudio.load(path)
+    editor.open(start)
+    controller.set_pace(pace)
+    controller.one_epoch()
+    until(lambda: epoch(editor) == 1)
+    controller.toggle()
+    until(lambda: epoch(editor) > 3)
+    if controller.active:
+        controller.toggle()
+        controller.toggle()
+    until(lambda: not controller.active)
+    assert np.array_equal(flatten(editor.network), flatten(expected.network))
+    assert np.array_equal(editor.document.progress.curve, expected.progress.curve)
+    assert "has not improved" in controller.outcome
+    assert controller.outcome == running.run(start).stopped
+    assert (controller.failure, controller.diverged) == ("", False)
+
+
+def test_a_flat_out_run_pauses_and_resumes(editor, controller, until, mid_run, qtbot):
+    picker = PacePicker(controller)
+    qtbot.addWidget(picker)
+    qtbot.keyClick(picker, Qt.Key.Key_End)
+    assert (picker.currentText(), controller.pace) == ("Max", FLAT_OUT)
+    until(lambda: epoch(editor) > 500)
+    controller.toggle()
+    until(lambda: not controller._frames.isActive())
+    paused = epoch(editor)
+    controller.one_epoch()
+    until(lambda: not controller._frames.isActive())
+    assert epoch(editor) == paused + 1
+    controller.stop()
+    assert controller.outcome == f"Stopped at epoch {paused + 1:,}."
+
+
+def test_divergence_is_told_apart_and_goes_with_reset(editor, controller, until):
+    editor.open(learning.with_settings(editor.document, optimizer="sgd", learning_rate=1e200))
+    controller.toggle()
+    until(lambda: not controller.active)
+    assert controller.diverged
+    assert controller.outcome == controller.failure != ""
+    controller.reset()
+    assert (controller.outcome, controller.diverged) == ("", False)
 
 
 def test_an_edit_in_mid_run_is_kept(editor, controller, until, mid_run):
@@ -77,6 +131,7 @@ def test_breaking_the_network_stops_with_the_reason(editor, controller, until, m
     editor.apply("Cut", on_network(lambda old: edits.disconnect(old, 1, 2)))
     until(lambda: not controller.active)
     assert "Nothing leaves" in controller.failure
+    assert not controller.diverged
 
 
 def test_a_lost_worker_is_reported_and_replaced(editor, controller, until, mid_run):
