@@ -1,14 +1,21 @@
 """Finished loss curves, kept for comparison, and what went into each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
 
+from nnstudio.errors import StudioError
+from nnstudio.network.activations import activation_named
 from nnstudio.network.arrays import Array
+from nnstudio.network.losses import LOSSES, loss_for
 from nnstudio.network.model import Network
+from nnstudio.numerals import count_of, format_exact
+from nnstudio.training.optimizers import OPTIMIZERS
 from nnstudio.training.settings import TrainingSettings
 
 MAX_RUNS = 5
+_SHORT_NAMES = {"learning_rate": "rate", "batch_size": "batch", "l1": "L1", "l2": "L2"}
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -19,14 +26,62 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     settings: TrainingSettings
     skips: int = 0  # connections that pass over a layer
 
+    def __post_init__(self) -> None:
+        if not 0 < len(self.activations) == len(self.sizes) - 1:
+            raise StudioError("A recipe needs one activation for each layer after the input.")
+        for name in set(self.activations):
+            activation_named(name)
+
     @classmethod
     def of(cls, network: Network, settings: TrainingSettings) -> "Recipe":
         activations = tuple(layer.activation for layer in network.layers[1:])
         skips = sum(each.target - each.source > 1 for each in network.connections)
         return cls(network.sizes, activations, settings, skips)
 
+    @property
+    def loss_title(self) -> str:
+        name = self.settings.loss
+        return (LOSSES[name] if name else loss_for(None, self.activations[-1])).title
+
+    def traits(self) -> dict[str, str]:
+        """A phrase for each thing in which two runs can differ. Their length is plain to see."""
+        *hidden, output = (activation_named(name).title for name in self.activations)
+        traits = {
+            "sizes": "-".join(map(str, self.sizes)),
+            "hidden": "/".join(hidden if len(set(hidden)) > 1 else hidden[:1]),
+            "output": f"{output} output",
+            "skips": count_of(self.skips, "skip"),
+        }
+        for name, value in msgspec.structs.asdict(self.settings).items():
+            shown = (
+                "off" if value is None else format_exact(value) if type(value) is float else value
+            )
+            traits[name] = f"{_SHORT_NAMES.get(name, name.replace('_', ' '))} {shown}"
+        del traits["epochs"]
+        optimizer = OPTIMIZERS[self.settings.optimizer].title
+        return traits | {"optimizer": optimizer, "loss": self.loss_title}
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
     curve: Array
     recipe: Recipe | None = None
+
+
+def name_runs(recipes: Sequence[Recipe | None]) -> list[str]:
+    """Name each run by what is not the same in all of them. Runs that are alike get numbers."""
+    traits = [recipe.traits() if recipe else {} for recipe in recipes]
+    known = [each for each in traits if each]
+
+    def differs(key: str) -> bool:
+        return len({each[key] for each in known} - {""}) > 1
+
+    names = [
+        ", ".join(text for key, text in each.items() if text and differs(key)) for each in traits
+    ]
+    return [
+        name
+        if name and names.count(name) == 1
+        else ", ".join(filter(None, (name, f"run {number}")))
+        for number, name in enumerate(names, 1)
+    ]

@@ -1,27 +1,27 @@
-"""How training is going: the epoch, the losses, their plot and the accuracy."""
+"""How training is going: the epoch, its losses and accuracy, and the plot of all epochs."""
 
-import importlib
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QStackedWidget, QWidget
 
-from nnstudio.document import learning
+from nnstudio.document import learning, time_travel
 from nnstudio.document.document import Document
-from nnstudio.errors import StudioError
-from nnstudio.numerals import format_number
+from nnstudio.network.arrays import Array
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.theme import theme
+from nnstudio.ui.training.charts import WeightCharts, loss_chart
 from nnstudio.ui.training.controller import TrainingController
+from nnstudio.ui.training.history_tools import HistoryTools
+from nnstudio.ui.training.loss_plot import LossPlot
+from nnstudio.ui.training.pace import PacePicker
+from nnstudio.ui.training.readout import Readout
+from nnstudio.ui.training.traveller import Traveller
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 
-if TYPE_CHECKING:
-    from nnstudio.ui.training.loss_plot import LossPlot
-
-_SCORE_EVERY_MS = 120  # scoring runs the network on many rows, so it is not done every frame
-_NO_CURVE = np.empty((0, 3))
+_NUMBERS_EVERY_MS = 100  # scoring runs the network on many rows, and nobody reads faster
+_SNAP_PIXELS = 6
 
 
 class Monitor(QWidget):
@@ -30,114 +30,165 @@ class Monitor(QWidget):
     def __init__(self, editor: Editor, controller: TrainingController, *buttons: Button) -> None:
         super().__init__()
         self._editor, self._controller = editor, controller
-        self.plot: LossPlot | None = None  # made with the first curve: pyqtgraph is slow to import
+        self._weight_charts = WeightCharts()
+        self._numbers_of: object = None  # the progress that the numbers were last taken from
+        self.traveller = Traveller(editor, controller, self)
+        self.tools = HistoryTools(editor, controller, self)
+        self.plot = LossPlot(self.traveller)
         self.epoch = ElidedLabel(role="strong")
-        self.score = ElidedLabel()
-        self.train_loss, self.test_loss = ElidedLabel(), ElidedLabel()
+        self.epoch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.readout = Readout()
         self.failure = Label(role="error", wrap=True)
-        self.log_scale = Button("log", tip="Show the loss on a logarithmic scale")
-        self.log_scale.setCheckable(True)
-        self.log_scale.setStyleSheet("QPushButton { padding: 1px 8px; }")
-        self.log_scale.toggled.connect(self._set_logarithmic)
+        self.outcome = ElidedLabel(role="muted")
+        self.pace = PacePicker(controller)
+        self.go_on_button = _small(
+            "Go on here", "Make this epoch the present, to train or edit from it (Enter)"
+        )
+        self.return_button = _small("Return", "Back to the newest epoch (Esc)")
+        self.menu_button = Button(icon_name="dots-horizontal", tip="Plot options", role="quiet")
+        self.menu = QMenu(self.menu_button)
         self._hint = Label(role="muted", wrap=True)
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._hint.setMargin(12)
-        stage = QWidget()
-        stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        stage.setMinimumHeight(90)
-        self._stage = QStackedLayout(stage)
-        self._stage.addWidget(self._hint)
-        # These change every frame; a width that followed the text would lay the window out again.
-        for label in (self.epoch, self.score, self.train_loss, self.test_loss):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        heading = row(self.epoch, *buttons, gap=0)
-        heading.setStretch(0, 1)
-        legend = row(self.train_loss, self.test_loss, self.log_scale, gap=1)
-        legend.setStretch(0, 1)
-        legend.setStretch(1, 1)
-        layout = column(heading, self.score, self.failure, legend, gap=1)
-        layout.addWidget(stage, 1)
-        self.setLayout(layout)
-        self._scoring = QTimer(self, singleShot=True, interval=_SCORE_EVERY_MS)
-        self._scoring.timeout.connect(self._show_score)
-        self._paint_theme()
-        theme.changed.connect(self._paint_theme)
+        self._stage = QStackedWidget()
+        self._present_controls = (self.pace, *buttons)
+        self._numbers_due = QTimer(self, singleShot=True, interval=_NUMBERS_EVERY_MS)
+        self._lay_out()
+        self._connect()
 
     def refresh(self) -> None:
+        if not self.isVisible():
+            return
         document, controller = self._editor.document, self._controller
-        progress = document.progress
-        curve = progress.curve if progress else _NO_CURVE
-        if controller.active and self.plot is None:
-            # Done while the worker starts, so that importing and building are two short waits.
-            importlib.import_module("nnstudio.ui.training.loss_plot")
-        if len(curve) and self.plot is None:
-            self._make_plot()
-        if self.plot:
-            self.plot.show_curve(
-                curve, controller.last_epoch or (progress.epoch if progress else 0)
-            )
-        self._stage.setCurrentIndex(1 if len(curve) else 0)
-        if not len(curve):
+        if parts := self.tools.parts_plotted:
+            chart = self._weight_charts.of(document, parts)
+        else:
+            chart = loss_chart(document, self.tools.logarithmic)
+        self.plot.show_chart(chart, controller.last_epoch or 0)
+        self._stage.setCurrentWidget(self.plot if chart.lines else self._hint)
+        if not chart.lines:
             self._hint.setText(_what_next(document))
-        self.log_scale.setVisible(len(curve) > 0)
-        self.failure.setText(controller.failure)
-        self.failure.setVisible(bool(controller.failure))
-        self.score.setVisible(not controller.failure)
-        self._show_losses()
-        if not self._scoring.isActive():
-            self._scoring.start()
+        self._show_state()
+        if not controller.running and document.progress is not self._numbers_of:
+            self._show_numbers()
+        elif not self._numbers_due.isActive():
+            self._numbers_due.start()
 
-    def _make_plot(self) -> None:
-        from nnstudio.ui.training.loss_plot import LossPlot
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+        self._show_numbers()
 
-        self.plot = LossPlot()
-        self.plot.pointed.connect(self._show_losses)
+    def _lay_out(self) -> None:
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint.setMargin(12)
+        self._stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._stage.setMinimumHeight(90)
+        self._stage.addWidget(self._hint)
         self._stage.addWidget(self.plot)
+        self.menu_button.setMenu(self.menu)
+        self.menu_button.setFixedHeight(20)
+        self.menu_button.setCursor(Qt.CursorShape.ArrowCursor)
+        self.plot.setLayout(column(row(None, self.menu_button), None))
+        visit_controls = (self.go_on_button, self.return_button)
+        heading = row(self.epoch, *self._present_controls, *visit_controls, gap=0)
+        heading.setStretch(0, 1)
+        heading.addStrut(self.pace.sizeHint().height())
+        layout = column(heading, self.readout, self.failure, gap=1)
+        layout.addWidget(self._stage, 1)
+        layout.addWidget(self.outcome)
+        self.setLayout(layout)
+        self._show_state()
 
-    def _set_logarithmic(self, logarithmic: bool) -> None:
-        if self.plot:
-            self.plot.set_logarithmic(logarithmic)
+    def _connect(self) -> None:
+        self._numbers_due.timeout.connect(self._show_numbers)
+        self.plot.pointed.connect(self._show_numbers)
+        self.traveller.moved.connect(self._show_state)
+        self.traveller.moved.connect(self._show_numbers)
+        self.go_on_button.clicked.connect(self.traveller.go_on)
+        self.return_button.clicked.connect(self.traveller.come_back)
+        self.tools.changed.connect(self.refresh)
+        self._editor.selection_changed.connect(self._follow_selection)
+        self.menu.setToolTipsVisible(True)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._guard_other_shape)
 
-    def _show_losses(self) -> None:
-        """The values under the pointer, or else the newest."""
-        progress, last = self._editor.document.progress, self._controller.last_epoch
-        pointed = self.plot.pointed_row if self.plot else None
-        newest = progress.curve[-1] if progress and len(progress.curve) else (0, math.nan, math.nan)
-        epoch, train, test = newest if pointed is None else pointed
-        if pointed is not None:
+    def _follow_selection(self) -> None:
+        if self.tools.plots_weights:
+            self.refresh()
+
+    def _guard_other_shape(self, _old: QWidget | None, new: QWidget | None) -> None:
+        """Edits go to the present network, so they must not be aimed at neurons that it lacks."""
+        if new and self.traveller.in_another_shape and not self.isAncestorOf(new):
+            self.traveller.come_back()
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        for command in (self.tools.log_scale, *self.tools.commands):
+            why_not = command.why_not()
+            action = self.menu.addAction(
+                command.text if isinstance(command.text, str) else command.text()
+            )
+            action.setEnabled(why_not is None)
+            action.setToolTip(tooltip(why_not or ""))
+            action.setCheckable(command.checked is not None)
+            action.setChecked(command.checked is not None and command.checked())
+            action.triggered.connect(lambda _checked, run=command.run: run())
+
+    def _show_state(self) -> None:
+        controller, visiting = self._controller, self.traveller.moment is not None
+        for control in self._present_controls:
+            control.setVisible(not visiting)
+        for control in (self.go_on_button, self.return_button):
+            control.setVisible(visiting)
+        outcome = "" if controller.failure else controller.outcome
+        for label, text in ((self.failure, controller.failure), (self.outcome, outcome)):
+            if text != label.text() or label.isVisibleTo(self) != bool(text):
+                label.setText(text)
+                label.setToolTip(tooltip(text))
+                label.setVisible(bool(text))
+
+    def _show_numbers(self) -> None:
+        """The heading and the readout change together, so they are always of one epoch."""
+        self._numbers_due.stop()
+        document, last = self._editor.document, self._controller.last_epoch
+        progress = self._numbers_of = document.progress
+        curve = progress.curve if progress else np.empty((0, 3))
+        scored: Document | None = document
+        pointed = self.plot.pointed_epoch
+        if moment := self.traveller.moment:
+            epoch, train, test = moment.epoch, moment.train_loss, moment.test_loss
+        elif pointed is not None and len(curve):
+            epoch, train, test, scored = self._near(document, curve, pointed)
+        else:
+            epoch, train, test = curve[-1] if len(curve) else (0, math.nan, math.nan)
+        if moment or (pointed is not None and len(curve)):
             self.epoch.setText(f"At epoch {epoch:,.0f}")
+            self.plot.mark(int(epoch))
         else:
             self.epoch.setText(f"Epoch {epoch:,.0f}" + (f" of {last:,}" if last else ""))
-        for label, name, loss in (
-            (self.train_loss, "train", train),
-            (self.test_loss, "test", test),
-        ):
-            label.setText("" if math.isnan(loss) else f"● {name} {format_number(loss, 4)}")
+            self.plot.mark(None)
+        self.readout.show_epoch(train, test, scored)
 
-    def _show_score(self) -> None:
-        text, tip = _score(self._editor.document)
-        self.score.setText(text)
-        self.score.setToolTip(tooltip(tip))
+    def _near(
+        self, document: Document, curve: Array, epoch: float
+    ) -> tuple[float, float, float, Document | None]:
+        """The epoch to report, its losses, and the document as it was then, if that is known."""
+        axes, moments = self.plot.axes, time_travel.moments_of(document)
+        epoch = min(epoch, curve[-1, 0])
+        moment = min(moments, key=lambda each: abs(each.epoch - epoch), default=None)
+        if moment and abs(axes.x(moment.epoch) - axes.x(epoch)) <= _SNAP_PIXELS:
+            past = document.with_network(time_travel.network_at(document.network, moment))
+            return moment.epoch, moment.train_loss, moment.test_loss, past
+        at = np.abs(curve[:, 0] - epoch).argmin()
+        epoch, train, test = curve[at]
+        return epoch, train, test, document if at == len(curve) - 1 else None
 
-    def _paint_theme(self) -> None:
-        colours = theme.colours
-        for label, colour in ((self.train_loss, colours.accent), (self.test_loss, colours.good)):
-            label.setStyleSheet(f"QLabel {{ color: {colour.name()}; }}")
 
-
-def _score(document: Document) -> tuple[str, str]:
-    """The text and its tooltip."""
-    if document.data and document.veil.hides_any():  # a perfect score tells the outputs
-        return "Accuracy is hidden during practice", ""
-    try:
-        score = learning.score(document)
-    except StudioError as error:
-        return "No accuracy to show" if document.data else "", str(error)
-    rows = "Test" if score.on_test_rows else "Train"
-    if not score.is_accuracy:
-        return f"{rows} R² {format_number(score.value, 3)}", ""
-    right = f"{round(score.value * score.rows):,} of {score.rows:,}"
-    return f"{rows} accuracy {format_number(100 * score.value, 1)}% ({right})", ""
+def _small(text: str, tip: str) -> Button:
+    button = Button(text, tip=tip)
+    button.setStyleSheet("QPushButton { padding: 3px 6px; margin-left: 4px; }")
+    return button
 
 
 def _what_next(document: Document) -> str:
@@ -145,4 +196,4 @@ def _what_next(document: Document) -> str:
         return "Choose a data set, then press Train."
     if problem := learning.misfit(document):
         return f"{problem} Press Train to fit the layers."
-    return "Press Train, and the loss is plotted here."
+    return "Press Train, and the loss is plotted here. Drag along it to go back in time."

@@ -1,0 +1,119 @@
+"""Looking back over training: earlier networks, a weight's history, and all of it as a table."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Array
+from nnstudio.network.model import Layer, Network
+from nnstudio.network.parts import Bias, Edge, Renumbering, value_of
+from nnstudio.training.rewinding import rewind
+from nnstudio.training.runs import Run, name_runs
+from nnstudio.training.snapshots import Moment
+
+# Where a spreadsheet would see a formula begin, whichever delimiter it expects.
+_FORMULA_START = re.compile(r"(^|[,;\t\r\n])(?=[\s\"]*[=+\-@])")
+
+
+def moments_of(document: Document) -> tuple[Moment, ...]:
+    return document.progress.snapshots.moments if document.progress else ()
+
+
+def runs_of(document: Document) -> list[Run]:
+    """The earlier runs, then the present one if it has begun."""
+    progress = document.progress
+    if progress is None:
+        return []
+    return [*progress.runs, *([Run(progress.curve, progress.recipe)] if progress.epoch else [])]
+
+
+def neuron_keys(network: Network) -> list[tuple[int, ...]]:
+    return [layer.neuron_keys for layer in network.layers]
+
+
+def network_at(network: Network, moment: Moment) -> Network:
+    """`network` as it was, under its present names.
+
+    The data must still fit, so if the inputs or outputs have changed, only the values go back.
+    """
+    then, now = neuron_keys(moment.network), neuron_keys(network)
+    if (then[0], then[-1]) != (now[0], now[-1]):
+        return rewind(network, moment.network)
+    layers = {layer.neuron_keys: layer for layer in network.layers}
+
+    def named(old: Layer) -> Layer:
+        new = layers.get(old.neuron_keys, old)
+        return replace(old, name=new.name, labels=new.labels)
+
+    return Network(tuple(map(named, moment.network.layers)), moment.network.connections)
+
+
+def go_back_to(document: Document, moment: Moment) -> Document:
+    """Make an earlier moment the present, so that training goes on from it."""
+    if document.progress is None or moment not in moments_of(document):
+        raise StudioError(f"The weights of epoch {moment.epoch:,} are no longer kept.")
+    past = document.with_network(network_at(document.network, moment))
+    return replace(past, progress=document.progress.cut_at(moment))
+
+
+def without_runs(document: Document) -> Document:
+    """Forget the earlier curves. The present one stays."""
+    progress = document.progress
+    if not (progress and progress.runs):
+        return document
+    return replace(document, progress=None if progress.is_reset else replace(progress, runs=()))
+
+
+class ValueHistory:
+    """One weight or bias of `network` through time. Each moment is looked up only once."""
+
+    def __init__(self, network: Network, part: Edge | Bias) -> None:
+        self.part = part
+        self._network = network
+        self._values: dict[Moment, float] = {}
+
+    def over(self, moments: Sequence[Moment]) -> Array:
+        """A value for each moment; NaN where the weight did not exist."""
+        known = self._values
+        self._values = {each: known[each] if each in known else self._at(each) for each in moments}
+        return np.fromiter(self._values.values(), float)
+
+    def _at(self, moment: Moment) -> float:
+        part = Renumbering(self._network, moment.network).follow(self.part)
+        value = value_of(moment.network, part) if isinstance(part, Edge | Bias) else None
+        return math.nan if value is None else value
+
+
+def history_csv(document: Document, parts: Sequence[Edge | Bias] = ()) -> bytes:
+    """A row for each kept epoch of each run, and a column for each of `parts`."""
+    runs, moments = runs_of(document), moments_of(document)
+    columns = [ValueHistory(document.network, part).over(moments).tolist() for part in parts]
+    values = {each.epoch: [column[at] for column in columns] for at, each in enumerate(moments)}
+    text = io.StringIO()
+    writer = csv.writer(text)
+    names = map(document.names.part, parts)
+    writer.writerow(
+        ["run", "name", "loss", "epoch", "train_loss", "test_loss", *map(_inert, names)]
+    )
+    titles = name_runs([run.recipe for run in runs])
+    for number, (run, title) in enumerate(zip(runs, titles, strict=True), 1):
+        rows = {int(epoch): losses for epoch, *losses in run.curve.tolist()}
+        if parts and number == len(runs):
+            rows |= {m.epoch: [m.train_loss, m.test_loss, *values[m.epoch]] for m in moments}
+        loss = run.recipe.loss_title if run.recipe else ""
+        for epoch, numbers in sorted(rows.items()):
+            cells = ["" if math.isnan(each) else each for each in numbers]
+            blanks = [""] * (2 + len(parts) - len(cells))
+            writer.writerow([number, _inert(title), loss, epoch, *cells, *blanks])
+    return text.getvalue().encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+
+
+def _inert(text: str) -> str:
+    return _FORMULA_START.sub(r"\1'", text)

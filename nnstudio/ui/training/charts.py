@@ -1,0 +1,90 @@
+"""What the plot shows, as plain values: the losses of each run, or some weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from nnstudio.document.document import Document
+from nnstudio.document.time_travel import ValueHistory, moments_of, neuron_keys, runs_of
+from nnstudio.network.arrays import Array
+from nnstudio.network.parts import Bias, Edge
+from nnstudio.training.runs import Recipe, Run, name_runs
+
+_COLOURS = ("positive", "negative", "muted", "bad", "text")  # of the theme
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    epochs: Array
+    values: Array
+    colour: str
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str = ""
+    lines: tuple[Line, ...] = ()
+    earlier: tuple[Line, ...] = ()  # these stand still, so they are painted once
+    legend: tuple[tuple[str, str], ...] = ()  # a colour and a name
+    logarithmic: bool = False
+
+
+def loss_chart(document: Document, logarithmic: bool) -> Chart:
+    runs, progress = runs_of(document), document.progress
+    if not (runs and progress):
+        return Chart()
+    curve, earlier = progress.curve, _earlier_lines(progress.runs)
+    lines = (
+        Line(curve[:, 0], curve[:, 2], "good", dashed=bool(earlier)),
+        Line(curve[:, 0], curve[:, 1], "accent"),
+    )
+    losses = {run.recipe.loss_title if run.recipe else "Loss" for run in runs}
+    title = losses.pop() if len(losses) == 1 else "Different losses"
+    if not earlier:
+        return Chart(title, lines, logarithmic=logarithmic)
+    if np.isfinite(runs[0].curve[0, 2]):
+        title += " · test dashed"
+    colours = (*_COLOURS[: len(progress.runs)], "accent")
+    legend = tuple(zip(colours, _names(tuple(run.recipe for run in runs)), strict=False))
+    return Chart(title, lines, earlier, legend, logarithmic)
+
+
+@lru_cache(maxsize=1)
+def _earlier_lines(runs: tuple[Run, ...]) -> tuple[Line, ...]:
+    return tuple(
+        Line(run.curve[:, 0], run.curve[:, column], colour, dashed=column == 2)
+        for run, colour in zip(runs, _COLOURS, strict=False)
+        for column in (2, 1)
+    )
+
+
+@lru_cache(maxsize=1)
+def _names(recipes: tuple[Recipe | None, ...]) -> list[str]:
+    return name_runs(recipes)
+
+
+class WeightCharts:
+    """Keeps what it has looked up for as long as the same weights are asked for."""
+
+    def __init__(self) -> None:
+        self._subject: object = None
+        self._histories: list[ValueHistory] = []
+
+    def of(self, document: Document, parts: Sequence[Edge | Bias]) -> Chart:
+        subject = (tuple(parts), neuron_keys(document.network))
+        if subject != self._subject:
+            self._subject = subject
+            self._histories = [ValueHistory(document.network, part) for part in parts]
+        moments = moments_of(document)
+        epochs = np.array([moment.epoch for moment in moments], float)
+        lines = tuple(
+            Line(epochs, history.over(moments), colour)
+            for history, colour in zip(self._histories, _COLOURS, strict=False)
+        )
+        names = [document.names.part(part) for part in parts]
+        if len(names) == 1:
+            return Chart(names[0][0].upper() + names[0][1:], lines)
+        return Chart("Selected weights", lines, legend=tuple(zip(_COLOURS, names, strict=False)))
