@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
 from nnstudio.document.learning import encoding_in_use
 from nnstudio.errors import StudioError
@@ -14,6 +15,9 @@ from nnstudio.network.trace import trace
 _FINEST, _COARSEST = 56, 12
 _WORK = 12e6  # multiplications that a frame can spare
 _MARGIN = 0.08
+_FARTHEST = 1e100
+
+Span = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +25,8 @@ class Plane:
     """`activations[layer]` is shaped (rows, columns, neurons), with the largest y in row 0."""
 
     columns: tuple[str, str]
-    x_range: tuple[float, float]
-    y_range: tuple[float, float]
+    x_range: Span
+    y_range: Span
     activations: tuple[Array, ...]
 
 
@@ -48,12 +52,19 @@ def plane_of(document: Document) -> Plane | None:
     return _planes.get(document)
 
 
+def plane_ranges(data: DataSource, names: tuple[str, str]) -> tuple[Span, Span]:
+    """Painting leaves them as they are, so that the map holds still under the brush."""
+    bounds = dict(zip(data.original.axes, data.bounds, strict=True))
+    across, up = (span_of(np.array(bounds.get(name, data.table.columns[name]))) for name in names)
+    return across, up
+
+
 def _survey(document: Document, names: tuple[str, str]) -> Plane:
     assert document.data is not None
-    network, table = document.network, document.data.table
+    network = document.network
     cost = network.weight_count + 20 * sum(network.sizes)
     side = int(np.clip(np.sqrt(_WORK / cost), _COARSEST, _FINEST))
-    x_range, y_range = (_range(table.columns[name]) for name in names)
+    x_range, y_range = plane_ranges(document.data, names)
     centres = (np.arange(side) + 0.5) / side
     x, y = np.meshgrid(
         np.interp(centres, (0, 1), x_range), np.interp(centres, (0, 1), y_range)[::-1]
@@ -63,7 +74,10 @@ def _survey(document: Document, names: tuple[str, str]) -> Plane:
     return Plane(names, x_range, y_range, activations)
 
 
-def _range(values: Array) -> tuple[float, float]:
-    low, high = (float(np.nanmin(values)), float(np.nanmax(values))) if len(values) else (-1, 1)
-    margin = _MARGIN * (high - low) or 1.0
+def span_of(values: Array) -> Span:
+    """A range that holds the values with a margin. It is never empty, and never overflows."""
+    values = values[np.abs(values) < _FARTHEST]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (-1, 1)
+    size = max(1.0, abs(high))
+    margin = _MARGIN * (high - low) if high - low > 1e-9 * size else size
     return low - margin, high + margin

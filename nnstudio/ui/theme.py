@@ -16,6 +16,12 @@ TEXT_SIZE = 13
 THEMES = ("system", "light", "dark")
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans"]
 
+# For the third class on: from Okabe and Ito's and Paul Tol's colour-blind-safe sets.
+_MORE_CLASSES = (
+    *("#009e73", "#cc79a7", "#ddcc44", "#88ccee"),
+    *("#aa3355", "#6655bb", "#808020", "#999999"),
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Colours:
@@ -36,6 +42,11 @@ class Colours:
 
     def of_sign(self, value: float) -> QColor:
         return self.positive if value > 0 else self.negative if value < 0 else self.muted
+
+    def of_class(self, index: int) -> QColor:
+        """A lone output is high for class 1, so that class has the colour of positive values."""
+        index %= 2 + len(_MORE_CLASSES)
+        return QColor(_MORE_CLASSES[index - 2]) if index > 1 else self.of_sign(index - 0.5)
 
 
 def _colours(**names: str) -> Colours:

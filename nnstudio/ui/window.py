@@ -23,17 +23,21 @@ from nnstudio.ui.canvas.hints import hint_for
 from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.canvas.view import Canvas
 from nnstudio.ui.commands.table import commands
+from nnstudio.ui.diagnosis.bar import HintBar
+from nnstudio.ui.diagnosis.spreads import SpreadsPanel
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.inspector.panel import Inspector
 from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
 from nnstudio.ui.panels.transport import Transport
 from nnstudio.ui.practice.bar import PracticeBar
+from nnstudio.ui.results.panel import ResultsPanel
 from nnstudio.ui.shell import windows
 from nnstudio.ui.shell.arrangement import Arrangement
 from nnstudio.ui.shell.files import Files
 from nnstudio.ui.shell.menus import context_menu, fill_menu_bar
 from nnstudio.ui.shell.presentation import Presentation
+from nnstudio.ui.shell.side_tabs import SideTabs
 from nnstudio.ui.shell.status import StatusBar
 from nnstudio.ui.shell.toolbar import Toolbar
 from nnstudio.ui.stepper import Stepper
@@ -46,8 +50,8 @@ from nnstudio.ui.widgets.focus import Backdrop, FocusRing, focus_next
 
 _SIDE_WIDTH = 300
 _TABS_HEIGHT = 200
-_TRAINING_HEIGHT = 380
-_INSPECTOR_HEIGHT = 240
+_TRAINING_HEIGHT = 350
+_RESULTS_HEIGHT = 310
 _CASCADE = QPoint(32, 32)
 
 
@@ -60,13 +64,19 @@ class MainWindow(QMainWindow):
         self.training = TrainingController(self.editor, self)
         self.files = Files(self.editor, self, path)
         self.canvas = Canvas(self.editor, self.stepper)
+        self.hint_bar = HintBar(self.editor, self.training)
+        self.hint_bar.pointing.connect(self.canvas.flag)
+        self.hint_bar.setParent(self.canvas)
         self.inspector = Inspector(self.editor)
+        self.results = ResultsPanel(self.editor)
+        self.side_tabs = SideTabs(self.editor, self.training, self.inspector, self.results)
         self.training_panel = TrainingPanel(self.editor, self.training)
         self.status = StatusBar(self.editor)
         self.transport = Transport(self.stepper)
         self.math_panel = MathPanel(self.editor, self.stepper)
         self.weights_panel = WeightsPanel(self.editor)
         self.batch_panel = BatchPanel(self.editor, self.stepper)
+        self.spreads_panel = SpreadsPanel(self.editor)
         self.backward_bar = BackwardBar(self.editor, self.stepper)
         self.practice_bar = PracticeBar(self.editor)
         self._palette = Palette(self.canvas)
@@ -74,6 +84,7 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.math_panel, "Math")
         self.tabs.addTab(self.weights_panel, "Weights")
         self.tabs.addTab(self.batch_panel, "Batch")
+        self.tabs.addTab(self.spreads_panel, "Layers")
         self.notation_picker = NotationPicker(self.editor)
         self.tabs.setCornerWidget(self.notation_picker)
         self.tabs.tabBar().setAccessibleName("Bottom panel")
@@ -121,7 +132,7 @@ class MainWindow(QMainWindow):
 
     def focus_panel(self, step: int) -> None:
         middle = (self.canvas, self.transport, self.backward_bar, self.tabs)
-        around = (self.inspector, self.training_panel, self.toolbar, self._palette)
+        around = (self.side_tabs, self.training_panel, self.toolbar, self._palette)
         focus_next(self, (*middle, *around, self.practice_bar), step)
 
     def _arrange(self) -> QWidget:
@@ -141,13 +152,13 @@ class MainWindow(QMainWindow):
         middle = _split(vertical, (stage, 420, 1), (self.tabs, _TABS_HEIGHT, 1))
         side = _split(
             vertical,
-            (self.inspector, _INSPECTOR_HEIGHT, 1),
+            (self.side_tabs, _RESULTS_HEIGHT, 1),
             (self.training_panel, _TRAINING_HEIGHT, 1),
         )
         side.setMinimumWidth(_SIDE_WIDTH)
         divider = QFrame()
         divider.setProperty("role", "divider")
-        columns = _split(horizontal, (middle, 800, 1), (side, _SIDE_WIDTH, 0))
+        columns = _split(horizontal, (middle, 860, 1), (side, _SIDE_WIDTH, 1))
         whole = Backdrop(self.canvas)
         whole.setLayout(row(self._palette, divider, columns, gap=0))
         splitters = {"middle": middle, "side": side, "columns": columns}

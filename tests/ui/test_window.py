@@ -33,7 +33,7 @@ def test_everything_fits_and_no_selection_moves_a_panel(window):
         QApplication.processEvents()
         assert [panel.geometry() for panel in panels] == before
     assert window.size().toTuple() == (1280, 720)
-    assert window.training_panel.height() >= 380
+    assert window.training_panel.height() >= 350
     assert window.canvas.width() > 750
 
 

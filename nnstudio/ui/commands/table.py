@@ -10,6 +10,7 @@ from nnstudio.ui.commands.network import network_commands
 from nnstudio.ui.commands.run import stepping_commands, training_commands
 from nnstudio.ui.commands.view import view_commands
 from nnstudio.ui.practice.commands import practice_commands
+from nnstudio.ui.training.commands import history_commands
 from nnstudio.ui.weights.commands import weight_commands
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ _GROUPS = (
     view_commands,
     stepping_commands,
     training_commands,
+    history_commands,
     practice_commands,
     help_commands,
 )

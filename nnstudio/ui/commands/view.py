@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from nnstudio.document.plane import plane_columns
 from nnstudio.ui.actions import Command
-from nnstudio.ui.commands.conditions import needs_layers
+from nnstudio.ui.commands.conditions import needs_layers, unless
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.math.notation_picker import notation_commands
 from nnstudio.ui.preferences import preferences
@@ -35,11 +36,27 @@ def view_commands(window: "MainWindow") -> list[Command]:
         ),
         Command("next_panel", "Next panel", partial(window.focus_panel, 1), ("F6",)),
         Command("previous_panel", "Previous panel", partial(window.focus_panel, -1), ("Shift+F6",)),
+        _neuron_maps(window.editor),
         *notation_commands(window.editor),
         *window.math_panel.copy_commands(),
         *(_decimals(window.editor, count) for count in DECIMALS),
         *(_theme(choice) for choice in THEMES),
     ]
+
+
+def _neuron_maps(editor: Editor) -> Command:
+    def toggle() -> None:
+        shown = not editor.document.neuron_maps
+        label = "Show maps in neurons" if shown else "Hide maps in neurons"
+        editor.apply(label, lambda document: replace(document, neuron_maps=shown))
+
+    return Command(
+        "neuron_maps",
+        "Maps in neurons",
+        toggle,
+        why_not=unless(lambda: plane_columns(editor.document), "Maps need data with two inputs."),
+        checked=lambda: editor.document.neuron_maps,
+    )
 
 
 def _decimals(editor: Editor, count: int) -> Command:

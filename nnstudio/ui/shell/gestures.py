@@ -17,6 +17,8 @@ GESTURES = (
     ("Select the neuron’s layer", "L"),
     ("Nudge the selection", "Alt + arrow keys"),
     ("Nudge the selection by 10", "Alt + Shift + arrow keys"),
+    ("Put a row of the data on the canvas", "Click its point or cell in Results"),
+    ("Erase points while painting", "Right-drag on the map"),
     ("Pan", "Middle-drag, Space + drag, or scroll"),
     ("Zoom at the pointer", "Ctrl + wheel, or pinch"),
     ("Cancel, deselect, leave presenting or stepping", "Esc"),

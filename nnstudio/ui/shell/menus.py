@@ -49,12 +49,13 @@ _MENUS = {
     "&View": [
         *("zoom_in", "zoom_out", "actual_size", "fit", _LINE),
         *("present", "next_panel", "previous_panel", _LINE),
-        *("Notation", "bias_nodes", _LINE, "Decimals", "Theme"),
+        *("Notation", "bias_nodes", "neuron_maps", _LINE, "Decimals", "Theme"),
     ],
     "&Run": [
         *("play", "forward", "back", "first", "last", "leave", _LINE),
         *("set_target", "apply_step", _LINE),
-        *("train", "train_epoch", "stop_training", "reset_training"),
+        *("train", "train_epoch", "stop_training", "reset_training", _LINE),
+        *("run_again", "clear_runs", "plot_weight", "export_history"),
     ],
     "&Practice": [
         "practice",
@@ -67,7 +68,10 @@ _MENUS = {
     ],
     "&Help": ["find_command", "about"],
 }
-_ON_SELECTION = ["edit", *_STRUCTURE, _LINE, *_WEIGHTS, _LINE, *_CLIPBOARD, _LINE, "delete"]
+_ON_SELECTION = [
+    *("edit", *_STRUCTURE, _LINE, *_WEIGHTS, "plot_weight", _LINE),
+    *(*_CLIPBOARD, _LINE, "delete"),
+]
 _ON_CANVAS = [
     *("add_neuron", "Add layer", "add_note", "paste", _LINE),
     *("select_all", "randomise", _LINE, "tidy", "fit", "present"),

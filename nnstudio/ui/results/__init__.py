@@ -1,0 +1,1 @@
+"""Pictures of what the network has learnt from its data."""

@@ -1,0 +1,93 @@
+"""A plot's frame: from values to pixels and back, with ticks and titles."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from nnstudio.document.plane import Span
+from nnstudio.network.arrays import Array
+from nnstudio.numerals import format_number
+from nnstudio.ui.text import draw_centred, elided, text_width
+from nnstudio.ui.theme import theme
+
+SMALL_TEXT = 11
+LINE = 15  # the height of a line of small text
+_TICK_GAP = 44
+
+
+@dataclass(frozen=True)
+class Axes:
+    area: QRectF
+    x_range: Span
+    y_range: Span
+
+    @classmethod
+    def within(cls, rect: QRectF, x_range: Span, y_range: Span) -> "Axes":
+        """Leave room in `rect` for the ticks and titles."""
+        widest = max(text_width(text, SMALL_TEXT) for _, text in ticks(y_range, rect.height()))
+        return cls(rect.adjusted(LINE + round(widest) + 5, 0, 0, -2 * LINE), x_range, y_range)
+
+    def pixels(self, values: Array) -> Array:
+        """Rows of (x, y). What lies beyond a range is put on the frame."""
+        area, points = self.area, np.nan_to_num(values)
+        x = np.interp(points[:, 0], self.x_range, (area.left(), area.right()))
+        y = np.interp(points[:, 1], self.y_range, (area.bottom(), area.top()))
+        return np.stack([x, y], axis=1)
+
+    def value_at(self, point: QPointF) -> tuple[float, float]:
+        """Rounded to about a pixel, so that the number is short."""
+        area = self.area
+        return (
+            _value(point.x() - area.left(), area.width(), self.x_range),
+            _value(area.bottom() - point.y(), area.height(), self.y_range),
+        )
+
+    def draw(self, painter: QPainter, x_title: str, y_title: str) -> None:
+        area, muted = self.area, theme.colours.muted
+        painter.setPen(theme.colours.border)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
+        for share, text in ticks(self.x_range, area.width()):
+            half = text_width(text, SMALL_TEXT) / 2
+            x = min(area.left() + share * area.width(), area.right() - half)
+            draw_centred(painter, QPointF(x, area.bottom() + 9), text, SMALL_TEXT, muted)
+        widest = 0.0
+        for share, text in ticks(self.y_range, area.height() + 2 * LINE):
+            width = text_width(text, SMALL_TEXT)
+            centre = QPointF(area.left() - 4 - width / 2, area.bottom() - share * area.height())
+            draw_centred(painter, centre, text, SMALL_TEXT, muted)
+            widest = max(widest, width)
+        draw_titles(painter, area.adjusted(0, 0, 0, LINE), widest + 4, x_title, y_title)
+
+
+def draw_titles(painter: QPainter, area: QRectF, inset: float, below: str, beside: str) -> None:
+    """One title under `area`, and one upright, `inset` pixels to its left."""
+    colour, centre = theme.colours.text, area.center()
+    below = elided(below, SMALL_TEXT, round(area.width()))
+    draw_centred(painter, QPointF(centre.x(), area.bottom() + LINE / 2), below, SMALL_TEXT, colour)
+    painter.save()
+    painter.translate(area.left() - inset - LINE / 2 - 1, centre.y() - LINE / 2)
+    if len(beside) > 2:
+        painter.rotate(-90)
+    beside = elided(beside, SMALL_TEXT, round(area.height()))
+    draw_centred(painter, QPointF(), beside, SMALL_TEXT, colour)
+    painter.restore()
+
+
+def ticks(span: Span, length: float) -> list[tuple[float, str]]:
+    """Round numbers in the span, at least one, each after its share of the way along."""
+    low, high = span
+    rough = (high - low) / max(3.0, length / _TICK_GAP)
+    power = math.floor(math.log10(rough))
+    step = next(each * 10.0**power for each in (1, 2, 5, 10) if each * 10.0**power >= rough)
+    values = (at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1))
+    return [((each - low) / (high - low), format_number(each, max(0, -power))) for each in values]
+
+
+def _value(offset: float, length: float, span: Span) -> float:
+    per_pixel = (span[1] - span[0]) / max(length, 1)
+    value = span[0] + min(max(offset, 0), length) * per_pixel
+    return round(value, -math.floor(math.log10(per_pixel)))
