@@ -4,14 +4,14 @@ from collections.abc import Collection
 
 import numpy as np
 
+from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
-from nnstudio.document.learning import encoding_in_use, misfit
+from nnstudio.document.learning import encoding_in_use, misfit, progress_of
 from nnstudio.network.arrays import Indices
 from nnstudio.training.diagnosis.checks import DEEP, diagnose, is_defined
 from nnstudio.training.diagnosis.evidence import Evidence, Finding, Kind
 from nnstudio.training.diagnosis.probe import Probe, rows_to_probe
 from nnstudio.training.job import Samples
-from nnstudio.training.progress import Progress
 
 
 def examine(
@@ -21,10 +21,10 @@ def examine(
     network = document.network
     if document.names.what_is_missing() or document.veil.hides_any():
         return None
-    curve = (document.progress or Progress(network)).curve
-    if document.data and not misfit(document):
-        test = _sample(document, document.data.split.test)
-        classifies = document.data.table.class_column is not None
+    curve = progress_of(document).curve
+    if data := usable_data(document):
+        test = _sample(document, data, data.split.test)
+        classifies = data.table.class_column is not None
         evidence = Evidence(
             probe_of(document), document.names, document.training, curve, test, classifies, diverged
         )
@@ -42,17 +42,22 @@ def probe_of(document: Document) -> Probe:
     network, loss = document.network, document.training.loss
     if not is_defined(loss, network.layers[-1]):
         loss = None
-    if document.data and not misfit(document):
-        rows = _sample(document, document.data.split.train)
+    if data := usable_data(document):
+        rows = _sample(document, data, data.split.train)
         return Probe.of(network, rows.inputs, rows.targets, loss)
     inputs = np.asarray(document.encode([document.current_case]), float)
     return Probe.of(network, inputs, np.array([document.target]) if document.target else None, loss)
 
 
-def _sample(document: Document, rows: Indices) -> Samples:
+def usable_data(document: Document) -> DataSource | None:
+    """The document's data, if it has rows and they fit the network."""
+    data = document.data
+    return data if data and len(data.split.train) and not misfit(document) else None
+
+
+def _sample(document: Document, data: DataSource, rows: Indices) -> Samples:
     """The same few rows each time, so that a finding does not flicker."""
-    assert document.data is not None
     if len(rows) > (count := rows_to_probe(document.network)):
         rows = np.random.default_rng(0).choice(rows, count, replace=False)
-    encoding, columns = encoding_in_use(document), document.data.table.take(rows)
+    encoding, columns = encoding_in_use(document), data.table.take(rows)
     return Samples(encoding.encode_inputs(columns), encoding.encode_targets(columns))

@@ -37,8 +37,9 @@ def remedy_for(finding: Finding, document: Document) -> Remedy:
         case Kind.DIVERGENCE:
             rate = min(float(f"{document.training.learning_rate / 10:.3g}"), _SAFE_RATE)
             return Remedy(
-                f"Reset with {format_significant(rate)}",
-                "Go back to the weights from before training, and lower the learning rate.",
+                "Lower it and reset",
+                f"Lower the learning rate to {format_significant(rate)}, and go back to the "
+                "weights from before training.",
                 lambda document: with_settings(reset(document), learning_rate=rate),
             )
         case Kind.UNSUITED_LOSS:

@@ -166,7 +166,7 @@ def _overfitting(evidence: Evidence) -> Finding | None:
     # Cross-entropy also rises when a good classifier merely grows surer of its few mistakes.
     on_test = unexplained(trace(evidence.network, test.inputs).a[-1], test.targets)
     gap = on_test - unexplained(descent.trace.a[-1], descent.targets)
-    if not gap > (0.35 if evidence.classifies else 0.15):
+    if not gap > (0.45 if evidence.classifies else 0.15):
         return None
     epoch = int(curve[best + np.argmin(curve[best : best + _RECENT, 2]), 0])
     text = f"Overfitting: since epoch {epoch:,} the test loss rises as the train loss falls."

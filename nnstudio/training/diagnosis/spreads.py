@@ -31,7 +31,8 @@ def spread_of(values: Array) -> Spread | None:
 
 def layer_values(probe: Probe, layer: int) -> tuple[Array, Array, Array]:
     """The weights that reach a layer, its activations, and the gradients of those weights."""
-    weights, gradients = [np.empty(0)], [np.empty(0)]
+    weights: list[Array] = [np.empty(0)]
+    gradients = weights.copy()
     for each, gradient in zip(
         probe.network.connections, probe.descent.gradients.weights, strict=True
     ):

@@ -19,7 +19,7 @@ def dead_neurons(network: Network, layer: int, z: Array) -> Indices:
 
 def is_saturated(layer: Layer, z: Array) -> bool:
     limit = _FLAT_BEYOND.get(layer.activation)
-    return limit is not None and np.count_nonzero(np.abs(z) > limit) >= _SATURATED_SHARE * z.size
+    return limit is not None and bool(np.mean(np.abs(z) > limit) >= _SATURATED_SHARE)
 
 
 def twins(network: Network, layer: int) -> Indices:

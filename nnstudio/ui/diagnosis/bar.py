@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame
 from nnstudio.document.checkup import examine
 from nnstudio.document.remedies import remedy_for
 from nnstudio.training.diagnosis.evidence import Finding, Kind
+from nnstudio.training.settings import TrainingSettings
 from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import SPACE
@@ -28,6 +29,8 @@ class HintBar(QFrame):
         self._dismissed: set[Kind] = set()
         self._examined: tuple[object, ...] = ()
         self._shape = editor.network.sizes
+        self._diverged_with: TrainingSettings | None = None
+        self._had_diverged = False
         self.setProperty("role", "card")
         self.setAccessibleName("Hint")
         self.setMaximumWidth(MAX_WIDTH)
@@ -44,7 +47,7 @@ class HintBar(QFrame):
         self._throttle = Throttle(self._examine, self)
         editor.replaced.connect(self._start_afresh)
         editor.changed.connect(self._notice_change)
-        controller.state_changed.connect(self._notice_change)
+        controller.state_changed.connect(self._notice_run)
         self._throttle.request()
 
     def event(self, event: QEvent) -> bool:
@@ -62,15 +65,25 @@ class HintBar(QFrame):
         """All that a finding depends on. Moving a neuron or typing an input is not in it."""
         now = self._editor.document
         learning = now.network, now.data, now.encoding, now.training, now.progress
-        return *learning, now.notation, now.veil.hides_any(), self._controller.diverged
+        return *learning, now.notation, now.veil.hides_any(), self._diverged_with
 
     def _start_afresh(self) -> None:
         self._dismissed.clear()
+        self._diverged_with = None
         self._forget()
 
     def _forget(self) -> None:
         self._examined = ()
         self._show(None)
+
+    def _notice_run(self) -> None:
+        """A run that overflowed leaves no trace in the document, so its settings are kept here."""
+        if not self._controller.diverged:
+            self._diverged_with = None
+        elif not self._had_diverged:
+            self._diverged_with = self._editor.document.training
+        self._had_diverged = self._controller.diverged
+        self._notice_change()
 
     def _notice_change(self) -> None:
         document = self._editor.document
@@ -85,7 +98,7 @@ class HintBar(QFrame):
 
     def _examine(self) -> None:
         self._examined = self._subject()
-        diverged = self._controller.diverged
+        diverged = self._diverged_with == self._editor.document.training
         self._show(examine(self._editor.document, self._dismissed, diverged=diverged))
 
     def _show(self, finding: Finding | None) -> None:

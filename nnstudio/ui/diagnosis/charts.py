@@ -76,6 +76,11 @@ def draw_overview(
             name = elided(names.layer(at).removeprefix("Layer "), _SMALL_TEXT, int(room))
             below = QPointF(middle, plot.bottom() + _LINE / 2)
             draw_centred(painter, below, name, _SMALL_TEXT, colours.muted)
+    if not all(0 < size < math.inf for size in sizes):
+        key = "Red: exactly 0" if 0 in sizes else f"Red: {OVERFLOW}"
+        corner = plot.topLeft() + QPointF(SPACE, _LINE / 2)
+        painter.setPen(colours.bad)
+        scribe.write(corner.x(), corner.y(), key, _SMALL_TEXT)
 
 
 def layer_at(area: QRectF, count: int, x: float) -> int:

@@ -4,8 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
-from nnstudio.document.checkup import probe_of
-from nnstudio.document.learning import misfit
+from nnstudio.document.checkup import probe_of, usable_data
 from nnstudio.network.parts import WholeLayer
 from nnstudio.numerals import count_of
 from nnstudio.training.diagnosis.probe import Probe
@@ -16,7 +15,7 @@ from nnstudio.ui.text import draw_centred
 from nnstudio.ui.theme import SPACE, TEXT_SIZE, theme
 from nnstudio.ui.widgets.cached_picture import CachedPicture
 
-_NARROWEST_COLUMN, _WIDEST_COLUMN = 96, 220
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 88, 220
 _SCROLLER_HEIGHT = 10
 
 
@@ -105,7 +104,7 @@ class SpreadsPanel(QWidget):
 
     def _measure(self) -> None:
         now = self._editor.document
-        has_rows = now.data is not None and not misfit(now)
+        has_rows = usable_data(now) is not None
         source = now.data if has_rows else (now.case, now.target)
         is_veiled = now.veil.hides_any()
         subject = now.network, source, now.encoding, now.training.loss, now.notation, is_veiled
