@@ -1,6 +1,6 @@
 """One quiet line over the canvas that says why the network is not learning."""
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from nnstudio.document.checkup import examine
@@ -34,6 +34,8 @@ class HintBar(QFrame):
         self.setProperty("role", "card")
         self.setAccessibleName("Hint")
         self.setMaximumWidth(MAX_WIDTH)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)  # to the canvas beneath
+        self.setCursor(Qt.CursorShape.ArrowCursor)
         self.message = ElidedLabel()
         self.remedy = Button("", self._apply_remedy)
         self.dismiss = Button(

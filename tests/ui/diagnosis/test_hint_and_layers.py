@@ -49,7 +49,8 @@ def bar(qtbot, editor, controller):
     canvas.resize(900, 400)
     canvas.show()
     qtbot.waitUntil(made.isVisible)
-    yield made  # rather than return, so that the canvas lives until the test ends
+    yield made
+    canvas.close()
 
 
 @pytest.fixture
