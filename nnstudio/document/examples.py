@@ -5,18 +5,13 @@ from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
 from nnstudio.locations import resource
 
-EXAMPLES = (
-    "xor",
-    "iris",
-    "first-network",
-    "two-halves",
-    "matrix-shapes",
-    "weather",
-    "backprop",
-    "by-hand-1-wide",
-    "by-hand-2-wide",
-    "by-hand-3-wide",
-)
+EXAMPLE_GROUPS = {
+    "How a network computes": ("xor", "first-network", "two-halves", "matrix-shapes", "weather"),
+    "Watch it learn": ("iris", "spiral", "digits", "autoencoder"),
+    "When it does not learn": ("perceptron", "overfitting", "vanishing", "skip-connection"),
+    "Work it out by hand": ("backprop", "by-hand-1-wide", "by-hand-2-wide", "by-hand-3-wide"),
+}
+EXAMPLES = tuple(name for names in EXAMPLE_GROUPS.values() for name in names)
 
 
 def load_example(name: str) -> Document:

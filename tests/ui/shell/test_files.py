@@ -145,7 +145,7 @@ def test_new_from_shape_counts_or_refuses_as_it_is_typed(window):
 def test_an_example_opens_without_a_file(window, tmp_path):
     def pick_second(gallery):
         cards = control(gallery, "Examples")
-        assert cards.count() == len(EXAMPLES)
+        assert len(cards.cards) == len(EXAMPLES)
         QTest.keyClick(cards, Qt.Key.Key_Right)
         click(gallery, "Open example")
 

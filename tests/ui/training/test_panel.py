@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from nnstudio import Document, dense
 from nnstudio.document import learning
 from nnstudio.network.parameters import flatten
 from nnstudio.ui.theme import theme
-from nnstudio.ui.training.panel import FIT, KEEP, TrainingPanel
+from nnstudio.ui.training.panel import TrainingPanel
+from tests.support.cards import pick_card
+from tests.support.gui import answering, click
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -20,23 +22,6 @@ def panel(qtbot, editor, controller):
     with qtbot.waitActive(made):
         made.show()
     return made
-
-
-@pytest.fixture
-def answer(qtbot):
-    """Click these buttons in the next dialogs. Returns the list that collects their texts."""
-    wanted, seen, timer = [], [], QTimer(interval=5)
-
-    def click():
-        if (box := QApplication.activeModalWidget()) and wanted:
-            seen.append(box.text())
-            text = wanted.pop(0)
-            qtbot.mouseClick(next(b for b in box.buttons() if text in b.text()), LEFT)
-
-    timer.timeout.connect(click)
-    timer.start()
-    yield lambda *texts: wanted.extend(texts) or seen
-    timer.stop()
 
 
 def type_into(qtbot, field, text):
@@ -67,22 +52,32 @@ def test_train_plots_scores_and_resets(panel, editor, controller, qtbot, until):
     assert not plot.isVisible()
 
 
-def test_train_without_data_asks_then_fits(panel, editor, controller, answer, until):
+def test_train_without_data_asks_then_fits(panel, editor, until):
+    def pick_iris(picker):
+        pick_card(picker.cards, "iris")
+        assert "4 inputs and 3 outputs" in picker.note.text()
+        assert not picker.fit.isEnabled()
+        click(picker, "Train")
+
     editor.open(Document(dense([2, 6, 1])))
-    seen = answer("Iris", FIT)
-    panel.step_epoch()
+    with answering(pick_iris):
+        panel.step_epoch()
     until(lambda: editor.document.progress)
-    assert "4 inputs and 3 outputs" in seen[1]
     assert (editor.network.sizes, editor.document.progress.epoch) == ((4, 6, 3), 1)
 
 
-@pytest.mark.parametrize(("reply", "name"), [("Cancel", "iris"), (KEEP, "circle")])
-def test_declining_to_fit_leaves_the_network(panel, editor, qtbot, answer, reply, name):
+@pytest.mark.parametrize(("reply", "title"), [("Cancel", "Iris"), ("Use this data", "Circle")])
+def test_declining_to_fit_leaves_the_network(panel, editor, reply, title):
+    def decline(picker):
+        pick_card(picker.cards, "circle")
+        QTest.keyClick(picker.fit, Qt.Key.Key_Space)
+        click(picker, reply)
+
     network = editor.network
-    answer(reply)
-    qtbot.keyClick(panel.data, Qt.Key.Key_Up)
+    with answering(decline):
+        click(panel, "Data")
     assert editor.network is network
-    assert editor.document.data.name == panel.data.value == name
+    assert (editor.document.data.title, panel.data.text()) == (title, f"{title}…")
 
 
 def test_divergence_is_explained(panel, editor, controller, qtbot, until):
@@ -102,7 +97,7 @@ def test_samples_go_onto_the_canvas(panel, editor, qtbot):
     qtbot.mouseClick(panel.sample.forward, LEFT)
     assert editor.document.case == (5.8, 2.7, 5.1, 1.9)
     assert panel.sample.number.text() == "143"  # although flower 102 has the same measurements
-    assert panel.sample.answer.text().startswith("virginica")
+    assert panel.sample.answer.text().endswith("virginica")
     editor.apply("Set input", lambda old: old.with_input(0, 99.0))
     assert panel.sample.number.text() == ""
 
