@@ -64,7 +64,7 @@ def train(
 ) -> None:
     """Train FILE, or a new network, on a built-in data set.
 
-    Settings that are left out come from FILE. A new network gets Adam at 0.01, in batches of 32,
+    Settings that are left out come from FILE. A new network gets AdamW at 0.01, in batches of 32,
     for 300 epochs, with a fifth of the rows kept to test on.
     """
     if (file is None) == (hidden is None):

@@ -13,13 +13,13 @@ MAX_COUNT = 1_000_000_000
 
 
 class TrainingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    optimizer: str = "adam"
+    optimizer: str = "adamw"
     learning_rate: float = 0.01
     batch_size: int = 32
     epochs: int = 300  # of one run, at most; the next run goes on from there
     loss: str | None = None  # None follows the output layer
     seed: int = 0  # of the order in which rows are met, and of dropout
-    weight_decay: float = 0.1  # AdamW's; the other optimizers have none
+    weight_decay: float = 0.03  # AdamW's; the other optimizers have none
     l1: float = 0.0  # adds l1 · Σ |w| to what is minimised
     l2: float = 0.0  # adds ½ · l2 · Σ w²
     dropout: float = 0.0  # the chance that a hidden neuron is silenced for one row

@@ -10,7 +10,6 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from queue import SimpleQueue
 
 from threadpoolctl import threadpool_limits
@@ -66,7 +65,7 @@ def main() -> None:
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     # A snapshot can be larger than the pipe, and training must not wait for the window to read it.
     with threadpool_limits(1), ThreadPoolExecutor(1) as writer:
-        serve(requests, partial(writer.submit, _write))
+        serve(requests, lambda message: writer.submit(_write, message))
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ def test_reset_goes_back_past_several_runs_and_a_save():
     trained = running.train(running.train(document, epochs=2))
     back = running.reset(nnstudio.loads(nnstudio.dumps(trained)))
     assert trained.progress.epoch == 4
-    assert back.progress is None
+    assert (back.progress.epoch, running.can_reset(back)) == (0, False)
     assert np.array_equal(flatten(back.network), flatten(document.network))
 
 

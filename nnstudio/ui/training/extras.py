@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from nnstudio.document import learning
+from nnstudio.document.document import Document
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.widgets.fields import Choice
@@ -16,13 +17,14 @@ class Extra:
     name: str  # of a field of `TrainingSettings` whose default is off
     title: str
     usual: float  # its value when it is switched on
+    fewest_layers: int = 0  # that a network needs for it to have any effect
 
 
 STOPPING = (Extra("stop_loss", "At a loss", 0.01), Extra("patience", "No progress", 20))
 REGULARISING = (
     Extra("l1", "L1", 0.001),
     Extra("l2", "L2", 0.001),
-    Extra("dropout", "Dropout", 0.2),
+    Extra("dropout", "Dropout", 0.2, fewest_layers=3),
 )
 
 
@@ -30,19 +32,24 @@ class ExtrasChoice(Choice):
     """Offers every combination of the `extras`. A value is the names of those that are on."""
 
     def __init__(self, editor: Editor, name: str, none: str, extras: tuple[Extra, ...]) -> None:
-        options = [
-            (tuple(each.name for each in chosen), " + ".join(each.title for each in chosen) or none)
-            for count in range(len(extras) + 1)
-            for chosen in combinations(extras, count)
-        ]
-        super().__init__(name, options)
+        super().__init__(name)
         self.names = tuple(each.name for each in extras)
-        self._editor, self._extras = editor, extras
+        self._editor, self._none, self._extras = editor, none, extras
         self.committed.connect(self._switch)
 
-    def show_settings(self, settings: TrainingSettings) -> tuple[str, ...]:
+    def show_document(self, document: Document) -> tuple[str, ...]:
         """Returns the names of the extras that are on."""
-        in_use = tuple(name for name in self.names if _is_on(settings, name))
+        in_use = tuple(name for name in self.names if _is_on(document.training, name))
+        offered = [
+            each
+            for each in self._extras
+            if each.name in in_use or len(document.network.layers) >= each.fewest_layers
+        ]
+        self.set_options(
+            (tuple(one.name for one in some), " + ".join(one.title for one in some) or self._none)
+            for count in range(len(offered) + 1)
+            for some in combinations(offered, count)
+        )
         self.show_value(in_use)
         return in_use
 

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from nnstudio.data.splitting import can_split
 from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
@@ -55,7 +54,6 @@ class SettingsTab(QScrollArea):
         self.seed = _number("Seed", "Decides the order of the rows, and dropout", whole=True)
         losses = [(name, loss.title) for name, loss in LOSSES.items()]
         self.loss = Choice("Loss", [(None, "Automatic"), *losses])
-        self.test_share = _number("Test share, %", "Rows kept out of training, to test on")
         self.definition = Label(role="muted", wrap=True)
         self._fields: dict[str, Choice | NumberField] = {
             "optimizer": self.optimizer,
@@ -72,7 +70,6 @@ class SettingsTab(QScrollArea):
         }
         for name, field in self._fields.items():
             field.committed.connect(partial(change_setting, editor, name))
-        self.test_share.committed.connect(self._set_test_share)
         self._lay_out()
         editor.changed.connect(self._refresh)
 
@@ -81,7 +78,7 @@ class SettingsTab(QScrollArea):
             *(self.optimizer, self.weight_decay, self.batch_size, self.epochs),
             *(self.stopping, self.stop_loss, self.patience),
             *(self.regularising, self.l1, self.l2, self.dropout),
-            *(self.seed, self.test_share, self.loss),
+            *(self.seed, self.loss),
         )
         self._form = form(*((field.accessibleName(), field) for field in fields))
         page = QWidget()
@@ -94,32 +91,22 @@ class SettingsTab(QScrollArea):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _set_test_share(self, percent: float) -> None:
-        def edit(document: Document) -> Document:
-            assert document.data is not None, "the field is hidden without data"
-            data = document.data.changed(test_fraction=percent / 100)
-            return learning.with_data(document, data)
-
-        self._editor.apply("Set test share", edit)
-
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         document = self._editor.document
-        settings, data = document.training, document.data
-        shown = settings, data, [layer.activation for layer in document.network.layers]
+        settings = document.training
+        shown = settings, [layer.activation for layer in document.network.layers]
         if shown == self._shown:  # as in every frame of a run
             return
         self._shown = shown
         for name, field in self._fields.items():
             field.show_value(getattr(settings, name))
         for extras in (self.stopping, self.regularising):
-            in_use = extras.show_settings(settings)
+            in_use = extras.show_document(document)
             for name in extras.names:
                 self._form.setRowVisible(self._fields[name], name in in_use)
         self._form.setRowVisible(self.weight_decay, OPTIMIZERS[settings.optimizer].decays_weights)
-        self._form.setRowVisible(self.test_share, data is not None and can_split(data.table))
-        self.test_share.show_value(data and round(100 * data.test_fraction, 9))
         self._define_loss(document)
 
     def _define_loss(self, document: Document) -> None:

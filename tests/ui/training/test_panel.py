@@ -104,9 +104,8 @@ def test_samples_go_onto_the_canvas(panel, editor, qtbot):
 
 def test_settings_are_checked(panel, editor, qtbot):
     panel.setCurrentWidget(panel.settings)
-    type_into(qtbot, panel.settings.test_share, "30")
     type_into(qtbot, panel.settings.batch_size, "8")
     with qtbot.waitSignal(editor.refused):
         type_into(qtbot, panel.settings.batch_size, "0")
-    assert (editor.document.training.batch_size, editor.document.data.test_fraction) == (8, 0.3)
+    assert editor.document.training.batch_size == 8
     assert panel.settings.batch_size.text() == "8"

@@ -34,3 +34,9 @@ def test_a_field_appears_with_its_choice_and_goes_with_undo(tab, editor, qtbot):
 def test_weight_decay_is_shown_for_adamw_alone(tab, editor, optimizer):
     editor.apply("Set", lambda old: learning.with_settings(old, optimizer=optimizer))
     assert tab.weight_decay.isVisible() == (optimizer == "adamw")
+
+
+def test_dropout_is_not_offered_without_a_hidden_layer(tab, editor, qtbot):
+    editor.open(learning.network_for("iris", hidden=[]))
+    qtbot.keyClick(tab.regularising, Qt.Key.Key_End)
+    assert (tab.regularising.currentText(), editor.document.training.dropout) == ("L1 + L2", 0)
