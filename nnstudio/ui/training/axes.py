@@ -48,7 +48,7 @@ class Axes:
     scale: Scale
 
     def x(self, epochs: Array | float) -> Array:
-        return self.area.left() + np.asarray(epochs) * (self.area.width() / self.last_epoch)
+        return np.asarray(self.area.left() + epochs * (self.area.width() / self.last_epoch))
 
     def y(self, values: Array | float) -> Array:
         scale = self.scale
@@ -66,7 +66,7 @@ class Axes:
 
     def points(self, epochs: Array, values: Array) -> Array:
         """A line's corners, shaped (n, 2). A dense line keeps the extremes of each few pixels."""
-        points = np.column_stack([self.x(epochs), self.y(values)])
+        points: Array = np.column_stack([self.x(epochs), self.y(values)])
         points = points[np.isfinite(points[:, 1])]
         if len(points) < 3:
             return points
@@ -77,7 +77,7 @@ class Axes:
         starts = size * np.arange(len(groups))
         extremes = (starts + groups.argmin(axis=1), starts + groups.argmax(axis=1))
         kept = np.unique(np.concatenate([[0], *extremes, range(groups.size - 1, len(points))]))
-        return points[kept]
+        return points.take(kept, axis=0)
 
 
 def tick_text(value: float) -> str:

@@ -184,7 +184,7 @@ class LossPlot(QWidget):
         area, colours, x = axes.area, theme.colours, float(axes.x(epoch))
         pen = QPen(colours.muted, 1, Qt.PenStyle.DotLine)
         if self._traveller.moment:
-            future = QRectF(QPointF(x, area.top() - 1), area.bottomRight() + QPointF(2, -1))
+            future = QRectF(QPointF(x, area.top() - 1), area.bottomRight() + QPointF(2, 1))
             painter.fillRect(future, translucent(colours.surface, 0.6))
             pen = QPen(colours.text, 1.5)
             painter.setBrush(colours.surface)

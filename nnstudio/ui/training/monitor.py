@@ -80,6 +80,7 @@ class Monitor(QWidget):
     def _lay_out(self) -> None:
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(12)
+        self.outcome.setStyleSheet("QLabel { font-size: 11px; }")
         self._stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._stage.setMinimumHeight(90)
         self._stage.addWidget(self._hint)
@@ -92,7 +93,8 @@ class Monitor(QWidget):
         heading = row(self.epoch, *self._present_controls, *visit_controls, gap=0)
         heading.setStretch(0, 1)
         heading.addStrut(self.pace.sizeHint().height())
-        layout = column(heading, self.readout, self.failure, gap=1)
+        layout = column(heading, self.readout, self.failure, gap=0)
+        layout.setSpacing(2)
         layout.addWidget(self._stage, 1)
         layout.addWidget(self.outcome)
         self.setLayout(layout)
@@ -156,6 +158,7 @@ class Monitor(QWidget):
         curve = progress.curve if progress else np.empty((0, 3))
         scored: Document | None = document
         pointed = self.plot.pointed_epoch
+        epoch: float
         if moment := self.traveller.moment:
             epoch, train, test = moment.epoch, moment.train_loss, moment.test_loss
         elif pointed is not None and len(curve):
@@ -166,7 +169,9 @@ class Monitor(QWidget):
             self.epoch.setText(f"At epoch {epoch:,.0f}")
             self.plot.mark(int(epoch))
         else:
-            self.epoch.setText(f"Epoch {epoch:,.0f}" + (f" of {last:,}" if last else ""))
+            longest = f"Epoch {last:,} of {last:,}" if last else ""
+            fits = self.epoch.fontMetrics().horizontalAdvance(longest) <= self.epoch.width()
+            self.epoch.setText(f"Epoch {epoch:,.0f}" + (f" of {last:,}" if last and fits else ""))
             self.plot.mark(None)
         self.readout.show_epoch(train, test, scored)
 

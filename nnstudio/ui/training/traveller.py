@@ -67,7 +67,7 @@ class Traveller(QObject):
         return time_travel.moments_of(self._editor.history.document)
 
     def _show(self, moment: Moment) -> None:
-        if self._controller.active or self._controller.outcome:
+        if self._controller.active:
             self._controller.stop()
         present = self._editor.history.document.network
         past = time_travel.network_at(present, moment)
@@ -96,5 +96,10 @@ class Traveller(QObject):
             self.moved.emit()
 
     def _notice_training(self) -> None:
-        if self._controller.active:
-            self.go_on()  # Train starts from what is on show
+        """Train starts from what is on show."""
+        controller = self._controller
+        if self.moment and controller.active:
+            start = controller.toggle if controller.running else controller.one_epoch
+            controller.stop()  # that run began at the newest epoch, and would lend its momentum
+            self.go_on()
+            start()

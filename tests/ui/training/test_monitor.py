@@ -1,0 +1,171 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtWidgets import QFileDialog
+
+import nnstudio
+from nnstudio.document import learning, running, time_travel
+from nnstudio.document.storage import dumps, loads
+from nnstudio.network.edits import set_value
+from nnstudio.network.parameters import flatten
+from nnstudio.network.parts import Edge
+from nnstudio.network.reshaping import resize_layer
+from nnstudio.numerals import format_number
+from nnstudio.ui.editor import on_network
+from nnstudio.ui.theme import theme
+from nnstudio.ui.training.axes import Axes, Scale
+
+LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
+
+
+@pytest.fixture(scope="module")
+def epochs():
+    """The document after each of 0 to 10 epochs."""
+    documents = [nnstudio.load_example("iris")]
+    for _ in range(10):
+        documents.append(running.train(documents[-1], epochs=1))
+    return documents
+
+
+@pytest.fixture
+def monitor(window, epochs):
+    window.editor.open(epochs[-1])
+    return window.training_panel.monitor
+
+
+def at(plot, epoch):
+    return QPoint(round(float(plot.axes.x(epoch))), plot.height() // 2)
+
+
+def shows(window, document):
+    return np.array_equal(flatten(window.editor.network), flatten(document.network))
+
+
+def accuracy(document):
+    return f"accuracy {format_number(100 * learning.score(document).value, 1)}%"
+
+
+def choose(qtbot, monitor, text):
+    menu = monitor.menu
+    menu.popup(monitor.mapToGlobal(QPoint()))
+    action = next(each for each in menu.actions() if each.text().startswith(text))
+    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+
+
+def is_drawn(plot, colour):
+    picture = plot.grab().toImage()
+    pixels = np.frombuffer(picture.constBits(), np.uint8).reshape(-1, 4)[:, 2::-1]
+    return (abs(pixels - np.array(colour.getRgb()[:3])).sum(axis=1) < 30).sum() > 30
+
+
+def test_dragging_shows_the_past_and_return_leaves_no_trace(window, monitor, epochs, qtbot):
+    plot = monitor.plot
+    qtbot.mousePress(plot, LEFT, pos=at(plot, 7))
+    assert shows(window, epochs[7])
+    qtbot.mouseMove(plot, at(plot, 2.2))
+    qtbot.mouseRelease(plot, LEFT, pos=at(plot, 2.2))
+    assert shows(window, epochs[2])
+    assert monitor.epoch.text() == "At epoch 2"
+    assert monitor.readout.score.text() == accuracy(epochs[2]) != accuracy(epochs[10])
+    qtbot.mouseClick(monitor.return_button, LEFT)
+    assert window.editor.document is epochs[10]
+    assert window.editor.history.undo_label is None
+
+
+def test_keys_travel_and_going_on_is_one_undo_step(window, monitor, epochs, qtbot):
+    monitor.plot.setFocus()
+    for key in (Key.Key_Home, Key.Key_Right, Key.Key_Right, Key.Key_Left, Key.Key_Return):
+        qtbot.keyClick(monitor.plot, key)
+    assert shows(window, epochs[1])
+    assert monitor.epoch.text() == "Epoch 1"
+    assert window.stepper.step is None
+    window.editor.undo()
+    assert window.editor.document is epochs[10]
+
+
+def test_train_goes_on_from_the_epoch_on_show(window, monitor, epochs, qtbot, until):
+    qtbot.mouseClick(monitor.plot, LEFT, pos=at(monitor.plot, 4))
+    window.training_panel.train()
+    until(lambda: not window.training.active)
+    assert window.editor.document.progress.epoch == 5
+    assert shows(window, epochs[5])
+
+
+def test_hovering_never_shows_the_accuracy_of_another_epoch(window, monitor, epochs, qtbot):
+    qtbot.mouseMove(monitor.plot, at(monitor.plot, 1))
+    qtbot.waitUntil(lambda: monitor.epoch.text() == "At epoch 1")
+    assert monitor.readout.score.text() == accuracy(epochs[1])
+    assert window.editor.document is epochs[10]
+    window.editor.open(loads(dumps(epochs[10])))
+    assert (monitor.epoch.text(), monitor.readout.score.text()) == ("At epoch 1", "")
+    qtbot.mouseMove(window, QPoint(1, 1))
+
+
+def test_an_edit_ends_the_visit(window, monitor, qtbot):
+    qtbot.mouseClick(monitor.plot, LEFT, pos=at(monitor.plot, 4))
+    window.editor.apply("Set", on_network(lambda net: set_value(net, Edge(0, 1, 0, 0), 7)))
+    assert window.editor.document is window.editor.history.document
+    assert not monitor.return_button.isVisible()
+
+
+def test_another_shape_is_left_before_it_can_be_edited(window, monitor, epochs, qtbot):
+    window.editor.apply("Shrink", on_network(lambda net: resize_layer(net, 1, 2, 0)))
+    monitor.plot.setFocus()
+    qtbot.keyClick(monitor.plot, Key.Key_Left)
+    assert shows(window, epochs[9])
+    window.canvas.setFocus()
+    assert window.editor.network.sizes[1] == 2
+
+
+def test_run_again_overlays_and_clears(window, monitor, epochs, qtbot, until):
+    window.editor.apply("Set", lambda doc: learning.with_settings(doc, learning_rate=0.1, epochs=9))
+    choose(qtbot, monitor, "Run again")
+    until(lambda: not window.training.active)
+    first = time_travel.moments_of(window.editor.document)[0]
+    assert np.array_equal(flatten(first.network), flatten(epochs[0].network))
+    assert [name for _, name in monitor.plot.chart.legend] == ["rate 0.01", "rate 0.1"]
+    assert monitor.plot.chart.title.startswith("Cross-entropy")
+    assert is_drawn(monitor.plot, theme.colours.positive)
+    choose(qtbot, monitor, "Clear")
+    assert not is_drawn(monitor.plot, theme.colours.positive)
+    assert is_drawn(monitor.plot, theme.colours.accent)
+
+
+def test_the_selected_weight_is_plotted_and_exported(
+    window, monitor, epochs, qtbot, tmp_path, monkeypatch
+):
+    window.editor.select([Edge(0, 1, 1, 2)])
+    choose(qtbot, monitor, "Plot the")
+    expected = [each.network.connections[0].weights[1, 2] for each in epochs]
+    assert monitor.plot.chart.lines[0].values.tolist() == expected
+    path = tmp_path / "history.csv"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    choose(qtbot, monitor, "Export")
+    assert np.loadtxt(path, delimiter=",", skiprows=1, usecols=6).tolist() == expected
+    window.editor.select([])
+    assert monitor.plot.chart.title == "Cross-entropy"
+
+
+def test_the_scale_can_be_logarithmic(monitor, epochs, qtbot):
+    assert np.array_equal(monitor.plot.chart.lines[0].values, epochs[10].progress.curve[:, 2])
+    choose(qtbot, monitor, "Logarithmic")
+    top, middle, bottom = monitor.plot.axes.y(np.array([10, 1, 0.1]))
+    assert middle - top == pytest.approx(bottom - middle)
+
+
+@pytest.mark.parametrize("logarithmic", [False, True])
+@pytest.mark.parametrize("values", [[0, 0], [5e-324, 0], [1.7e308, 1], [np.nan, 3], [-2, 3]])
+def test_any_values_have_a_scale(values, logarithmic):
+    scale = Scale.around(np.array(values, float), logarithmic)
+    axes = Axes(QRectF(0, 0, 200, 100), 1, scale)
+    assert 1 <= len(scale.ticks(5)) <= 6
+    assert (abs(axes.points(np.arange(2.0), np.array(values, float))[:, 1] - 50) <= 50.01).all()
+
+
+def test_a_dense_line_keeps_its_spike():
+    values = np.ones(1000)
+    values[333] = 2
+    axes = Axes(QRectF(0, 0, 200, 100), 999, Scale(0, 2))
+    points = axes.points(np.arange(1000.0), values)
+    assert len(points) < 200
+    assert points[:, 1].min() == 0
