@@ -13,7 +13,7 @@ from nnstudio.document.document import Document
 from nnstudio.document.learning import encoding_in_use
 from nnstudio.network.arrays import Array, Indices
 from nnstudio.network.model import Network
-from nnstudio.network.trace import predict, trace
+from nnstudio.network.trace import trace
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,19 +99,19 @@ class Confusion:
 
 @lru_cache(maxsize=1)
 def confusion(network: Network, rows: Rows) -> Confusion:
-    picked = class_indices(predict(network, rows.inputs[rows.judged]))
+    picked = class_indices(_outputs(network, rows.inputs[rows.judged]))
     return Confusion(rows.judged, rows.labels[rows.judged], picked, len(rows.classes))
 
 
 def predictions(network: Network, rows: Rows, which: Indices | slice = slice(None)) -> Array:
     """The outputs for some rows, in the data's own units."""
-    return rows.encoding.decode(predict(network, rows.inputs[which]))
+    return _decoded(network, rows.encoding, rows.inputs[which])
 
 
 def curve(network: Network, encoding: Encoding, x: Array) -> Array:
     """What a network of one input column gives along it, in the data's own units."""
     inputs = encoding.encode_inputs({encoding.input_columns[0]: x})
-    return encoding.decode(predict(network, inputs))
+    return _decoded(network, encoding, inputs)
 
 
 def code_layer(network: Network) -> int | None:
@@ -121,3 +121,13 @@ def code_layer(network: Network) -> int | None:
 
 def codes(network: Network, rows: Rows, layer: int) -> Array:
     return trace(network, rows.inputs).a[layer]
+
+
+def _decoded(network: Network, encoding: Encoding, inputs: Array) -> Array:
+    with np.errstate(all="ignore"):
+        return encoding.decode(_outputs(network, inputs))
+
+
+def _outputs(network: Network, inputs: Array) -> Array:
+    """Unlike `predict`, this lets a row overflow, so that the others can still be drawn."""
+    return trace(network, inputs).a[-1]

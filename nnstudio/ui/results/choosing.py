@@ -1,5 +1,7 @@
 """Which views a document has."""
 
+import numpy as np
+
 from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.ui.results.confusion_matrix import ConfusionMatrix
@@ -23,6 +25,8 @@ def why_no_view(document: Document) -> str | None:
         return "Results are hidden during an exercise."
     if document.data is None:
         return "Choose data under Training to see what the network learns."
+    if document.current_trace and not np.isfinite(document.current_trace.a[-1]).all():
+        return "The output overflows. Reduce the weights, or reset the training."
     return learning.misfit(document)
 
 

@@ -53,11 +53,11 @@ class Reconstructions(View):
         centre = QPointF(rect.center().x(), rect.top() + LINE / 2)
         draw_centred(painter, centre, caption, SMALL_TEXT, theme.colours.muted)
         originals = rows.encoding.decode(rows.targets[self.examples])
-        copies = results.predictions(self.document.network, rows, self.examples)
         low, high = originals.min(), originals.max()
+        copies = results.predictions(self.document.network, rows, self.examples).clip(low, high)
         pairs = np.nan_to_num((np.stack([originals, copies], axis=1) - low) / (high - low or 1))
         picture = rows.encoding.picture
-        for pair, box in zip(pairs.clip(0, 1), self.boxes(rect), strict=True):
+        for pair, box in zip(pairs, self.boxes(rect), strict=True):
             if picture:
                 _draw_pictures(painter, pair.reshape(2, picture.rows, picture.columns), box)
             else:

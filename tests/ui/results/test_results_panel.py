@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning, results
+from nnstudio.document import learning, practice, results
 from nnstudio.document.document import Document
-from nnstudio.document.examples import load_example
+from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
-from nnstudio.network.edits import set_value
+from nnstudio.network.edits import set_activation, set_value
 from nnstudio.network.parts import Bias, Edge, Neuron
 from nnstudio.ui.editor import on_network
-from nnstudio.ui.results.choosing import views_for
+from nnstudio.ui.results.choosing import VIEWS
 from tests.support.gui import control
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -156,11 +156,19 @@ def test_which_tab_comes_forward(window):
 
 
 def test_an_exercise_hides_the_results(window):
-    exercise = load_example("by-hand-2-wide")
-    document = learning.with_data(exercise, "xor")
-    assert document.veil.hides_any()
+    document = practice.begin(learning.network_for("xor"), list(Kind)[:1])
     assert show(window, document).view is None
     assert "exercise" in window.results.message.text()
+
+
+def test_a_hint_floats_over_the_canvas_without_moving_it(window, qtbot):
+    show(window, learning.network_for("moons"))
+    before = window.canvas.geometry()
+    window.editor.apply("Step", on_network(lambda network: set_activation(network, 1, "step")))
+    window.training.one_epoch()
+    qtbot.waitUntil(window.hint_bar.isVisible, timeout=15_000)
+    assert window.canvas.rect().contains(window.hint_bar.geometry())
+    assert window.canvas.geometry() == before
 
 
 def test_maps_in_neurons_can_be_switched_off_and_undone(window):
@@ -183,7 +191,7 @@ def test_every_data_set_draws_to_svg_even_with_overflowing_weights(qapp, data, w
     document = learning.network_for(data, [4, 2])
     for edge in (Edge(0, 1, 0, 0), Edge(1, 2, 0, 0)):
         document = replace(document, network=set_value(document.network, edge, weight))
-    views = views_for(document)
+    views = [view for view in VIEWS if view.suits(document)]
     assert views
     for view in views:
         buffer, generator = QBuffer(), QSvgGenerator()

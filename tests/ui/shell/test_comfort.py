@@ -96,7 +96,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(window, tab, selection):
 
 
 def test_f6_goes_round_the_panels_and_the_focus_shows(window):
-    for panel in (window.transport, window.tabs, window.inspector, window.training_panel):
+    for panel in (window.transport, window.tabs, window.side_tabs, window.training_panel):
         before = panel.grab().toImage()
         press(window, "F6")
         assert panel.isAncestorOf(window.focusWidget())
