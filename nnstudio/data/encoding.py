@@ -83,7 +83,8 @@ class Derived(_Feature, frozen=True, tag="derived"):
         values: Array = np.asarray(columns[self.column], float)
         if self.function == "sine":
             return np.sin(values)
-        return values * np.asarray(columns[self.other or self.column], float)
+        others: Array = np.asarray(columns[self.other or self.column], float)
+        return values * others
 
 
 Feature = Scaled | OneHot | Derived

@@ -122,7 +122,7 @@ def _points(points: Array, target: str, classes: Sequence[str], which: Indices) 
 
 
 def _polar(radius: Array, angle: Array) -> Array:
-    return radius * np.array([np.cos(angle), np.sin(angle)])
+    return np.stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
 def _jittered(values: Array, rng: Chance, noise: float) -> Array:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from nnstudio.data.encoding import Cell, Encoding, OneHot, Scaled, class_indices
+from nnstudio.data.encoding import Cell, Derived, Encoding, Feature, OneHot, Scaled, class_indices
 from nnstudio.explain.formula import (
     Atom,
     Equation,
@@ -101,11 +101,23 @@ class Working:
 
     def raw_input(self, index: int) -> Atom:
         """What feeds an input neuron, in the data's own units."""
-        neuron = Neuron(0, index)
+        first, *others = cells = self._cells_read_by(index)
+        return Atom(", ".join(cell.text for cell in cells)) if others else first
+
+    def _cells_read_by(self, index: int) -> tuple[Atom, ...]:
         if self.encoding is None:
-            return self.a(neuron)
-        cell = self.case[self.encoding.input_columns.index(self.encoding.inputs[index].column)]
-        return Atom(cell, part=neuron) if isinstance(cell, str) else self.number(cell, neuron)
+            return (self.a(Neuron(0, index)),)
+        features, cells = self.encoding.inputs, []
+        for column in features[index].columns:
+            cell = self.case[self.encoding.input_columns.index(column)]
+            owner = index
+            if isinstance(features[index], Derived):  # the value belongs to the column's own neuron
+                owner = next((at for at, f in enumerate(features) if f.column == column), index)
+            neuron = Neuron(0, owner)
+            cells.append(
+                Atom(cell, part=neuron) if isinstance(cell, str) else self.number(cell, neuron)
+            )
+        return tuple(cells)
 
     def input(self, index: int) -> tuple[Side, ...]:
         feature = self.encoding.inputs[index] if self.encoding else None
@@ -113,7 +125,14 @@ class Working:
         if isinstance(feature, OneHot):
             reason = Atom(f"{feature.column} is {raw.text}", Role.ASIDE)
             return (Side(Template("{}, as {}", (result, reason))),)
-        if feature is None or not is_rescaled(feature):
+        if isinstance(feature, Derived):
+            cells = self._cells_read_by(index)
+            if feature.function == "product":
+                return chain(Product(cells), result)
+            return chain(
+                Template("{}²" if feature.function == "square" else "sin({})", cells), result
+            )
+        if not (isinstance(feature, Scaled) and is_rescaled(feature)):
             return (Side.showing(result),)
         gaps = (raw, self.number(feature.mean), self.number(feature.scale))
         return chain(Template("({} − {}) / {}", gaps), result)
@@ -251,7 +270,7 @@ class Working:
         return Equation(Atom(feature.column, part=neuron), sides)
 
 
-def is_rescaled(feature: Scaled | OneHot) -> bool:
+def is_rescaled(feature: Feature) -> bool:
     return isinstance(feature, Scaled) and (feature.mean, feature.scale) != (0, 1)
 
 

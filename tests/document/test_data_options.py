@@ -71,7 +71,7 @@ def test_painting_and_erasing_leave_the_other_points_in_their_split():
 
 
 def test_painting_from_nothing():
-    document = reopened(learning.network_for("paint"))
+    document = reopened(learning.network_for("paint", [16]))
     with pytest.raises(StudioError, match="no points yet"):
         learning.job_for(document)
     for point, label in (((-2, 0), "A"), ((2, 0), "B"), ((0, 2), "C")):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nnstudio.data.encoding import Encoding, OneHot, Scaled
+from nnstudio.data.encoding import Derived, Encoding, OneHot, Scaled
 from nnstudio.explain.formula import Run, as_text, atoms
 from nnstudio.explain.linearity import linear_run
 from nnstudio.explain.matrices import abridge, layer_product
@@ -245,6 +245,20 @@ def test_the_first_and_last_steps_speak_the_data_s_units():
     working = working_of(one_neuron(2), [1.5], encoding=encoding, case=(80,))
     assert "x₁ = (80 − 50) / 20 = 1.5" in str(explain_step(working, START, None))
     assert conclusion(working) == "Output: price = 3·10 + 100 = 130"
+
+
+def test_extra_features_are_worked_out_from_their_columns():
+    derived = Derived("v", "square"), Derived("u", "product", "v"), Derived("u", "sine")
+    encoding = Encoding((Scaled("u"), Scaled("v"), *derived), (Scaled("y"),))
+    working = working_of(
+        dense([5, 1]), [2, -3, 9, -6, math.sin(2)], encoding=encoding, case=(2, -3)
+    )
+    assert [lines(working, Neuron(0, at))[0] for at in (2, 3, 4)] == [
+        "x₃ = (−3)² = 9",
+        "x₄ = 2·(−3) = −6",
+        "x₅ = sin(2) ≈ 0.91",
+    ]
+    assert working.raw_input(3).text == "2, −3"
 
 
 def test_a_classifier_names_its_class():

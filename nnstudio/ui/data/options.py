@@ -39,7 +39,8 @@ class DataOptions(QWidget):
         self._features_label = Label("Extra inputs", "muted")
         self.features = {name: QCheckBox() for name in _FEATURES}
         features = _grid()
-        for at, box in enumerate(self.features.values()):
+        features.addWidget(self._features_label, 0, 0, 1, _FEATURES_ACROSS)
+        for at, box in enumerate(self.features.values(), _FEATURES_ACROSS):
             features.addWidget(box, *divmod(at, _FEATURES_ACROSS))
             box.clicked.connect(self._set_features)
         self.reconstruct = QCheckBox("Target = input")
@@ -48,14 +49,14 @@ class DataOptions(QWidget):
         self._unpaint = Button(
             "Remove the painting", lambda: self.edited.emit({"painted": (), "erased": ()})
         )
-        parts = numbers, self._features_label, features, self.reconstruct, self._unpaint
-        self.setLayout(column(*parts, gap=1))
+        parts = numbers, features, self.reconstruct, self._unpaint
+        self.setLayout(column(*parts, gap=3))
 
     def show_data(self, data: DataSource) -> None:
         recipe, splits = data.data_set.recipe, can_split(data.table)
         values = {
-            "noise": recipe and (recipe.noise if data.noise is None else data.noise),
-            "size": recipe and (data.size or recipe.size),
+            "noise": recipe.noise if recipe and data.noise is None else data.noise,
+            "size": recipe.size if recipe and data.size is None else data.size,
             "test_fraction": 100 * data.test_fraction if splits else None,
             "seed": data.seed if recipe or splits else None,
         }

@@ -18,7 +18,7 @@ from nnstudio.ui.widgets.basics import Button, Label, column, restyle, row, rule
 from nnstudio.ui.widgets.cards import Cards
 from nnstudio.ui.widgets.fields import NumberField
 
-_PICTURE, _CARD, _PREVIEW = QSize(96, 64), QSize(116, 96), QSize(240, 160)
+_PICTURE, _CARD, _PREVIEW = QSize(96, 64), QSize(126, 96), QSize(240, 160)
 
 
 def choose_data(parent: QWidget, editor: Editor, *, to_train: bool = False) -> bool:

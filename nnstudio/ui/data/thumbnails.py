@@ -39,8 +39,9 @@ def _points(painter: QPainter, table: Table, area: QRectF) -> None:
         spare = (area.width() - area.height()) / 2
         area = area.adjusted(spare, 0, -spare, 0)
     width = area.height() / 2.5 if len(table) < _FEW_POINTS else 1.6 + area.height() / 70
-    for at in np.linspace(0, len(table) - 1, min(len(table), _MOST_POINTS)).round().astype(int):
-        pen = QPen(_colour(table, int(at)), width)
+    rows = np.linspace(0, len(table) - 1, min(len(table), _MOST_POINTS))
+    for at in rows.round().astype(int).tolist():
+        pen = QPen(_colour(table, at), width)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(pen)
         painter.drawPoint(
@@ -59,7 +60,7 @@ def _colour(table: Table, row: int) -> QColor:
 
 def _pictures(painter: QPainter, table: Table, picture: Picture, area: QRectF) -> None:
     side = min(area.width() / _PICTURES_ACROSS, area.height() / _PICTURES_DOWN)
-    corner = area.center() - QPointF(_PICTURES_ACROSS, _PICTURES_DOWN) * side / 2
+    corner = area.center() - QPointF(_PICTURES_ACROSS * side / 2, _PICTURES_DOWN * side / 2)
     for at in range(min(len(table), _PICTURES_ACROSS * _PICTURES_DOWN)):
         pixels = np.empty((len(table.inputs), 4), np.uint8)
         ink = theme.colours.text
