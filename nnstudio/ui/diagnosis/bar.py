@@ -14,11 +14,10 @@ from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, row, tooltip
 
 MAX_WIDTH = 700
-_INSET = 2 * SPACE
 
 
 class HintBar(QFrame):
-    """Give it a parent and no layout: it keeps itself centred at the parent's top edge."""
+    """Give it a parent and no layout: it keeps itself centred at the parent's bottom edge."""
 
     pointing = Signal(object)  # the tuple of parts to mark; empty when there is no hint
 
@@ -123,8 +122,9 @@ class HintBar(QFrame):
         if (parent := self.parentWidget()) and (layout := self.layout()):
             layout.invalidate()
             size = layout.totalSizeHint()
-            width = min(size.width() + SPACE, MAX_WIDTH, parent.width() - 2 * _INSET)
-            self.setGeometry((parent.width() - width) // 2, _INSET, width, size.height())
+            width = min(size.width() + SPACE, MAX_WIDTH, parent.width() - 2 * SPACE)
+            top = parent.height() - size.height()  # over the legend, clear of the layers' names
+            self.setGeometry((parent.width() - width) // 2, top, width, size.height())
             self.raise_()
 
     def _apply_remedy(self) -> None:

@@ -57,7 +57,12 @@ class Presentation(QObject):
         for widget in self._rest:
             widget.setHidden(is_on)
         window.canvas.set_presenting(is_on)
-        for panel in (window.transport, window.backward_bar, window.math_panel):
+        for panel in (
+            window.transport,
+            window.backward_bar,
+            window.practice_bar,
+            window.math_panel,
+        ):
             panel.magnify(_MAGNIFICATION if is_on else 1)
         self.changed.emit()
 
