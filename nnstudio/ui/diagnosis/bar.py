@@ -17,7 +17,7 @@ MAX_WIDTH = 700
 
 
 class HintBar(QFrame):
-    """Give it a parent and no layout: it keeps itself centred at the parent's bottom edge."""
+    """Give it a parent and no layout: it keeps itself in the parent's bottom left corner."""
 
     pointing = Signal(object)  # the tuple of parts to mark; empty when there is no hint
 
@@ -124,7 +124,7 @@ class HintBar(QFrame):
             size = layout.totalSizeHint()
             width = min(size.width() + SPACE, MAX_WIDTH, parent.width() - 2 * SPACE)
             top = parent.height() - size.height()  # over the legend, clear of the layers' names
-            self.setGeometry((parent.width() - width) // 2, top, width, size.height())
+            self.setGeometry(2 * SPACE, top, width, size.height())
             self.raise_()
 
     def _apply_remedy(self) -> None:
