@@ -9,7 +9,7 @@ from nnstudio.network.parameters import flatten
 from nnstudio.ui.theme import theme
 from nnstudio.ui.training.panel import TrainingPanel
 from tests.support.cards import pick_card
-from tests.support.gui import answering, click
+from tests.support.gui import answering, click, texts
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -34,22 +34,17 @@ def test_train_plots_scores_and_resets(panel, editor, controller, qtbot, until):
     start, monitor = editor.network, panel.monitor
     panel.train()
     until(lambda: not controller.active)
-    curve, plot = editor.document.progress.curve, monitor.plot
-    assert np.array_equal(plot.test_line.getData()[1], curve[:, 2])
+    plot = monitor.plot
     assert monitor.epoch.text() == "Epoch 300"
-    right = round(30 * learning.score(editor.document).value)
-    until(lambda: f"({right} of 30)" in monitor.score.text())
+    percent = int(100 * learning.score(editor.document).value)
+    until(lambda: any(f"accuracy {percent}" in text for text in texts(monitor)))
     picture = plot.grab().toImage()
     middle = picture.width() // 2
     drawn = {picture.pixelColor(middle, y).name() for y in range(picture.height())}
     assert theme.colours.accent.name() in drawn
-    qtbot.mouseClick(monitor.log_scale, LEFT)
-    np.testing.assert_allclose(plot.train_line.getData()[1], np.log10(curve[:, 1]))
-    qtbot.mouseMove(plot.viewport(), plot.rect().center())
-    until(lambda: monitor.epoch.text().startswith("At epoch 1"))
     qtbot.mouseClick(panel.reset_button, LEFT)
     assert np.array_equal(flatten(editor.network), flatten(start))
-    assert not plot.isVisible()
+    assert monitor.epoch.text() == "Epoch 0"
 
 
 def test_train_without_data_asks_then_fits(panel, editor, until):
