@@ -71,7 +71,7 @@ def test_the_remedy_is_one_undo_step(qtbot, editor, bar):
     bar.pointing.connect(marks.append)
     assert "identical" in bar.message.text()
     assert bar.width() <= MAX_WIDTH
-    assert abs(bar.geometry().center().x() - 450) <= 1
+    assert bar.geometry().bottom() == bar.parent().rect().bottom()
     qtbot.mouseClick(bar.remedy, LEFT)
     assert not bar.isVisible()
     editor.undo()
