@@ -1,0 +1,61 @@
+"""A user's table as it was read: named columns, each of one kind, with no roles yet."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from nnstudio.network.arrays import Mask
+
+Report = Callable[[float], object]  # is told the share done so far; cancels by raising
+
+
+class ColumnKind(StrEnum):
+    NUMBER = "number"
+    CATEGORY = "category"
+    DATE = "date"
+    TEXT = "text"
+
+
+class ReadOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """How to read a file. What is None is worked out from the file."""
+
+    header: bool | None = None
+    separator: str | None = None  # " " stands for any run of spaces and tabs
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    day_first: bool | None = None
+    kinds: dict[str, ColumnKind] = {}  # a column declared a number has a gap for each other cell
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers are float64, with NaN for a gap; dates datetime64[s], with NaT; words str objects."""
+
+    name: str
+    kind: ColumnKind
+    values: NDArray[Any]
+
+    @property
+    def missing(self) -> Mask:
+        is_words = self.kind in (ColumnKind.CATEGORY, ColumnKind.TEXT)
+        gaps: Mask = self.values == "" if is_words else np.isnan(self.values)
+        return gaps
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Columns have different names. `options` says how the file was in fact read."""
+
+    columns: tuple[Column, ...]
+    options: ReadOptions = field(default_factory=ReadOptions)
+    sheet_names: tuple[str, ...] = ()  # of a workbook
+    notes: tuple[str, ...] = ()  # what was skipped or merged, in words for the user
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
