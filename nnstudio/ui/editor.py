@@ -1,6 +1,7 @@
 """The one write path. Views hand edits to the editor, and redraw from its document."""
 
 from collections.abc import Callable, Iterable
+from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -18,6 +19,15 @@ def on_network(edit: Callable[[Network], Network]) -> Edit:
     return lambda document: document.with_network(edit(document.network))
 
 
+class Detour(Protocol):
+    """Another state to show in place of the recorded one, such as an earlier epoch."""
+
+    def shown(self, recorded: Document) -> Document: ...
+
+    def edited(self, recorded: Document, edit: Edit) -> Document:
+        """What to record when the user makes `edit` to what is shown."""
+
+
 class Editor(QObject):
     changed = Signal()  # `document` is another one
     replaced = Signal()  # ... and unrelated to the last: it was opened or started anew
@@ -30,22 +40,31 @@ class Editor(QObject):
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History(document)
-        self.document = document  # what views show: the history's newest, plus any preview
+        self.document = (
+            document  # what views show: the history's newest, plus any detour and preview
+        )
         self.selection: tuple[Part, ...] = ()
         self.hover: Part | None = None
         self.rng = np.random.default_rng()
         self._preview: Edit | None = None
+        self._detour: Detour | None = None
 
     @property
     def network(self) -> Network:
         return self.document.network
+
+    @property
+    def base(self) -> Document:
+        """What an edit starts from: the document on show, without any preview."""
+        recorded = self.history.document
+        return self._detour.shown(recorded) if self._detour else recorded
 
     def open(self, document: Document) -> None:
         """Start on another document, with an empty history."""
         self.select([])
         self.point_at(None)
         self.history = History(document)
-        self._preview = None
+        self._preview = self._detour = None
         self.document = document
         self.replaced.emit()
         self.changed.emit()
@@ -55,13 +74,14 @@ class Editor(QObject):
 
         Changes that follow one another in the same `group` undo together.
         """
+        recorded = self.history.document
         try:
-            edited = edit(self.history.document)
+            edited = self._detour.edited(recorded, edit) if self._detour else edit(recorded)
         except StudioError as error:
             self._show()
             self.refused.emit(str(error))
             return False
-        if edited is not self.history.document:
+        if edited is not recorded:
             self.history.record(label, edited, group)
         self._show()
         return True
@@ -75,6 +95,11 @@ class Editor(QObject):
         edit, self._preview = self._preview, None
         if edit:
             self.apply(label, edit)
+
+    def take_detour(self, detour: Detour | None) -> None:
+        """Previews and edits start from what the detour shows. None returns from it."""
+        self._detour = detour
+        self._show()
 
     def undo(self) -> None:
         self._travel(self.history.undo)
@@ -101,7 +126,7 @@ class Editor(QObject):
         self._show()
 
     def _show(self) -> None:
-        old, new = self.document, self.history.document
+        old, new = self.document, self.base
         if self._preview:
             new = self._preview(new)
         if new is old:

@@ -1,5 +1,6 @@
 """What the plot shows, as plain values: the losses of each run, or some weights."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,7 @@ from nnstudio.network.parts import Bias, Edge
 from nnstudio.training.runs import Recipe, Run, name_runs
 
 _COLOURS = ("positive", "negative", "muted", "bad", "text")  # of the theme
+_LARGEST_SHOWN = 1e100  # Qt cannot map ranges near the largest float
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +24,43 @@ class Line:
     colour: str
     dashed: bool = False
 
+    def points(self, logarithmic: bool) -> tuple[Array, Array]:
+        """The epochs that have a value to show, and its height: itself, or its logarithm."""
+        heights = self.values.clip(-_LARGEST_SHOWN, _LARGEST_SHOWN)
+        if logarithmic:  # 0 has no logarithm
+            heights = np.log10(np.where(heights > 1 / _LARGEST_SHOWN, heights, np.nan))
+        known = np.isfinite(heights)
+        return self.epochs[known], heights[known]
+
 
 @dataclass(frozen=True, eq=False)
 class Chart:
     title: str = ""
     lines: tuple[Line, ...] = ()
-    earlier: tuple[Line, ...] = ()  # these stand still, so they are painted once
+    earlier: tuple[Line, ...] = ()  # these stand still, so they are handed to the plot once
     legend: tuple[tuple[str, str], ...] = ()  # a colour and a name
     logarithmic: bool = False
+    quantity: str = "loss"
+
+    @property
+    def last_epoch(self) -> int:
+        return int(
+            max((line.epochs.max(initial=0) for line in self.lines + self.earlier), default=0)
+        )
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The lowest and highest height to show. They are round, so they seldom move in a run."""
+        each = (line.points(self.logarithmic)[1] for line in self.lines + self.earlier)
+        heights = np.concatenate([np.empty(0), *each])
+        if self.logarithmic:
+            low, high = (math.floor(heights.min()), heights.max()) if heights.size else (-2, 0)
+            return low, max(math.ceil(high), low + 1)
+        least, most = float(heights.min(initial=0)), float(heights.max(initial=0))
+        if most - least < 1 / _LARGEST_SHOWN:
+            return 0, 1
+        step = 10.0 ** math.floor(math.log10(most - least)) / 4
+        return step * math.floor(least / step), step * math.ceil(most / step)
 
 
 def loss_chart(document: Document, logarithmic: bool) -> Chart:
@@ -86,5 +117,6 @@ class WeightCharts:
         )
         names = [document.names.part(part) for part in parts]
         if len(names) == 1:
-            return Chart(names[0][0].upper() + names[0][1:], lines)
-        return Chart("Selected weights", lines, legend=tuple(zip(_COLOURS, names, strict=False)))
+            return Chart(names[0][0].upper() + names[0][1:], lines, quantity="value")
+        legend = tuple(zip(_COLOURS, names, strict=False))
+        return Chart("Selected weights", lines, legend=legend, quantity="value")

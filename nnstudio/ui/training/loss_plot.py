@@ -1,23 +1,21 @@
 """A chart against the epoch, which is also the handle for travelling in time."""
 
-import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
-from PySide6.QtWidgets import QWidget
+import html
+import math
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 
 # isort: split
 import pyqtgraph as pg  # after PySide6, or it may pick another Qt binding
 
-from nnstudio.network.arrays import Array
 from nnstudio.ui.theme import font, theme, translucent
-from nnstudio.ui.training.axes import Axes, Scale, tick_text
 from nnstudio.ui.training.charts import Chart, Line
 from nnstudio.ui.training.traveller import Traveller
 
-_LEFT, _TOP, _RIGHT, _BOTTOM = 36, 22, 14, 16
-_LEGEND_LINE, _SWATCH = 14, 18
-_MENU_ROOM = 30
-_Align = Qt.AlignmentFlag
+_TITLE_HEIGHT, _MENU_ROOM, _SWATCH_ROOM = 22, 34, 30
+_FEW_EPOCHS = 8  # below this, pyqtgraph may label fractions of an epoch
+_MOST_DECADE_LABELS = 4
 _STEPS: dict[int, int] = {
     Qt.Key.Key_Left: -1,
     Qt.Key.Key_Right: 1,
@@ -28,62 +26,77 @@ _STEPS: dict[int, int] = {
 }
 
 
-class LossPlot(QWidget):
-    """It paints itself, over a cached picture of the axes: a frame then costs two short lines."""
-
+class LossPlot(pg.PlotWidget):  # type: ignore[misc]
     pointed = Signal()  # `pointed_epoch` is another one
 
     def __init__(self, traveller: Traveller) -> None:
-        super().__init__()
+        super().__init__(enableMenu=False)
         self.chart = Chart()
-        self.marked_epoch: int | None = None
+        self.curves: dict[Line, pg.PlotCurveItem] = {}
+        self.legend = pg.TextItem(anchor=(1, 0))
+        self._title = pg.TextItem()
+        self._marker = pg.InfiniteLine()
+        self._future = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
         self._traveller = traveller
-        self._last_epoch, self._scale = 1, Scale(0, 1)
+        self._extent: tuple[int, tuple[float, float], bool] | None = None
         self._pointer: float | None = None
-        self._backdrop: tuple[object, QPixmap] | None = None
-        self._segments = pg.Qt.internals.PrimitiveArray(QLineF, 4)
         self.setAccessibleName("Loss plot")
         self.setAccessibleDescription("Left and Right show earlier epochs. Enter goes on from one.")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.setMouseTracking(True)
-        theme.changed.connect(self.update)
-
-    @property
-    def axes(self) -> Axes:
-        width, height = self.width() - _LEFT - _RIGHT, self.height() - _TOP - _BOTTOM
-        return Axes(
-            QRectF(_LEFT, _TOP, max(1, width), max(1, height)), self._last_epoch, self._scale
-        )
+        self.setInteractive(False)  # a drag travels in time: it neither pans nor zooms
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+        self._lay_out()
+        self._paint_theme()
+        self.mark(None)
+        theme.changed.connect(self._paint_theme)
+        self.getViewBox().sigResized.connect(self._write_captions)
 
     @property
     def pointed_epoch(self) -> float | None:
-        return None if self._pointer is None else self.axes.epoch_at(self._pointer)
+        return None if self._pointer is None else self._epoch_at(self._pointer)
+
+    def x_of(self, epoch: float) -> float:
+        return float(self.getViewBox().mapViewToScene(QPointF(epoch, 0)).x())
 
     def show_chart(self, chart: Chart, last_epoch: int) -> None:
         """The epoch axis reaches to `last_epoch` at least, so that it stands still during a run."""
-        lines = [line for line in chart.lines + chart.earlier if len(line.epochs)]
-        values = np.concatenate([np.empty(0), *(line.values for line in lines)])
-        self.chart, self._scale = chart, Scale.around(values, chart.logarithmic)
-        self._last_epoch = max(1, last_epoch, *(int(line.epochs[-1]) for line in lines))
-        self.update()
+        old, self.chart = self.chart, chart
+        if chart.logarithmic != old.logarithmic:
+            self._remove_curves()
+        self._update_curves()
+        self._set_extent(max(1, last_epoch, chart.last_epoch))
+        if (chart.title, chart.quantity, chart.legend) != (old.title, old.quantity, old.legend):
+            self._write_captions()
 
     def mark(self, epoch: int | None) -> None:
-        if epoch != self.marked_epoch:
-            self.marked_epoch = epoch
-            self.update()
+        """A line at this epoch. During a visit it is a handle, and what came later is pale."""
+        visiting, colours = self._traveller.moment is not None, theme.colours
+        self._marker.setVisible(epoch is not None)
+        self._future.setVisible(epoch is not None and visiting)
+        if epoch is None:
+            return
+        self._marker.setValue(epoch)
+        self._marker.clearMarkers()
+        if visiting:
+            self._marker.setPen(colours.text, width=1.5)
+            self._marker.addMarker("o", position=0.04, size=7)
+            self._future.setRegion((epoch, self.viewRange()[0][1]))
+        else:
+            self._marker.setPen(colours.muted, style=Qt.PenStyle.DotLine)
+
+    def draw(self, painter: QPainter, rect: QRectF) -> None:
+        """Paint the plot as vectors, as large as fits `rect` in its present proportions."""
+        self.render(painter, QRectF(rect), self.viewport().rect())
 
     def event(self, event: QEvent) -> bool:
         is_claim = event.type() == QEvent.Type.ShortcutOverride
         if is_claim and isinstance(event, QKeyEvent) and self._takes(event):
             event.accept()  # Home, End and the Page keys are the stepper's elsewhere
             return True
-        return super().event(event)
+        return bool(super().event(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not self._takes(event):
-            super().keyPressEvent(event)
+            event.ignore()
             return
         self._point_at(None)
         if event.key() in _STEPS:
@@ -96,125 +109,136 @@ class LossPlot(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place = event.position()
         if event.buttons() & Qt.MouseButton.LeftButton:
             self._pointer = None
-            self._traveller.visit(self.axes.epoch_at(event.position().x()))
+            self._traveller.visit(self._epoch_at(place.x()))
         else:
-            self._point_at(event.position().x() if event.position().y() >= _TOP else None)
+            self._point_at(place.x() if place.y() >= _TITLE_HEIGHT else None)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        axes, colours = self.axes, theme.colours
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._backdrop_for(axes))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for line in self.chart.lines:
-                self._paint_line(painter, axes, line, 2)
-            if self.marked_epoch is not None:
-                self._paint_mark(painter, axes, self.marked_epoch)
-            self._paint_legend(painter, axes.area)
-            if self.hasFocus():
-                painter.setPen(colours.accent)
-                painter.drawLine(axes.area.bottomLeft(), axes.area.bottomRight())
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._paint_axes()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._paint_axes()
 
     def _takes(self, event: QKeyEvent) -> bool:
         ends_visit = event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
         return event.key() in _STEPS or (ends_visit and self._traveller.moment is not None)
+
+    def _epoch_at(self, x: float) -> float:
+        return float(self.getViewBox().mapSceneToView(QPointF(x, 0)).x())
 
     def _point_at(self, x: float | None) -> None:
         if x != self._pointer:
             self._pointer = x
             self.pointed.emit()
 
-    def _backdrop_for(self, axes: Axes) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        key = (axes, ratio, theme.colours, self.chart.title, self.chart.earlier)
-        if self._backdrop is None or self._backdrop[0] != key:
-            picture = QPixmap(self.size() * ratio)
-            picture.setDevicePixelRatio(ratio)
-            picture.fill(theme.colours.surface)
-            with QPainter(picture) as painter:
-                self._paint_axes(painter, axes)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                for line in self.chart.earlier:
-                    self._paint_line(painter, axes, line, 1.5)
-            self._backdrop = key, picture
-        return self._backdrop[1]
+    def _lay_out(self) -> None:
+        self.hideButtons()
+        self.disableAutoRange()
+        self.getPlotItem().layout.setContentsMargins(0, _TITLE_HEIGHT, 12, 0)
+        for axis in map(self.getAxis, ("left", "bottom")):
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickFont=font(10), tickLength=3, maxTickLevel=0, maxTextLevel=0)
+            axis.setStyle(hideOverlappingLabels=False)
+            axis.label.setFont(font(10))
+        self.getAxis("left").setWidth(50)
+        self.getAxis("bottom").setLabel("epoch")
+        self.getAxis("bottom").setHeight(28)
+        for height, item in enumerate((self._future, self._marker), 2):
+            item.setZValue(height)
+            self.addItem(item)
+        for caption, size in ((self._title, 11), (self.legend, 10)):
+            caption.setParentItem(self.getPlotItem())
+            caption.setFont(font(size))
+            caption.textItem.document().setDocumentMargin(2)
 
-    def _paint_axes(self, painter: QPainter, axes: Axes) -> None:
-        area, colours = axes.area, theme.colours
-        painter.setFont(font(10))
-        for value in axes.scale.ticks(int(area.height() / 22)):
-            y = float(axes.y(value))
-            painter.setPen(colours.border)
-            painter.drawLine(QLineF(area.left(), y, area.right(), y))
-            painter.setPen(colours.muted)
-            box = QRectF(0, y - 7, _LEFT - 4, 14)
-            painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, tick_text(value))
-        for epoch in axes.epoch_ticks():
-            box = QRectF(float(axes.x(epoch)) - 30, area.bottom() + 2, 60, _BOTTOM - 2)
-            text = tick_text(epoch) if epoch else "epoch 0"
-            overhang = (
-                box.center().x() + painter.fontMetrics().horizontalAdvance(text) / 2 - self.width()
-            )
-            painter.drawText(box.translated(-max(0, overhang), 0), _Align.AlignCenter, text)
-        painter.setFont(font(11))
-        _paint_text(painter, QRectF(0, 0, self.width() - _MENU_ROOM, _TOP - 6), self.chart.title)
-        painter.setPen(colours.faint)
-        painter.drawLine(area.bottomLeft(), area.bottomRight())
+    def _update_curves(self) -> None:
+        """A line that has not changed is left alone, and the others reuse the items that exist."""
+        chart, old = self.chart, self.curves
+        lines = chart.earlier + chart.lines
+        spare = [curve for line, curve in old.items() if line not in lines]
+        self.curves = {}
+        for line in lines:
+            if (curve := old.get(line)) is None:
+                if spare:
+                    curve = spare.pop(0)
+                else:
+                    self.addItem(curve := pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
+                curve.setData(*line.points(chart.logarithmic))
+                _style(curve, line, chart.lines.index(line) if line in chart.lines else None)
+            self.curves[line] = curve
+        for curve in spare:
+            self.removeItem(curve)
 
-    def _paint_line(self, painter: QPainter, axes: Axes, line: Line, width: float) -> None:
-        points, colour = axes.points(line.epochs, line.values), getattr(theme.colours, line.colour)
-        if len(points) < 2:
+    def _remove_curves(self) -> None:
+        while self.curves:
+            self.removeItem(self.curves.popitem()[1])
+
+    def _set_extent(self, last_epoch: int) -> None:
+        (low, high), logarithmic = self.chart.span, self.chart.logarithmic
+        if (extent := (last_epoch, (low, high), logarithmic)) == self._extent:
             return
-        if line.dashed:
-            painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
-            painter.drawPolyline(_polygon(points))
-            return
-        # Qt strokes one long wide path very slowly, and separate segments quickly.
-        self._segments.resize(len(points) - 1)
-        self._segments.ndarray()[:] = np.hstack([points[:-1], points[1:]])
-        painter.setPen(QPen(colour, width))
-        painter.drawLines(*self._segments.drawargs())
+        self._extent = extent
+        decades = math.ceil((high - low) / _MOST_DECADE_LABELS)
+        left, bottom = self.getAxis("left"), self.getAxis("bottom")
+        left.setLogMode(logarithmic)
+        left.setTickSpacing(levels=[(decades, 0)] if logarithmic else None)
+        bottom.setTickSpacing(levels=[(1, 0)] if last_epoch < _FEW_EPOCHS else None)
+        self.setRange(xRange=(0, last_epoch), yRange=(low, high), padding=0.01)
 
-    def _paint_mark(self, painter: QPainter, axes: Axes, epoch: int) -> None:
-        area, colours, x = axes.area, theme.colours, float(axes.x(epoch))
-        pen = QPen(colours.muted, 1, Qt.PenStyle.DotLine)
-        if self._traveller.moment:
-            future = QRectF(QPointF(x, area.top() - 1), area.bottomRight() + QPointF(2, 1))
-            painter.fillRect(future, translucent(colours.surface, 0.6))
-            pen = QPen(colours.text, 1.5)
-            painter.setBrush(colours.surface)
-        painter.setPen(pen)
-        painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-        if self._traveller.moment:
-            painter.drawEllipse(QPointF(x, area.bottom()), 3.5, 3.5)
+    def _write_captions(self) -> None:
+        colours, area = theme.colours, self.getViewBox().geometry()
+        self.getAxis("left").setLabel(self.chart.quantity)
+        title = _elided(self.chart.title, 11, self.width() - _MENU_ROOM)
+        self._title.setText(title, colours.muted)
+        entries = (
+            f'<span style="color: {getattr(colours, colour).name()}">━</span> '
+            + html.escape(_elided(name, 10, area.width() - _SWATCH_ROOM))
+            for colour, name in self.chart.legend
+        )
+        self.legend.setHtml("<br>".join(entries))
+        self.legend.setPos(area.topRight())
+        self.legend.setVisible(bool(self.chart.legend))
 
-    def _paint_legend(self, painter: QPainter, area: QRectF) -> None:
-        if not (legend := self.chart.legend):
-            return
-        painter.setFont(font(10))
-        widest = max(painter.fontMetrics().horizontalAdvance(name) for _, name in legend)
-        width = min(widest + _SWATCH + 4, area.width() - 10)
-        box = QRectF(area.right() - width, area.top() + 1, width, _LEGEND_LINE * len(legend))
-        painter.fillRect(box, translucent(theme.colours.surface, 0.8))
-        for at, (colour, name) in enumerate(legend):
-            line = QRectF(box.left(), box.top() + at * _LEGEND_LINE, width, _LEGEND_LINE)
-            swatch = QRectF(line.left() + 2, line.center().y() - 1, _SWATCH - 6, 2)
-            painter.fillRect(swatch, getattr(theme.colours, colour))
-            painter.setPen(theme.colours.text)
-            _paint_text(painter, line.adjusted(_SWATCH, 0, 0, 0), name)
+    def _paint_axes(self) -> None:
+        colours = theme.colours
+        self.getAxis("left").setPen(colours.faint)
+        self.getAxis("bottom").setPen(colours.accent if self.hasFocus() else colours.faint)
+        for axis in map(self.getAxis, ("left", "bottom")):
+            axis.setTextPen(colours.muted)  # last, as either pen also colours the axis's label
 
-
-def _paint_text(painter: QPainter, box: QRectF, text: str) -> None:
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.drawText(box, _Align.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+    def _paint_theme(self) -> None:
+        colours = theme.colours
+        self.setBackground(colours.surface)
+        self._future.setBrush(translucent(colours.surface, 0.6))
+        self.legend.fill = pg.mkBrush(translucent(colours.surface, 0.8))
+        self.legend.setColor(colours.text)
+        self._paint_axes()
+        self._remove_curves()
+        self._update_curves()
+        self._write_captions()
 
 
-def _polygon(points: Array) -> QPolygonF:
-    polygon: QPolygonF = pg.functions.create_qpolygonf(len(points))
-    pg.functions.ndarray_from_qpolygonf(polygon)[:] = points
-    return polygon
+def _style(curve: pg.PlotCurveItem, line: Line, rank: int | None) -> None:
+    """`rank` is its place among the present lines, which are bold and lie over the earlier ones."""
+    colour = getattr(theme.colours, line.colour)
+    if line.dashed:
+        curve.setPen(colour, style=Qt.PenStyle.DashLine)
+    else:
+        curve.setPen(colour, width=1.5 if rank is None else 2)
+    # Qt strokes one long wide path very slowly, and separate segments quickly.
+    curve.setSegmentedLineMode("off" if line.dashed else "on")
+    curve.setZValue(0 if rank is None else 1 + rank / 10)
+
+
+def _elided(text: str, size: int, width: float) -> str:
+    return QFontMetrics(font(size)).elidedText(text, Qt.TextElideMode.ElideRight, int(width))

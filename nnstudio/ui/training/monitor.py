@@ -11,6 +11,7 @@ from nnstudio.document import learning, time_travel
 from nnstudio.document.document import Document
 from nnstudio.network.arrays import Array
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.theme import theme
 from nnstudio.ui.training.charts import WeightCharts, loss_chart
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.training.history_tools import HistoryTools
@@ -21,6 +22,7 @@ from nnstudio.ui.training.traveller import Traveller
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 
 _NUMBERS_EVERY_MS = 100  # scoring runs the network on many rows, and nobody reads faster
+_CHART_EVERY_MS = 50
 _SNAP_PIXELS = 6
 
 
@@ -51,6 +53,7 @@ class Monitor(QWidget):
         self._stage = QStackedWidget()
         self._present_controls = (self.pace, *buttons)
         self._numbers_due = QTimer(self, singleShot=True, interval=_NUMBERS_EVERY_MS)
+        self._chart_due = QTimer(self, singleShot=True, interval=_CHART_EVERY_MS)
         self._lay_out()
         self._connect()
 
@@ -58,14 +61,10 @@ class Monitor(QWidget):
         if not self.isVisible():
             return
         document, controller = self._editor.document, self._controller
-        if parts := self.tools.parts_plotted:
-            chart = self._weight_charts.of(document, parts)
-        else:
-            chart = loss_chart(document, self.tools.logarithmic)
-        self.plot.show_chart(chart, controller.last_epoch or 0)
-        self._stage.setCurrentWidget(self.plot if chart.lines else self._hint)
-        if not chart.lines:
-            self._hint.setText(_what_next(document))
+        if not controller.running:
+            self._show_chart()
+        elif not self._chart_due.isActive():
+            self._chart_due.start()
         self._show_state()
         if not controller.running and document.progress is not self._numbers_of:
             self._show_numbers()
@@ -101,6 +100,7 @@ class Monitor(QWidget):
         self._show_state()
 
     def _connect(self) -> None:
+        self._chart_due.timeout.connect(self._show_chart)
         self._numbers_due.timeout.connect(self._show_numbers)
         self.plot.pointed.connect(self._show_numbers)
         self.traveller.moved.connect(self._show_state)
@@ -109,6 +109,7 @@ class Monitor(QWidget):
         self.return_button.clicked.connect(self.traveller.come_back)
         self.tools.changed.connect(self.refresh)
         self._editor.selection_changed.connect(self._follow_selection)
+        theme.changed.connect(self._show_numbers)  # the plot's mark has a colour
         self.menu.setToolTipsVisible(True)
         self.menu.aboutToShow.connect(self._fill_menu)
         app = QApplication.instance()
@@ -120,7 +121,7 @@ class Monitor(QWidget):
             self.refresh()
 
     def _guard_other_shape(self, _old: QWidget | None, new: QWidget | None) -> None:
-        """Edits go to the present network, so they must not be aimed at neurons that it lacks."""
+        """Other views look parts up in the present network, which may lack those on show."""
         if new and self.traveller.in_another_shape and not self.isAncestorOf(new):
             self.traveller.come_back()
 
@@ -136,6 +137,18 @@ class Monitor(QWidget):
             action.setCheckable(command.checked is not None)
             action.setChecked(command.checked is not None and command.checked())
             action.triggered.connect(lambda _checked, run=command.run: run())
+
+    def _show_chart(self) -> None:
+        self._chart_due.stop()
+        document = self._editor.document
+        if parts := self.tools.parts_plotted:
+            chart = self._weight_charts.of(document, parts)
+        else:
+            chart = loss_chart(document, self.tools.logarithmic)
+        self.plot.show_chart(chart, self._controller.last_epoch or 0)
+        self._stage.setCurrentWidget(self.plot if chart.lines else self._hint)
+        if not chart.lines:
+            self._hint.setText(_what_next(document))
 
     def _show_state(self) -> None:
         controller, visiting = self._controller, self.traveller.moment is not None
@@ -179,10 +192,10 @@ class Monitor(QWidget):
         self, document: Document, curve: Array, epoch: float
     ) -> tuple[float, float, float, Document | None]:
         """The epoch to report, its losses, and the document as it was then, if that is known."""
-        axes, moments = self.plot.axes, time_travel.moments_of(document)
+        x_of, moments = self.plot.x_of, time_travel.moments_of(document)
         epoch = min(epoch, curve[-1, 0])
         moment = min(moments, key=lambda each: abs(each.epoch - epoch), default=None)
-        if moment and abs(axes.x(moment.epoch) - axes.x(epoch)) <= _SNAP_PIXELS:
+        if moment and abs(x_of(moment.epoch) - x_of(epoch)) <= _SNAP_PIXELS:
             past = document.with_network(time_travel.network_at(document.network, moment))
             return moment.epoch, moment.train_loss, moment.test_loss, past
         at = np.abs(curve[:, 0] - epoch).argmin()

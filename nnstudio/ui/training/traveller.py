@@ -1,12 +1,41 @@
 """Shows the whole window an earlier epoch, until the user goes on from there or returns."""
 
+from dataclasses import dataclass, replace
+
 from PySide6.QtCore import QObject, Signal
 
 from nnstudio.document import time_travel
+from nnstudio.document.document import Document
 from nnstudio.network.model import Network
 from nnstudio.training.snapshots import Moment
-from nnstudio.ui.editor import Editor
+from nnstudio.ui.editor import Edit, Editor
 from nnstudio.ui.training.controller import TrainingController
+
+
+@dataclass(frozen=True)
+class _Visit:
+    """The editor's detour to a moment. It lasts while `present` is the recorded network."""
+
+    moment: Moment
+    present: Network
+    past: Network
+
+    def holds_for(self, recorded: Document) -> bool:
+        return recorded.network is self.present and self.moment in time_travel.moments_of(recorded)
+
+    def shown(self, recorded: Document) -> Document:
+        return recorded.with_network(self.past) if self.holds_for(recorded) else recorded
+
+    def edited(self, recorded: Document, edit: Edit) -> Document:
+        """An edit of the network goes on from this moment, in the same undo step."""
+        shown = self.shown(recorded)
+        edited = edit(shown)
+        if edited is shown:
+            return recorded
+        is_other_network = edited.network is not self.past and edited.network is not self.present
+        if is_other_network and edited.progress is shown.progress:
+            return replace(edited, progress=time_travel.go_back_to(recorded, self.moment).progress)
+        return edit(recorded)  # a setting, the input, or the whole run, as Reset is
 
 
 class Traveller(QObject):
@@ -14,20 +43,22 @@ class Traveller(QObject):
 
     def __init__(self, editor: Editor, controller: TrainingController, parent: QObject) -> None:
         super().__init__(parent)
-        self.moment: Moment | None = None  # None in the present
         self._editor, self._controller = editor, controller
-        self._present: Network | None = None
-        self._past: Network | None = None
+        self._visit: _Visit | None = None
+        editor.replaced.connect(self.come_back)
         editor.changed.connect(self._notice_change)
         controller.state_changed.connect(self._notice_training)
 
     @property
+    def moment(self) -> Moment | None:
+        """None in the present."""
+        return self._visit.moment if self._visit else None
+
+    @property
     def in_another_shape(self) -> bool:
-        """Whether the neurons on show are not those that an edit would reach."""
-        past, present = self._past, self._present
-        if not (self.moment and past and present):
-            return False
-        return time_travel.neuron_keys(past) != time_travel.neuron_keys(present)
+        """Whether the neurons on show are not those of the present."""
+        visit, keys = self._visit, time_travel.neuron_keys
+        return visit is not None and keys(visit.past) != keys(visit.present)
 
     def visit(self, epoch: float) -> None:
         """Show the kept epoch that is nearest. The newest one is the present."""
@@ -51,16 +82,19 @@ class Traveller(QObject):
             self.visit(moments[min(max(at, 0), len(moments) - 1)].epoch)
 
     def come_back(self) -> None:
-        if self._leave():
-            self._editor.preview(None)
+        if self._visit:
+            self._visit = None
+            self._editor.take_detour(None)
+            self._editor.announced.emit("")
             self.moved.emit()
 
     def go_on(self) -> None:
         """Make the epoch on show the present, as one undo step."""
-        if moment := self._leave():
-            self._editor.preview(lambda document: time_travel.go_back_to(document, moment))
-            self._editor.commit_preview(f"Go back to epoch {moment.epoch:,}")
-            self.moved.emit()
+        if moment := self.moment:
+            self._editor.apply(
+                f"Go back to epoch {moment.epoch:,}",
+                lambda document: time_travel.go_back_to(document, moment),
+            )
 
     @property
     def _moments(self) -> tuple[Moment, ...]:
@@ -70,30 +104,17 @@ class Traveller(QObject):
         if self._controller.active:
             self._controller.stop()
         present = self._editor.history.document.network
-        past = time_travel.network_at(present, moment)
-        self.moment, self._present, self._past = moment, present, past
-        self._editor.preview(lambda now: now.with_network(past) if now.network is present else now)
+        self._visit = _Visit(moment, present, time_travel.network_at(present, moment))
+        self._editor.take_detour(self._visit)
         if self.in_another_shape:
             self._editor.select([])
         self._editor.announced.emit(f"This is the network as it was at epoch {moment.epoch:,}.")
         self.moved.emit()
 
-    def _leave(self) -> Moment | None:
-        moment, self.moment, self._present, self._past = self.moment, None, None, None
-        if moment:
-            self._editor.announced.emit("")
-        return moment
-
     def _notice_change(self) -> None:
-        """An edit of the network, undo or another gesture's preview ends the visit."""
-        if self.moment is None:
-            return
-        present = self._editor.history.document.network
-        if present is not self._present or self.moment not in self._moments:
+        """Once the recorded network is another one, the visit is over."""
+        if self._visit and not self._visit.holds_for(self._editor.history.document):
             self.come_back()
-        elif self._editor.network is not self._past:
-            self._leave()  # the preview is another's by now
-            self.moved.emit()
 
     def _notice_training(self) -> None:
         """Train starts from what is on show."""

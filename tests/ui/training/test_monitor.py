@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog
 
 import nnstudio
@@ -8,14 +10,16 @@ from nnstudio.document import learning, running, time_travel
 from nnstudio.document.storage import dumps, loads
 from nnstudio.network.edits import set_value
 from nnstudio.network.parameters import flatten
-from nnstudio.network.parts import Edge
+from nnstudio.network.parts import Edge, value_of
 from nnstudio.network.reshaping import resize_layer
 from nnstudio.numerals import format_number
+from nnstudio.ui.canvas.gestures.scrubbing import Scrub
 from nnstudio.ui.editor import on_network
 from nnstudio.ui.theme import theme
-from nnstudio.ui.training.axes import Axes, Scale
+from nnstudio.ui.training.charts import Chart, Line
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
+EDGE = Edge(0, 1, 0, 0)
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +38,7 @@ def monitor(window, epochs):
 
 
 def at(plot, epoch):
-    return QPoint(round(float(plot.axes.x(epoch))), plot.height() // 2)
+    return QPoint(round(plot.x_of(epoch)), plot.height() // 2)
 
 
 def shows(window, document):
@@ -60,10 +64,10 @@ def is_drawn(plot, colour):
 
 def test_dragging_shows_the_past_and_return_leaves_no_trace(window, monitor, epochs, qtbot):
     plot = monitor.plot
-    qtbot.mousePress(plot, LEFT, pos=at(plot, 7))
+    qtbot.mousePress(plot.viewport(), LEFT, pos=at(plot, 7))
     assert shows(window, epochs[7])
-    qtbot.mouseMove(plot, at(plot, 2.2))
-    qtbot.mouseRelease(plot, LEFT, pos=at(plot, 2.2))
+    qtbot.mouseMove(plot.viewport(), at(plot, 2.2))
+    qtbot.mouseRelease(plot.viewport(), LEFT, pos=at(plot, 2.2))
     assert shows(window, epochs[2])
     assert monitor.epoch.text() == "At epoch 2"
     assert monitor.readout.score.text() == accuracy(epochs[2]) != accuracy(epochs[10])
@@ -84,7 +88,7 @@ def test_keys_travel_and_going_on_is_one_undo_step(window, monitor, epochs, qtbo
 
 
 def test_train_goes_on_from_the_epoch_on_show(window, monitor, epochs, qtbot, until):
-    qtbot.mouseClick(monitor.plot, LEFT, pos=at(monitor.plot, 4))
+    qtbot.mouseClick(monitor.plot.viewport(), LEFT, pos=at(monitor.plot, 4))
     window.training_panel.train()
     until(lambda: not window.training.active)
     assert window.editor.document.progress.epoch == 5
@@ -92,7 +96,7 @@ def test_train_goes_on_from_the_epoch_on_show(window, monitor, epochs, qtbot, un
 
 
 def test_hovering_never_shows_the_accuracy_of_another_epoch(window, monitor, epochs, qtbot):
-    qtbot.mouseMove(monitor.plot, at(monitor.plot, 1))
+    qtbot.mouseMove(monitor.plot.viewport(), at(monitor.plot, 1))
     qtbot.waitUntil(lambda: monitor.epoch.text() == "At epoch 1")
     assert monitor.readout.score.text() == accuracy(epochs[1])
     assert window.editor.document is epochs[10]
@@ -101,11 +105,41 @@ def test_hovering_never_shows_the_accuracy_of_another_epoch(window, monitor, epo
     qtbot.mouseMove(window, QPoint(1, 1))
 
 
-def test_an_edit_ends_the_visit(window, monitor, qtbot):
-    qtbot.mouseClick(monitor.plot, LEFT, pos=at(monitor.plot, 4))
-    window.editor.apply("Set", on_network(lambda net: set_value(net, Edge(0, 1, 0, 0), 7)))
+def test_an_edit_goes_on_from_the_epoch_on_show(window, monitor, epochs, qtbot):
+    edit = on_network(lambda net: set_value(net, EDGE, 7))
+    qtbot.mouseClick(monitor.plot.viewport(), LEFT, pos=at(monitor.plot, 4))
+    window.editor.apply("Set", edit)
+    assert shows(window, edit(epochs[4]))
     assert window.editor.document is window.editor.history.document
+    assert monitor.epoch.text() == "Epoch 4"
     assert not monitor.return_button.isVisible()
+    window.editor.undo()
+    assert window.editor.document is epochs[10]
+
+
+def test_a_dragged_weight_is_that_of_the_epoch_on_show(window, monitor, epochs, qtbot):
+    qtbot.mouseClick(monitor.plot.viewport(), LEFT, pos=at(monitor.plot, 4))
+    window.editor.select([EDGE])
+    moved = set_value(epochs[4].network, EDGE, value_of(epochs[4].network, EDGE) + 0.5)
+    scrub = Scrub(window.canvas.stage, QPointF(), EDGE)
+    for x, network in ((50, moved), (0, epochs[4].network), (50, moved)):
+        scrub.move(QPointF(x, 0), Qt.KeyboardModifier.NoModifier)
+        assert flatten(window.editor.network) == pytest.approx(flatten(network))
+    scrub.finish()
+    assert flatten(window.editor.history.document.network) == pytest.approx(flatten(moved))
+    assert monitor.epoch.text() == "Epoch 4"
+    window.editor.undo()
+    assert window.editor.document is epochs[10]
+
+
+def test_a_setting_keeps_the_visit_and_reset_takes_the_whole_run(window, monitor, epochs, qtbot):
+    qtbot.mouseClick(monitor.plot.viewport(), LEFT, pos=at(monitor.plot, 4))
+    window.editor.apply("Set", lambda doc: learning.with_settings(doc, learning_rate=0.1))
+    assert shows(window, epochs[4])
+    assert window.editor.history.document.network is epochs[10].network
+    window.training.reset()
+    assert shows(window, epochs[0])
+    assert [run.curve[-1, 0] for run in time_travel.runs_of(window.editor.document)] == [10]
 
 
 def test_another_shape_is_left_before_it_can_be_edited(window, monitor, epochs, qtbot):
@@ -149,23 +183,31 @@ def test_the_selected_weight_is_plotted_and_exported(
 def test_the_scale_can_be_logarithmic(monitor, epochs, qtbot):
     assert np.array_equal(monitor.plot.chart.lines[0].values, epochs[10].progress.curve[:, 2])
     choose(qtbot, monitor, "Logarithmic")
-    top, middle, bottom = monitor.plot.axes.y(np.array([10, 1, 0.1]))
-    assert middle - top == pytest.approx(bottom - middle)
+    test_line, _ = monitor.plot.curves.values()
+    assert test_line.getData()[1] == pytest.approx(np.log10(epochs[10].progress.curve[:, 2]))
+    assert monitor.plot.getAxis("left").logMode
 
 
 @pytest.mark.parametrize("logarithmic", [False, True])
-@pytest.mark.parametrize("values", [[0, 0], [5e-324, 0], [1.7e308, 1], [np.nan, 3], [-2, 3]])
-def test_any_values_have_a_scale(values, logarithmic):
-    scale = Scale.around(np.array(values, float), logarithmic)
-    axes = Axes(QRectF(0, 0, 200, 100), 1, scale)
-    assert 1 <= len(scale.ticks(5)) <= 6
-    assert (abs(axes.points(np.arange(2.0), np.array(values, float))[:, 1] - 50) <= 50.01).all()
+def test_any_values_fit_the_plot(monitor, logarithmic):
+    for values in ([0, 0], [5e-324, 0], [1.7e308, 1], [np.nan, 3], [-2, 3]):
+        line = Line(np.arange(2.0), np.array(values, float), "accent")
+        monitor.plot.show_chart(Chart(lines=(line,), logarithmic=logarithmic), 1)
+        monitor.plot.grab()
+        low, high = monitor.plot.viewRange()[1]
+        assert all(low <= height <= high for height in monitor.plot.curves[line].getData()[1])
 
 
-def test_a_dense_line_keeps_its_spike():
-    values = np.ones(1000)
-    values[333] = 2
-    axes = Axes(QRectF(0, 0, 200, 100), 999, Scale(0, 2))
-    points = axes.points(np.arange(1000.0), values)
-    assert len(points) < 200
-    assert points[:, 1].min() == 0
+def test_the_legend_is_plain_text(monitor):
+    monitor.plot.show_chart(Chart(legend=(("accent", "<b>a</b> &amp;"),)), 1)
+    assert monitor.plot.legend.toPlainText().endswith("<b>a</b> &amp;")
+
+
+def test_the_plot_draws_as_vectors(monitor):
+    output, svg = QBuffer(), QSvgGenerator()
+    svg.setOutputDevice(output)
+    with QPainter(svg) as painter:
+        monitor.plot.draw(painter, QRectF(0, 0, 600, 400))
+    text = bytes(output.data()).decode()
+    assert all(part in text for part in (">epoch", ">loss", theme.colours.accent.name()))
+    assert "<image" not in text

@@ -35,6 +35,10 @@ def test_train_plots_scores_and_resets(panel, editor, controller, qtbot, until):
     panel.train()
     until(lambda: not controller.active)
     plot = monitor.plot
+    test_line, train_line = plot.curves.values()
+    curve = editor.document.progress.curve
+    assert np.array_equal(train_line.getData()[1], curve[:, 1])
+    assert np.array_equal(test_line.getData()[1], curve[:, 2])
     assert monitor.epoch.text() == "Epoch 300"
     percent = int(100 * learning.score(editor.document).value)
     until(lambda: any(f"accuracy {percent}" in text for text in texts(monitor)))
