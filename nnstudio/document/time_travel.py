@@ -1,15 +1,13 @@
 """Looking back over training: earlier networks, a weight's history, and all of it as a table."""
 
-import csv
-import io
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nnstudio.document.document import Document
+from nnstudio.document.spreadsheet import csv_bytes
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Layer, Network
@@ -17,9 +15,6 @@ from nnstudio.network.parts import Bias, Edge, Renumbering, value_of
 from nnstudio.training.rewinding import rewind
 from nnstudio.training.runs import Run, name_runs
 from nnstudio.training.snapshots import Moment
-
-# Where a spreadsheet would see a formula begin, whichever delimiter it expects.
-_FORMULA_START = re.compile(r"(^|[,;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 
 def moments_of(document: Document) -> tuple[Moment, ...]:
@@ -96,12 +91,9 @@ def history_csv(document: Document, parts: Sequence[Edge | Bias] = ()) -> bytes:
     runs, moments = runs_of(document), moments_of(document)
     columns = [ValueHistory(document.network, part).over(moments).tolist() for part in parts]
     values = {each.epoch: [column[at] for column in columns] for at, each in enumerate(moments)}
-    text = io.StringIO()
-    writer = csv.writer(text)
     names = map(document.names.part, parts)
-    writer.writerow(
-        ["run", "name", "loss", "epoch", "train_loss", "test_loss", *map(_inert, names)]
-    )
+    header = ["run", "name", "loss", "epoch", "train_loss", "test_loss", *names]
+    lines: list[Sequence[float | str]] = [header]
     titles = name_runs([run.recipe for run in runs])
     for number, (run, title) in enumerate(zip(runs, titles, strict=True), 1):
         rows = {int(epoch): losses for epoch, *losses in run.curve.tolist()}
@@ -109,11 +101,6 @@ def history_csv(document: Document, parts: Sequence[Edge | Bias] = ()) -> bytes:
             rows |= {m.epoch: [m.train_loss, m.test_loss, *values[m.epoch]] for m in moments}
         loss = run.recipe.loss_title if run.recipe else ""
         for epoch, numbers in sorted(rows.items()):
-            cells = ["" if math.isnan(each) else each for each in numbers]
-            blanks = [""] * (2 + len(parts) - len(cells))
-            writer.writerow([number, _inert(title), loss, epoch, *cells, *blanks])
-    return text.getvalue().encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
-
-
-def _inert(text: str) -> str:
-    return _FORMULA_START.sub(r"\1'", text)
+            blanks = [""] * (2 + len(parts) - len(numbers))
+            lines.append([number, title, loss, epoch, *numbers, *blanks])
+    return csv_bytes(lines)
