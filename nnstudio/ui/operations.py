@@ -27,7 +27,7 @@ _NEW_LAYER_SIZE = 3
 
 
 def set_value(editor: Editor, part: Edge | Bias, value: float) -> bool:
-    if value_of(editor.history.document.network, part) == value:
+    if value_of(editor.base.network, part) == value:
         return True
     label = "Set weight" if isinstance(part, Edge) else "Set bias"
     return editor.apply(label, on_network(lambda net: edits.set_value(net, part, value)))

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnstudio.data.encoding import Scaled
+from nnstudio.data.encoding import Scaled, class_indices
 from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
 from nnstudio.numerals import count_of, format_brief, format_number
 from nnstudio.ui.canvas.camera import Camera
-from nnstudio.ui.canvas.geometry import BESIDE_OUTPUTS, FOOTER, Diagram
+from nnstudio.ui.canvas.geometry import BESIDE_OUTPUTS, FOOTER, ROOMY_CHROME, Diagram
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
@@ -39,6 +39,9 @@ class Captions:
         spot, text = Spot(Role.ACTIVATION, part), f"{layer.function.title} ▾"
         if at == 0:
             spot, text = Spot(Role.FRAME, part), count_of(layer.size, "feature")
+            winner = _predicted_neuron(self._document)
+            if self._diagram.boxes[0].is_picture and winner is not None:
+                text = f"Read as {self._names.neuron(len(self._diagram.boxes) - 1, winner)}"
         yield _caption(spot, QPointF(x, frame.top() + 38 * unit), elided(text, size, room), size)
         if self._diagram.boxes[at].is_picture:
             place = QPointF(x, frame.bottom() - FOOTER * unit / 2)
@@ -54,14 +57,17 @@ class Captions:
         """Above each neuron, its name and then its bias or its input in the data's own units."""
         box = self._diagram.boxes[at]
         scale = self._camera.zoom * box.scale
+        beside = list(self._beside_outputs(at, neurons)) if scale < 0.7 else []
+        yield from beside
         if scale < 0.44:
-            yield from self._beside_outputs(at, neurons)
             return
         size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
         room = (96 if box.is_grid else (box.footprint - 6) / box.scale) * scale
         for index in neurons:
             rect = self._camera.rect(box.neuron_rect(index))
             name, (spot, wordings) = self._names.neuron(at, index), self._value_beside(at, index)
+            if beside:
+                name = self._names.symbol(at, index)
             left_over = room - text_width(name, size) - 0.4 * size
             fitting = (each for each in wordings if text_width(each, size) <= left_over)
             value = next(fitting, wordings[-1])
@@ -82,11 +88,15 @@ class Captions:
         pitch = box.body.height() / len(labels) * self._camera.zoom
         if at < len(self._diagram.boxes) - 1 or box.is_grid or pitch < 13 or document.target:
             return
+        if self._diagram.proportions.chrome <= ROOMY_CHROME:
+            return
+        winner, size = _predicted_neuron(document), min(13, int(0.7 * pitch))
         for index in filter(labels.__getitem__, neurons):
-            name = elided(labels[index], 11, int(BESIDE_OUTPUTS * self._unit) + 12)
+            name = elided(labels[index], size, int(BESIDE_OUTPUTS * self._unit) + 12)
             y = self._camera.rect(box.neuron_rect(index)).center().y()
-            place = QPointF(frame.right() + 5 + text_width(name, 11) / 2, y)
-            yield _caption(Spot(Role.NAME, Neuron(at, index)), place, name, 11)
+            place = QPointF(frame.right() + 5 + text_width(name, size) / 2, y)
+            spot = Spot(Role.NAME, Neuron(at, index))
+            yield _caption(spot, place, name, size, bold=index == winner)
 
     def _value_beside(self, at: int, index: int) -> tuple[Spot, list[str]]:
         """The value's spot, and ways to word it, from the fullest to the shortest."""
@@ -128,6 +138,14 @@ class Captions:
             size = size_to_fit(line, _text_size(12 - number, self._unit, 9), room)
             if size >= SMALLEST_TEXT:
                 yield _caption(spot, centre + QPointF(0, number * 1.45 * size), line, size)
+
+
+def _predicted_neuron(document: Document) -> int | None:
+    """The output that a classifier of several classes picks."""
+    trace, encoding = document.current_trace, document.encoding
+    if not (trace and encoding and len(encoding.outputs) > 1 and encoding.classes):
+        return None
+    return None if document.veil.is_active else int(class_indices(trace.a[-1])[0])
 
 
 def _text_size(natural: float, scale: float, smallest: int) -> int:

@@ -17,6 +17,7 @@ from nnstudio.ui.canvas.notes import note_rect
 HEADER = 48.0
 FOOTER = 28.0
 BESIDE_OUTPUTS = 64.0  # room for their targets and δs, or for names that do not fit above them
+ROOMY_CHROME = 1.5  # past this, a diagram is so tall that captions have little room
 FRAME_WIDTH = 116.0
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
 _ROOM_FOR_GRADIENTS = 100.0
@@ -137,7 +138,7 @@ class Diagram:
             *self.bias_nodes.values(),
         ):
             bounds |= rect
-        if self._has_target or self.proportions.chrome > 1.5:
+        if self._has_target or self.proportions.chrome > ROOMY_CHROME:
             bounds.adjust(0, 0, BESIDE_OUTPUTS * self.proportions.chrome, 0)
         if self._lanes:
             bounds.setTop(min(bounds.top(), *self._lanes.values()) - 16 * self.proportions.chrome)
@@ -230,7 +231,8 @@ def _place(at: int, layer: Layer, left: float, layout: Layout, sizes: Proportion
     count, chrome, picture = layer.size, sizes.chrome, None if at else sizes.picture
     dx, dy = layout.offset(layer.key)
     height = min(count, FULL_SIZE_NEURONS) * sizes.pitch
-    columns = 1 if count <= LONGEST_COLUMN else math.ceil(math.sqrt(count / 4))
+    longest_column = FULL_SIZE_NEURONS if at in sizes.insets else LONGEST_COLUMN
+    columns = 1 if count <= longest_column else math.ceil(math.sqrt(count / 4))
     if picture:
         columns, height = picture[1], 0.8 * height * picture[0] / max(picture)
     pitch = height / math.ceil(count / columns)

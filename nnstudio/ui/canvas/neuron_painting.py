@@ -17,6 +17,8 @@ from nnstudio.ui.canvas.spots import BLANK
 from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, size_to_fit
 from nnstudio.ui.theme import Colours, mix
 
+_SMALLEST_TILE = 14  # pixels
+
 
 class _Entry(NamedTuple):
     text: str
@@ -34,7 +36,8 @@ def draw_neurons(
     a = trace.a[layer][0]
     shown = np.where(veil.hidden_neurons(Kind.ACTIVATION, layer), 0, a) if veil.is_active else a
     if scene.is_compact(layer):
-        _draw_strip(painter, scene, layer, _tints(shown, known[1], 1e-12), colours)
+        if not _draw_tiles(painter, scene, layer, colours):
+            _draw_strip(painter, scene, layer, _tints(shown, known[1], 1e-12), colours)
         return
     tints = _tints(shown, known[1], 1.0).tolist()
     rects = {
@@ -130,6 +133,20 @@ def _tints(activations: Array, known: int, least_scale: float) -> Array:
     tints /= max(np.abs(tints).max(), least_scale)
     tints[known:] = 0
     return tints
+
+
+def _draw_tiles(painter: QPainter, scene: Scene, layer: int, colours: Colours) -> bool:
+    """A grid as its neurons' pictures, if it has them and they are large enough to make out."""
+    box = scene.diagram.boxes[layer]
+    side = box.body.width() / box.columns * scene.camera.zoom
+    if not (box.is_grid and layer in scene.diagram.proportions.insets and side >= _SMALLEST_TILE):
+        return False
+    corners = scene.camera.points(box.centres - (0, 8 * box.scale)) - side / 2
+    tiles = (QRectF(x, y, side, side).adjusted(1, 1, -1, -1) for x, y in corners.tolist())
+    rects = {index: tile for index, tile in enumerate(tiles) if tile.intersects(scene.area)}
+    if rects:
+        draw_insets(painter, inset_values(scene.document, layer), rects, colours)
+    return True
 
 
 def _draw_strip(

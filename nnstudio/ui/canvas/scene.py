@@ -55,7 +55,8 @@ class Scene:
     def is_compact(self, layer: int) -> bool:
         """Whether the layer is too small on screen to draw neuron by neuron."""
         box = self.diagram.boxes[layer]
-        reluctance = 10 if box.is_picture else 4.5 if box.is_grid else 1
+        has_pictures = box.is_picture or (box.is_grid and layer in self.diagram.proportions.insets)
+        reluctance = 12 if has_pictures else 4.5 if box.is_grid else 1
         return box.half_width * self.camera.zoom < _SMALLEST_SHAPE * reluctance
 
     @cached_property

@@ -11,7 +11,7 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
 
 _MARGINS = (20, 14, -20, -26)  # the legend sits in the bottom one
-_LEGIBLE = 0.42  # the scale below which layers lose their captions
+_TOO_SMALL = 0.2  # the scale below which layers lose even their names
 _GLIDE_MS = 200
 
 
@@ -83,17 +83,19 @@ class Stage(QObject):
         """Show the whole network or, if it is too deep to read that way, its first layers."""
         self.fit()
         diagram, room = self.scene.diagram, self._area.adjusted(*_MARGINS)
-        if self.scene.unit < _LEGIBLE * 0.8 and len(diagram.boxes) > 6:
+        if self.scene.unit < _TOO_SMALL and len(diagram.boxes) > 6:
             zoom = min(room.height() / diagram.bounds.height(), 0.8)
             start = QPointF(diagram.bounds.left(), diagram.bounds.center().y())
             self.steer(Camera(zoom).placing(start, QPointF(room.left(), room.center().y())))
             self._shows_first_layers = True
 
     def keep_fitted(self) -> None:
-        """Refit when a change of shape outgrows the view. Until then, nothing moves."""
+        """Refit when a change of shape outgrows the view or gets lost in it; else nothing moves."""
         if not self.is_held and self._fitted_shape not in (None, self._shape()):
             self._fitted_shape = self._shape()
-            if not self._area.contains(self.camera.rect(self.scene.diagram.bounds)):
+            shown, area = self.camera.rect(self.scene.diagram.bounds), self._area
+            is_lost = shown.width() < 0.6 * area.width() and shown.height() < 0.6 * area.height()
+            if not area.contains(shown) or (is_lost and self.camera.zoom < 0.8):
                 self.fit()
 
     def begin_at(self, point: QPointF) -> None:

@@ -57,6 +57,9 @@ class Chart:
             low, high = (math.floor(heights.min()), heights.max()) if heights.size else (-2, 0)
             return low, max(math.ceil(high), low + 1)
         least, most = float(heights.min(initial=0)), float(heights.max(initial=0))
+        present = max((np.nanmax(line.values, initial=0) for line in self.lines), default=0)
+        if present > 0:  # an earlier run that exploded must not flatten this one
+            most = min(most, 3 * float(present))
         if most - least < 1 / _LARGEST_SHOWN:
             return 0, 1
         step = 10.0 ** math.floor(math.log10(most - least)) / 4

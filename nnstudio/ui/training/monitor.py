@@ -156,7 +156,10 @@ class Monitor(QWidget):
             control.setVisible(not visiting)
         for control in (self.go_on_button, self.return_button):
             control.setVisible(visiting)
-        outcome = "" if controller.failure else controller.outcome
+        progress = self._editor.document.progress
+        outcome = (
+            controller.outcome if progress and progress.epoch and not controller.failure else ""
+        )
         for label, text in ((self.failure, controller.failure), (self.outcome, outcome)):
             if text != label.text() or label.isVisibleTo(self) != bool(text):
                 label.setText(text)
