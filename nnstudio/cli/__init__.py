@@ -11,7 +11,7 @@ import click
 
 from nnstudio.errors import StudioError
 
-COMMANDS = ("predict", "trace", "train")
+COMMANDS = ("inspect", "predict", "trace", "train")
 _INTERRUPTED = 130
 
 

@@ -1,41 +1,58 @@
-"""Files and pasted text as sheets."""
+"""Files and pasted text as sheets. The rules are in the manual, under Tables."""
 
 import io
 from pathlib import Path
 
 import numpy as np
 
-from nnstudio.data.reading.problems import ReadingError
-from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report, Sheet
+from nnstudio.data.reading import cells, dates, delimited, lines, workbook
+from nnstudio.data.reading.problems import ReadingError, quoted
+from nnstudio.data.sheet import ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.numerals import parse_number
 
 __all__ = ["TABLE_SUFFIXES", "ReadingError", "parse_cell", "read_table", "read_text"]
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz", ".xlsx", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz", *workbook.SUFFIXES)
 _GUESS = ReadOptions()
 
 
 def read_table(path: Path, options: ReadOptions = _GUESS, report: Report | None = None) -> Sheet:
-    return read_text(path.read_text(), options)
+    report = report or _ignore
+    try:
+        if path.suffix.lower() in workbook.SUFFIXES:
+            return workbook.read(path, options, report)
+        with lines.opened(path, options, report) as (source, with_encoding):
+            return delimited.read(source, with_encoding)
+    except OSError as error:
+        raise ReadingError(f"Could not read {path}: {error.strerror or error}.") from error
 
 
 def read_text(text: str, options: ReadOptions = _GUESS) -> Sheet:
-    import pandas as pd
-
-    header = options.header if options.header is not None else not text[:1].isdigit()
-    frame = pd.read_csv(io.StringIO(text), sep=None, engine="python", header=0 if header else None)
-    columns = []
-    for at, (label, cells) in enumerate(frame.items(), 1):
-        name = str(label) if header else f"column {at}"
-        if cells.dtype.kind in "if":
-            columns.append(Column(name, ColumnKind.NUMBER, cells.to_numpy(float)))
-        else:
-            columns.append(Column(name, ColumnKind.CATEGORY, cells.fillna("").to_numpy(object)))
-    return Sheet(tuple(columns), ReadOptions(header=header))
+    """Read a block pasted from a spreadsheet or an editor."""
+    return delimited.read(lines.Lines(io.StringIO(text, newline=None), _ignore), options)
 
 
 def parse_cell(kind: ColumnKind, text: str) -> float | np.datetime64 | str:
-    text = text.strip()
+    """One typed cell, as `Column.values` holds it."""
+    text = cells.tidy(text)
     if kind is ColumnKind.NUMBER:
-        return parse_number(text) if text else np.nan
-    return np.datetime64(text, "s") if kind is ColumnKind.DATE else text
+        if cells.is_gap(text):
+            return np.nan
+        if "," in text and cells.is_ambiguous(text):
+            plain, point = text.replace(",", ""), text.replace(",", ".")
+            raise ReadingError(f"{quoted(text)} can be read two ways. Type {plain} or {point}.")
+        return parse_number(text)
+    if kind is ColumnKind.DATE:
+        if cells.is_gap(text):
+            return np.datetime64("NaT", "s")
+        readings = {dates.parse(text, day_first) for day_first in (True, False)}
+        moments = [moment for moment in readings if moment]
+        if len(moments) != 1:
+            cause = "can be read two ways" if moments else "is not a date"
+            raise ReadingError(f"{quoted(text)} {cause}. Write it like 2024-01-31.")
+        return np.datetime64(moments[0], "s")
+    return text
+
+
+def _ignore(_share: float = 0.0) -> None:
+    """The report that nobody asked for."""

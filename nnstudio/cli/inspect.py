@@ -1,0 +1,60 @@
+"""`nnstudio inspect`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+import numpy as np
+from tqdm import tqdm
+
+from nnstudio.cli.common import json_option, plain_number, print_json, print_table, printable
+from nnstudio.cli.reading_options import reading_options
+from nnstudio.data.reading import read_table
+from nnstudio.data.sheet import Column, ColumnKind, ReadOptions
+from nnstudio.numerals import count_of
+
+
+@click.command()
+@click.argument("table", type=click.Path(path_type=Path))
+@reading_options
+@json_option
+def inspect(table: Path, reading: ReadOptions, as_json: bool) -> None:
+    """Show how a table is read: its rows, and each column's kind and gaps."""
+    with tqdm(total=1.0, bar_format="{l_bar}{bar}", leave=False, disable=None) as bar:
+        sheet = read_table(table, reading, lambda share: bar.update(share - bar.n))
+    columns = [_describe(column) for column in sheet.columns]
+    if as_json:
+        print_json({"rows": len(sheet), "columns": columns, "notes": sheet.notes})
+        return
+    click.echo(f"{count_of(len(sheet), 'row')}, {count_of(len(columns), 'column')}")
+    used = msgspec.to_builtins(sheet.options)
+    click.echo("Read with " + ", ".join(f"{name} {value!r}" for name, value in used.items()))
+    rows = [[each["name"], each["kind"], f"{each['missing']:,}", _gist(each)] for each in columns]
+    print_table([["column", "kind", "missing", "values"], *rows])
+    if len(sheet.sheet_names) > 1:
+        click.echo(printable(f"Sheets: {', '.join(sheet.sheet_names)}"))
+    for note in sheet.notes:
+        click.echo(note)
+
+
+def _describe(column: Column) -> dict[str, Any]:
+    present = column.values[~column.missing]
+    missing = len(column.values) - len(present)
+    facts: dict[str, Any] = {"name": column.name, "kind": column.kind.value, "missing": missing}
+    if column.kind is ColumnKind.NUMBER:
+        # Wider floats, so that the sum of very large numbers stays finite.
+        facts["mean"] = float(present.mean(dtype=np.longdouble)) if len(present) else None
+    elif column.kind is ColumnKind.DATE and len(present):
+        facts["first"], facts["last"] = str(present.min()), str(present.max())
+    else:
+        facts["distinct"] = len(set(present))
+    return facts
+
+
+def _gist(facts: dict[str, Any]) -> str:
+    if facts.get("mean") is not None:
+        return f"mean {plain_number(facts['mean'])}"
+    if "first" in facts:
+        return f"{facts['first'][:10]} to {facts['last'][:10]}"
+    return f"{facts.get('distinct', 0):,} different"

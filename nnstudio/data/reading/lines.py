@@ -1,0 +1,113 @@
+"""A text file as numbered lines, of which only the next few are in memory."""
+
+import gzip
+import io
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from msgspec.structs import replace
+
+from nnstudio.data.reading import limits
+from nnstudio.data.reading.problems import ReadingError
+from nnstudio.data.sheet import ReadOptions, Report
+
+_PIECE = 1 << 18
+_SAMPLE = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # given all, it takes French for Czech
+
+
+class Lines:
+    """Iterates over lines. `number` is that of the last one taken, counting from 1."""
+
+    def __init__(self, stream: IO[str], pulse: Callable[[], object]) -> None:
+        self._stream = stream
+        self.pulse = pulse  # reports progress, and so may cancel
+        self._waiting: deque[str] = deque()
+        self.number = 0
+        self.is_spent = False  # a line past the last was asked for
+
+    def __iter__(self) -> "Lines":
+        return self
+
+    def __next__(self) -> str:
+        if not self._waiting and not self._read():
+            self.is_spent = True
+            raise StopIteration
+        self.number += 1
+        return self._waiting.popleft() + "\n"
+
+    def peek(self, count: int, characters: int) -> list[str]:
+        """The next `count` lines, without their ends; fewer if they pass `characters`."""
+        while len(self._waiting) < count and characters > 0 and self._read():
+            characters -= _PIECE
+        return list(islice(self._waiting, count))
+
+    def skip(self, count: int) -> None:
+        for _ in range(count):
+            self._waiting.popleft()
+        self.number += count
+
+    def _read(self) -> bool:
+        text = self._stream.read(_PIECE) + self._stream.readline(limits.LINE_LENGTH + 1)
+        self.pulse()
+        if not text:
+            return False
+        lines = text.removeprefix("\ufeff").replace("\0", "").removesuffix("\n").split("\n")
+        limits.check(len(lines[-1]), limits.LINE_LENGTH, "characters in a line")
+        self._waiting.extend(lines)
+        limits.check(self.number + len(self._waiting), limits.ROWS, "lines")
+        return True
+
+
+@contextmanager
+def opened(path: Path, options: ReadOptions, report: Report) -> Iterator[tuple[Lines, ReadOptions]]:
+    """The file's lines, and the options with its encoding filled in."""
+    size = path.stat().st_size
+    if not path.is_file():
+        raise ReadingError(f"Could not read {path}: it is not a file.")
+    limits.check(size, limits.BYTES, "bytes")
+    with path.open("rb") as file:
+        content = gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file
+
+        def on_read() -> None:
+            limits.check(content.tell(), limits.BYTES, "bytes unpacked")
+            ratio = content.tell() // (file.tell() + 1)
+            if content.tell() > 16 * _SAMPLE:
+                limits.check(ratio, limits.PACKING_RATIO, "bytes unpacked from each byte")
+            report(file.tell() / max(size, 1))
+
+        try:
+            encoding = options.encoding or _encoding_of(content.read(_SAMPLE), path)
+            content.seek(0)
+            try:
+                stream = io.TextIOWrapper(content, encoding)
+            except LookupError:
+                raise ReadingError(f"“{encoding}” is not a text encoding. Try utf-8.") from None
+            with stream:
+                yield Lines(stream, on_read), replace(options, encoding=encoding)
+        except UnicodeError:
+            raise ReadingError(
+                f"Part of {path.name} is not {encoding} text.",
+                "Name its encoding with --encoding, such as cp1252.",
+                [("Read as Windows-1252", replace(options, encoding="cp1252"))],
+            ) from None
+        except (EOFError, zlib.error):
+            raise ReadingError(f"{path.name} is damaged or cut short.") from None
+
+
+def _encoding_of(sample: bytes, path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    whole_lines = sample if len(sample) < _SAMPLE else sample.rpartition(b"\n")[0]
+    match = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=0.5).best()
+    if match is None:
+        raise ReadingError(
+            f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252.",
+            "If it is a table, name its encoding with --encoding.",
+        )
+    return match.encoding.replace("_", "-")
