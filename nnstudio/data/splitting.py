@@ -22,7 +22,7 @@ class Split:
 
 
 def can_split(table: Table) -> bool:
-    return len(table) >= FEWEST_ROWS_TO_SPLIT
+    return len(table) >= FEWEST_ROWS_TO_SPLIT and not table.is_complete
 
 
 def split(table: Table, test_fraction: float, seed: int) -> Split:
@@ -32,7 +32,8 @@ def split(table: Table, test_fraction: float, seed: int) -> Split:
         order = chance(seed).permutation(len(table))
         groups = [order]
         if name := table.class_column:
-            groups = [order[table.columns[name][order] == each] for each in table.categories[name]]
+            places = table.places(name)[order]
+            groups = [order[places == at] for at in range(len(table.categories[name]))]
         for rows in groups:
             is_test[rows[: min(round(len(rows) * test_fraction), len(rows) - 1)]] = True
     return Split.of(is_test)

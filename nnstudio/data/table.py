@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nnstudio.data.encoding import Cell, Columns, Derived, Picture
-from nnstudio.network.arrays import Indices
+from nnstudio.data.encoding import GAP, OTHER, Cell, Columns, Derived, Picture, dates_of
+from nnstudio.data.sheet import ColumnKind
+from nnstudio.network.arrays import Indices, Mask
+
+_KINDS = {"f": ColumnKind.NUMBER, "M": ColumnKind.DATE}
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A column of floats holds numbers; a column of strings holds categories.
+    """A column holds floats, strings for categories, or datetime64. Inputs may have gaps.
 
     `targets` names the columns to predict. `needs_scaling` is False where the numbers already
     suit a network, as in a truth table, so that they reach it unchanged.
@@ -25,19 +30,36 @@ class Table:
     declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # even if no row has them
     derived: tuple[Derived, ...] = ()  # extra inputs, computed from the columns
     picture: Picture | None = None  # the inputs are its pixels
+    is_own: bool = False  # a user's rows, which may lack some of the classes that a network knows
+    is_complete: bool = False  # it lists every possible input once
 
     def __len__(self) -> int:
-        return len(self.columns[self.targets[0]])
+        return len(next(iter(self.columns.values()), ()))
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
         others = (name for name in self.columns if name not in self.targets)
         return self.chosen_inputs or tuple(others)
 
+    @cached_property
+    def kinds(self) -> dict[str, ColumnKind]:
+        return {
+            name: _KINDS.get(values.dtype.kind, ColumnKind.CATEGORY)
+            for name, values in self.columns.items()
+        }
+
+    @cached_property
+    def input_kinds(self) -> dict[str, ColumnKind]:
+        return {name: self.kinds[name] for name in self.inputs}
+
+    @cached_property
+    def target_kinds(self) -> dict[str, ColumnKind]:
+        return {name: self.kinds[name] for name in self.targets}
+
     @property
     def axes(self) -> tuple[str, ...]:
         """The inputs, if they are one or two numbers and so can be plotted; else empty."""
-        plottable = len(self.inputs) <= 2 and self.categories.keys().isdisjoint(self.inputs)
+        plottable = len(self.inputs) <= 2 and {*self.input_kinds.values()} == {ColumnKind.NUMBER}
         return self.inputs if plottable else ()
 
     @cached_property
@@ -53,16 +75,21 @@ class Table:
     def categories(self) -> dict[str, tuple[str, ...]]:
         """The sorted values of each category column."""
         return {
-            name: tuple(sorted({*np.unique(values).tolist(), *self.declared.get(name, ())}))
-            for name, values in self.columns.items()
-            if values.dtype.kind != "f"
+            name: in_order({*self.columns[name].tolist(), *self.declared.get(name, ())} - {GAP})
+            for name, kind in self.kinds.items()
+            if kind is ColumnKind.CATEGORY
         }
+
+    def places(self, name: str) -> Indices:
+        """Each row's place in a column's `categories`; −1 for a gap."""
+        place = {category: at for at, category in enumerate(self.categories[name])}
+        return np.array([place.get(each, -1) for each in self.columns[name].tolist()], np.intp)
 
     @property
     def class_column(self) -> str | None:
         """The target, if the task is to classify."""
-        only, *others = self.targets
-        return only if only in self.categories and not others else None
+        is_single = len(self.targets) == 1
+        return self.targets[0] if is_single and self.targets[0] in self.categories else None
 
     @property
     def label_column(self) -> str | None:
@@ -73,8 +100,47 @@ class Table:
         return {name: values[rows] for name, values in self.columns.items()}
 
     def row(self, index: int, names: Sequence[str]) -> tuple[Cell, ...]:
-        return tuple(self.columns[name].item(index) for name in names)
+        return tuple(_cell(self.columns[name], index) for name in names)
 
     def rows_holding(self, names: Sequence[str], cells: Sequence[Cell]) -> Indices:
-        matches = [self.columns[name] == cell for name, cell in zip(names, cells, strict=True)]
-        return np.flatnonzero(np.all(matches, axis=0))
+        return _rows_holding(self, tuple(names), tuple(cells))
+
+
+def in_order(categories: set[str]) -> tuple[str, ...]:
+    """Alphabetical, but that 2 comes before 10."""
+    if all(each.removeprefix("-").isdecimal() for each in categories):
+        return tuple(sorted(categories, key=lambda each: (float(each), each)))
+    return tuple(sorted(categories))
+
+
+def _cell(values: NDArray[Any], index: int) -> Cell:
+    if values.dtype.kind == "M":
+        return GAP if np.isnat(values[index]) else str(values[index]).removesuffix("T00:00:00")
+    cell: Cell = values.item(index)
+    return cell if cell == cell else GAP
+
+
+@lru_cache(maxsize=1)  # the same case is asked for on every frame of training
+def _rows_holding(table: Table, names: tuple[str, ...], cells: tuple[Cell, ...]) -> Indices:
+    rows = np.arange(len(table))
+    # Most of a picture is blank, so its other pixels rule rows out sooner.
+    for name, cell in sorted(zip(names, cells, strict=False), key=lambda pair: not pair[1]):
+        if not len(rows):
+            break
+        rows = rows[_equal(table.columns[name][rows], cell)]
+    return rows
+
+
+def _equal(values: NDArray[Any], cell: Cell) -> Mask:
+    equal: Mask
+    if values.dtype.kind not in _KINDS:
+        equal = values != GAP if cell == OTHER else values == cell
+    elif cell == GAP:
+        equal = np.isnan(values)
+    elif values.dtype.kind == "M":
+        equal = (
+            values == dates_of([cell])[0] if isinstance(cell, str) else np.zeros(len(values), bool)
+        )
+    else:
+        equal = values == cell
+    return equal

@@ -89,8 +89,7 @@ class Document:
         if self.encoding is None:
             return cases
         rows = cases if isinstance(cases, np.ndarray) else np.array(cases, dtype=object)
-        columns = self.encoding.columns_of(np.atleast_2d(rows).tolist())
-        return self.encoding.encode_inputs(columns)
+        return self.encoding.encode_cases(np.atleast_2d(rows).tolist())
 
     def predict(self, cases: Cases) -> Array:
         """Outputs shaped (rows, outputs), taking and giving the data's own units."""
@@ -117,7 +116,7 @@ class Document:
         """Which value of a case feeds this input neuron."""
         if self.encoding is None:
             return input_neuron
-        return self.encoding.input_columns.index(self.encoding.inputs[input_neuron].column)
+        return self.encoding.positions[self.encoding.inputs[input_neuron].column]
 
     def with_input(self, position: int, value: Cell) -> "Document":
         case = list(self.current_case)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
-from nnstudio.data.encoding import Cell, Derived, Encoding, Feature, OneHot, Scaled
+from nnstudio.data.encoding import Cell, Dated, Derived, Encoding, Feature, OneHot, Scaled
+from nnstudio.document.data_entries import read_data
 from nnstudio.document.document import Document
 from nnstudio.document.layout import Layout, Note, Offset
 from nnstudio.document.parsing import decode
@@ -27,7 +29,8 @@ from nnstudio.training.progress import Progress
 from nnstudio.training.settings import TrainingSettings
 
 
-def read_document(file: FileEntry) -> Document:
+def read_document(file: FileEntry, folder: Path | None = None) -> Document:
+    """A table that is referred to is looked for from `folder`."""
     network = _network(file)
     document = Document(
         network=network,
@@ -42,7 +45,7 @@ def read_document(file: FileEntry) -> Document:
         bias_nodes=file.bias_nodes,
         exercise=file.exercise,
         decimals=file.decimals,
-        data=file.data,
+        data=file.data and read_data(file.data, folder),
         encoding=file.encoding,
         training=file.training or TrainingSettings(),
         progress=None if file.progress is None else _progress(file.progress, network),
@@ -188,11 +191,13 @@ def _check_feature(place: str, feature: Feature, encoding: Encoding) -> None:
     match feature:
         case OneHot(column=column, category=category) if category not in (categories or ()):
             raise StudioError(f"{place}: encoding.categories lacks “{category}” for {column}.")
-        case Scaled(column=column) if categories is not None:
+        case Scaled(column=column) | Dated(column=column) if categories is not None:
             raise StudioError(f"{place} is a number, but encoding.categories lists {column}.")
         case Derived() if not encoding.categories.keys().isdisjoint(feature.columns):
             raise StudioError(f"{place} computes with a column that encoding.categories lists.")
-        case Scaled(scale=0):
+        case Dated() if ".outputs" in place:
+            raise StudioError(f"{place} is a date, which only an input can be.")
+        case Scaled(scale=0) | Dated(scale=0):
             raise StudioError(f"{place}.scale cannot be 0.")
 
 

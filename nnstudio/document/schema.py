@@ -7,8 +7,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct, field
 
-from nnstudio.data.encoding import Cell, Encoding
-from nnstudio.data.source import DataSource
+from nnstudio.data.encoding import Cell, Encoding, Picture
+from nnstudio.data.roles import Role
+from nnstudio.data.sheet import ColumnKind, ReadOptions
+from nnstudio.data.source import Point
 from nnstudio.document.document import Document
 from nnstudio.document.layout import MAX_NOTE_LENGTH
 from nnstudio.explain.exercise import Exercise
@@ -21,6 +23,7 @@ VERSION = 1
 MAX_FILE_BYTES = 300_000_000  # the largest network twice: as trained, and as it started
 MAX_DECIMALS = 15
 MAX_BATCH_ROWS = 256
+MAX_CARRIED_CELLS = 100_000  # a larger table is referred to, if it has a file
 
 Index = Annotated[int, Meta(ge=0)]
 Distance = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -87,6 +90,38 @@ class ProgressEntry(Entry):
     runs: Annotated[list[RunEntry], Meta(max_length=MAX_RUNS)] = field(default_factory=list)
 
 
+class ColumnEntry(Entry):
+    name: str
+    role: Role
+    kind: ColumnKind = ColumnKind.NUMBER
+    cells: Raw = Raw()
+
+
+class TableEntry(Entry, kw_only=True):
+    """Either each column has its `cells`, or `path` says where they are."""
+
+    title: str
+    path: str | None = None
+    checksum: int | None = None
+    reading: ReadOptions | None = None
+    picture: Picture | None = None
+    classify: bool | None = None
+    columns: list[ColumnEntry]
+
+
+class DataEntry(Entry):
+    name: str = ""
+    test_fraction: float = 0.2
+    seed: int = 0
+    noise: float | None = None
+    size: int | None = None
+    features: tuple[str, ...] = ()
+    reconstruct: bool = False
+    painted: tuple[Point, ...] = ()
+    erased: tuple[int, ...] = ()
+    table: TableEntry | None = None
+
+
 class FileEntry(Entry, kw_only=True):
     format: str
     version: int
@@ -105,7 +140,7 @@ class FileEntry(Entry, kw_only=True):
     neuron_maps: bool = True
     exercise: Exercise | None = None
     decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] = Document.decimals
-    data: DataSource | None = None
+    data: DataEntry | None = None
     encoding: Encoding | None = None
     training: TrainingSettings | None = None
     progress: ProgressEntry | None = None

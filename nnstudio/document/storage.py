@@ -17,7 +17,8 @@ def load(path: str | os.PathLike[str]) -> Document:
     try:
         with Path(path).open("rb") as stream:
             _check_length(os.fstat(stream.fileno()).st_size)
-            return loads(stream.read(MAX_FILE_BYTES + 1))  # a pipe states no size
+            content = stream.read(MAX_FILE_BYTES + 1)  # a pipe states no size
+        return loads(content, _folder(path))
     except OSError as error:
         raise StudioError(f"Could not open {path}: {error.strerror or error}.") from error
     except StudioError as error:
@@ -26,18 +27,22 @@ def load(path: str | os.PathLike[str]) -> Document:
 
 def save(document: Document, path: str | os.PathLike[str]) -> None:
     """Write a network file. A failure leaves the old file as it was."""
-    write_atomically(path, dumps(document))
+    write_atomically(path, dumps(document, _folder(path)))
 
 
-def loads(content: bytes) -> Document:
+def loads(content: bytes, folder: Path | None = None) -> Document:
     _check_length(len(content))
-    return read_document(parse(content))
+    return read_document(parse(content), folder)
 
 
-def dumps(document: Document) -> bytes:
-    content = write_document(document)
+def dumps(document: Document, folder: Path | None = None) -> bytes:
+    content = write_document(document, folder)
     _check_length(len(content))  # never write what could not be opened again
     return content
+
+
+def _folder(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.realpath(path)).parent
 
 
 def _check_length(length: int) -> None:

@@ -1,11 +1,13 @@
 """A document to JSON that reads well: defaults left out, one matrix row a line."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from nnstudio.document.data_entries import write_data
 from nnstudio.document.document import Document
 from nnstudio.document.layout import Layout
 from nnstudio.document.schema import (
@@ -29,7 +31,8 @@ _INDENT = b"  "
 _LARGEST_WHOLE = 1e15  # beyond it, an exponent is shorter
 
 
-def write_document(document: Document) -> bytes:
+def write_document(document: Document, folder: Path | None = None) -> bytes:
+    """A table that is referred to gets a path from `folder`; without one, a full path."""
     network, progress = document.network, document.progress
     file = FileEntry(
         format=FORMAT,
@@ -47,7 +50,7 @@ def write_document(document: Document) -> bytes:
         bias_nodes=document.bias_nodes,
         exercise=document.exercise,
         decimals=document.decimals,
-        data=document.data,
+        data=document.data and write_data(document.data, folder),
         encoding=document.encoding,
         training=None if document.training == TrainingSettings() else document.training,
         progress=None if progress is None else _progress(progress, network),
@@ -128,7 +131,9 @@ def _shortened(value: Any) -> Any:
 def _lay_out(value: Any, newline: bytes) -> Iterable[bytes]:
     """A list of plain values takes one line, and so does a short object without a table in it."""
     inner = newline + _INDENT
-    if isinstance(value, msgspec.Raw):
+    if isinstance(value, msgspec.Raw) and not bytes(value).startswith(b"[["):
+        yield bytes(value)  # a column's cells
+    elif isinstance(value, msgspec.Raw):
         rows = bytes(value)[1:-1].replace(b",", b", ").replace(b"], [", b"]," + inner + b"[")
         yield from (b"[", inner, rows, newline, b"]")
     elif not _is_tall(value):

@@ -1,0 +1,102 @@
+"""A document's data to the schema's entries and back: a table goes inside, or is referred to."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from nnstudio.data.encoding import GAP, dates_of
+from nnstudio.data.own import OwnTable
+from nnstudio.data.roles import Role
+from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Sheet
+from nnstudio.data.source import DataSource
+from nnstudio.data.table_file import TableFile
+from nnstudio.document.parsing import decode
+from nnstudio.document.schema import MAX_CARRIED_CELLS, ColumnEntry, DataEntry, TableEntry
+from nnstudio.errors import StudioError
+from nnstudio.numerals import count_of
+
+_SETTINGS = [name for name in DataEntry.__struct_fields__ if name != "table"]
+
+
+def write_data(data: DataSource, folder: Path | None) -> DataEntry:
+    settings = {name: getattr(data, name) for name in _SETTINGS}
+    return DataEntry(**settings, table=data.own and _write_table(data.own, folder))
+
+
+def read_data(entry: DataEntry, folder: Path | None) -> DataSource:
+    own = entry.table and _read_table(entry.table, folder)
+    try:
+        return DataSource(**{name: getattr(entry, name) for name in _SETTINGS}, own=own)
+    except StudioError as error:
+        raise StudioError(f"data: {error}") from None
+
+
+def _write_table(own: OwnTable, folder: Path | None) -> TableEntry:
+    entry = TableEntry(title=own.title, picture=own.picture, classify=own.classify, columns=[])
+    sheet, file = own.sheet, own.file
+    is_small = own.is_loaded and len(sheet) * len(sheet.columns) <= MAX_CARRIED_CELLS
+    if file is None or is_small or file.is_outdated:
+        entry.columns = [
+            ColumnEntry(each.name, own.roles.get(each.name, Role.LEFT_OUT), each.kind, _cells(each))
+            for each in sheet.columns
+        ]
+    else:
+        entry.path, entry.checksum = _path_from(folder, file.path), file.checksum
+        entry.reading = file.options
+        entry.columns = [ColumnEntry(name, role) for name, role in own.roles.items()]
+    return entry
+
+
+def _path_from(folder: Path | None, path: Path) -> str:
+    if folder is None or folder.drive != path.drive:
+        return path.as_posix()
+    real = Path(os.path.realpath(path.parent), path.name)  # `..` does not go back over a link
+    return Path(os.path.relpath(real, folder)).as_posix()
+
+
+def _cells(column: Column) -> msgspec.Raw:
+    if column.kind is ColumnKind.DATE:
+        stamps = np.where(column.missing, GAP, column.values.astype(str)).tolist()
+        return msgspec.Raw(msgspec.json.encode([each.removesuffix("T00:00:00") for each in stamps]))
+    text = msgspec.json.encode(column.values.tolist())  # NaN becomes null
+    if column.kind is ColumnKind.NUMBER:
+        text = text.replace(b".0,", b",").replace(b".0]", b"]")
+    return msgspec.Raw(text)
+
+
+def _read_table(entry: TableEntry, folder: Path | None) -> OwnTable:
+    roles = {column.name: column.role for column in entry.columns}
+    if len(roles) < len(entry.columns):
+        raise StudioError("data.table.columns has two columns of one name.")
+    own = OwnTable(Sheet(()), roles, entry.title, entry.picture, entry.classify)
+    if entry.path is not None:
+        if "\0" in entry.path or any(len(column.cells) for column in entry.columns):
+            raise StudioError("data.table.path must name a file, and leaves no place for cells.")
+        path = Path(folder or "", entry.path)
+        return replace(own, content=TableFile(path, entry.reading or ReadOptions(), entry.checksum))
+    columns: list[Column] = []
+    for at, each in enumerate(entry.columns):
+        place = f"data.table.columns[{at}].cells"
+        columns.append(_read_column(place, each))
+        if (count := len(columns[-1].values)) != (rows := len(columns[0].values)):
+            raise StudioError(
+                f"{place} has {count_of(count, 'value')}, not {rows:,} like the first."
+            )
+    return own.with_sheet(Sheet(tuple(columns)))
+
+
+def _read_column(place: str, entry: ColumnEntry) -> Column:
+    cells = entry.cells if len(entry.cells) else msgspec.Raw(b"[]")
+    if entry.kind is ColumnKind.NUMBER:
+        numbers = decode(cells, list[float | None], place)
+        return Column(entry.name, entry.kind, np.array(numbers, float))
+    words = [each or GAP for each in decode(cells, list[str | None], place)]
+    if entry.kind is not ColumnKind.DATE:
+        return Column(entry.name, entry.kind, np.array(words, object))
+    try:
+        return Column(entry.name, entry.kind, dates_of(words))
+    except ValueError:
+        raise StudioError(f"{place} must be dates, such as 2024-03-31.") from None
