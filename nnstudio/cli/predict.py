@@ -12,7 +12,17 @@ from nnstudio.cli.common import (
     print_json,
     printable,
 )
+from nnstudio.cli.reading_options import reading_options
+from nnstudio.data.sheet import ReadOptions
+from nnstudio.document.cases import read_cases
+from nnstudio.document.document import Document
+from nnstudio.document.predictions import Predictions, check_not_over, export
 from nnstudio.document.storage import load
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Array
+from nnstudio.numerals import count_of
+
+_PATH = click.Path(path_type=Path)
 
 
 @click.command()
@@ -22,18 +32,49 @@ from nnstudio.document.storage import load
     "inputs",
     metavar="2,3",
     multiple=True,
-    required=True,
     help="One row of values, in the data's own units. Repeat it for more rows.",
 )
+@click.option("--data", metavar="TABLE", type=_PATH, help="A table. Columns are matched by name.")
+@click.option(
+    "-o", "--output", metavar="OUT.csv", type=_PATH, help="With --data: write a CSV file."
+)
+@reading_options
 @json_option
-def predict(file: Path, inputs: tuple[str, ...], as_json: bool) -> None:
-    """Print a network's outputs, one line for each input."""
+def predict(
+    file: Path,
+    inputs: tuple[str, ...],
+    data: Path | None,
+    output: Path | None,
+    reading: ReadOptions,
+    as_json: bool,
+) -> None:
+    """Print a network's outputs, one line for each input or row of a table."""
+    if bool(inputs) == (data is not None):
+        raise StudioError("Give either --input or --data.")
+    if data is None and (output or reading != ReadOptions()):
+        raise StudioError("--output and the options for reading a table go with --data.")
     document = load(file)
-    outputs = document.predict([parse_case(document, text) for text in inputs])
+    if data is None:
+        outputs = document.predict([parse_case(document, text) for text in inputs])
+    else:
+        if output:
+            check_not_over(output, file)
+        made = Predictions.of(document.network, read_cases(document, data, reading))
+        outputs = made.outputs
+        if output:
+            export(made, output)
+        for note in made.cases.notes:
+            click.echo(printable(note), err=True)
     labels = document.labels_of(outputs)
     if as_json:
         print_json({"outputs": outputs.tolist(), **({"labels": labels} if labels else {})})
-        return
+    elif output:
+        click.echo(printable(f"Wrote {count_of(len(outputs), 'row')} to {output}."))
+    else:
+        _print_lines(document, outputs, labels)
+
+
+def _print_lines(document: Document, outputs: Array, labels: list[str] | None) -> None:
     for at, row in enumerate(outputs):
         numbers = list(map(plain_number, row))
         if labels and document.encoding:

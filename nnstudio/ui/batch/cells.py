@@ -14,6 +14,7 @@ from nnstudio.numerals import format_brief, format_exact
 from nnstudio.ui import operations
 from nnstudio.ui.batch.flow import Matrix, Role
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.tables.cell_field import CellField
 from nnstudio.ui.theme import font, mix, theme
 from nnstudio.ui.weights.entry import FIELD_STYLE, FieldDelegate, Index
 from nnstudio.ui.widgets.basics import tooltip
@@ -113,12 +114,14 @@ class MatrixDelegate(FieldDelegate):
         matrix, cell = self._model.matrix, (index.row(), index.column())
         value, part = matrix.value(*cell), matrix.part(*cell)
         field: TextField
-        if isinstance(value, str):
-            field = TextField("Cell value", parent)
-            field.show_text(value)
+        encoding = matrix.document.encoding
+        if encoding and matrix.role is Role.CASES and value is not None:
+            kind = encoding.input_kinds[encoding.input_columns[matrix.turn(*cell)[1]]]
+            field = CellField("Cell value", kind, parent)
+            field.show_cell(value)
         else:
             field = NumberField("Cell value", parent)
-            field.show_value(value)
+            field.show_value(None if isinstance(value, str) else value)
         field.setStyleSheet(FIELD_STYLE)
         if isinstance(part, Edge | Bias):
             field.committed.connect(partial(operations.set_value, self._editor, part))
@@ -141,7 +144,7 @@ class MatrixDelegate(FieldDelegate):
 
 
 def cell_text(value: Cell, decimals: int) -> str:
-    return value if isinstance(value, str) else format_brief(value, decimals)
+    return (value or "–") if isinstance(value, str) else format_brief(value, decimals)
 
 
 def _layout(matrix: Matrix) -> object:

@@ -6,9 +6,12 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QSizePolicy, QWidget
 
+from nnstudio.data.encoding import Cell
+from nnstudio.data.sheet import ColumnKind
 from nnstudio.network.parts import Bias, Edge, value_of
 from nnstudio.numerals import format_number, is_shown_exactly
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.tables.cell_field import CellField
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 from nnstudio.ui.widgets.fields import Choice, NumberField, TextField
@@ -115,6 +118,13 @@ class Form(QWidget):
             field.installEventFilter(self)
         self._add(name, field)
         return field
+
+    def cell(self, name: Text, kind: ColumnKind, read: Callable[[], Cell], write: Write) -> None:
+        """A number or a date in the data's own units. An empty field is a gap."""
+        field = CellField("", kind)
+        field.committed.connect(write)
+        self._updates.append(lambda: field.show_cell(read(), self._decimals))
+        self._add(name, field)
 
     def choice(
         self,

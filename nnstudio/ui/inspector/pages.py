@@ -3,7 +3,7 @@
 from functools import partial
 from textwrap import shorten
 
-from nnstudio.data.encoding import OneHot, Scaled
+from nnstudio.data.encoding import GAP, OTHER, Cell, Dated, Derived, Feature, OneHot, Scaled
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network import edits
 from nnstudio.network.activations import ACTIVATIONS
@@ -84,11 +84,17 @@ def _input(form: Form, name: Text, position: int) -> None:
     editor = form.editor
     encoding = editor.document.encoding
     write = partial(operations.set_input, editor, position)
-    if encoding and (categories := encoding.categories.get(encoding.input_columns[position])):
-        options = [(category, category) for category in categories]
-        form.choice(name, options, lambda: editor.document.current_case[position], write)
+
+    def read() -> Cell:
+        return editor.document.current_case[position]
+
+    if encoding is None:
+        form.number(name, lambda: None if read() == GAP else float(read()), write)
+    elif categories := encoding.categories.get(column := encoding.input_columns[position]):
+        options = [*((each, each) for each in categories), (GAP, "(missing)")]
+        form.choice(name, options, read, write, absent=OTHER)
     else:
-        form.number(name, lambda: float(editor.document.current_case[position]), write)
+        form.cell(name, encoding.input_kinds[column], read, write)
 
 
 def _input_neuron(form: Form, neuron: Neuron) -> None:
@@ -97,12 +103,24 @@ def _input_neuron(form: Form, neuron: Neuron) -> None:
     _input(form, "Value", editor.document.case_position(neuron.index))
     if encoding := editor.document.encoding:
         form.result("Enters as", partial(_computed, editor, Kind.ACTIVATION, neuron))
-        match encoding.inputs[neuron.index]:
-            case Scaled(mean=mean, scale=scale):
-                shift = f"{'+' if mean < 0 else '−'} {format_number(abs(mean), 6)}"
-                form.note(f"Scaled: (value {shift}) / {format_number(scale, 6)}")
-            case OneHot(column=column, category=category):
-                form.note(f"1 where {column} is {category}, else 0")
+        form.note(_recipe(encoding.inputs[neuron.index]))
+
+
+def _recipe(feature: Feature) -> str:
+    """How an input neuron's number is made."""
+    match feature:
+        case OneHot(column=column, category=category):
+            return f"1 where {column} is {category}, else 0"
+        case Derived(column=column, function=function, other=other):
+            columns = f"{column} and {other}" if other else column
+            return f"An extra feature: the {function} of {columns}, not scaled"
+        case Dated(period=float(days), wave=wave, cycle=cycle):
+            angle = f"2π × days since 1970 / {format_number(days, 4)}"
+            return f"The date's place in the {cycle}: {wave}({angle})"
+        case Scaled(mean=mean, scale=scale) | Dated(mean=mean, scale=scale):
+            value = "days since 1970" if isinstance(feature, Dated) else "value"
+            shift = f"{'+' if mean < 0 else '−'} {format_number(abs(mean), 6)}"
+            return f"Scaled: ({value} {shift}) / {format_number(scale, 6)}"
 
 
 def _neuron(form: Form, neuron: Neuron) -> None:

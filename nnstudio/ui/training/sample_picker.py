@@ -1,11 +1,15 @@
 """Puts one row of the data on the canvas, and says whether the network gets it right."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.data.encoding import class_indices
 from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.network.arrays import Indices
 from nnstudio.numerals import format_number
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import SPACE
@@ -20,7 +24,7 @@ class SamplePicker(QWidget):
         super().__init__()
         self._editor = editor
         self._row = -1  # the last one picked, which tells equal rows apart
-        self._row_count = 0
+        self._numbers: Sequence[int] | Indices = ()  # each sample's row in the Data tab, from 0
         self.back = self._arrow("chevron-left", "Previous sample", -1)
         self.forward = self._arrow("chevron-right", "Next sample", 1)
         self.number = NumberField("Sample", whole=True)
@@ -35,7 +39,7 @@ class SamplePicker(QWidget):
 
     def refresh(self, document: Document) -> None:
         problem = learning.misfit(document) if document.data else "Choose a data set first"
-        if document.data and not len(document.data.table):
+        if document.data and not (document.data.own or len(document.data.table)):
             problem = "Paint some points first"
         self.setEnabled(problem is None)
         self.setToolTip(tooltip(problem or "Put a row of the data on the canvas"))
@@ -43,7 +47,8 @@ class SamplePicker(QWidget):
             self._show(None, "", "")
             return
         table, encoding = document.data.table, learning.encoding_in_use(document)
-        self._row_count = len(table)
+        own = document.data.own
+        self._numbers = own.kept_rows if own else range(len(table))
         rows = table.rows_holding(encoding.input_columns, document.current_case)
         if not len(rows):
             self._show(None, "", "")
@@ -58,21 +63,24 @@ class SamplePicker(QWidget):
             self._show(self._row, target, f"The data says {target}.")
             return
         picked = class_indices(document.current_trace.a[-1])[0]
-        wanted = class_indices(encoding.encode_targets(table.take(rows[rows == self._row])))[0]
-        tip = f"The data says {target}. The network says {encoding.classes[picked]}."
+        answer = encoding.classes[picked]
+        truth = {name: table.columns[name][[self._row]] for name in table.targets}
+        wanted = class_indices(encoding.encode_targets(truth))[0]
+        tip = f"The data says {target}. The network says {answer}."
         # Before any training, a wrong answer is no cause for alarm.
         role = "error" if picked != wanted and document.progress else ""
-        self._show(self._row, f"{'✓' if picked == wanted else '✗'} {target}", tip, role)
+        text = f"✓ {target}" if picked == wanted else f"{target}, taken for {answer}"
+        self._show(self._row, text, tip, role)
 
     def _show(self, index: int | None, answer: str, tip: str, role: str = "") -> None:
-        self.number.show_value(None if index is None else index + 1)
+        self.number.show_value(None if index is None else self._numbers[index] + 1)
         self.answer.setText(answer)
         self.answer.setToolTip(tooltip(tip))
         restyle(self.answer, "role", role)
 
     def _arrow(self, icon_name: str, tip: str, by: int) -> Button:
         def move() -> None:
-            self._pick((self._row + by) % self._row_count if self._row >= 0 else 0)
+            self._pick((self._row + by) % len(self._numbers) if self._row >= 0 else 0)
 
         button = Button(on_click=move, icon_name=icon_name, tip=tip, role="quiet")
         button.setFixedWidth(6 * SPACE)
@@ -80,10 +88,13 @@ class SamplePicker(QWidget):
         return button
 
     def _type(self, number: int) -> None:
-        if 1 <= number <= self._row_count:
-            self._pick(number - 1)
+        last = self._numbers[-1] + 1
+        if number - 1 in self._numbers:
+            self._pick(bisect_left(self._numbers, number - 1))
+        elif 1 <= number <= last:
+            self._editor.refused.emit(f"Row {number:,} is set aside, because it has no target.")
         else:
-            self._editor.refused.emit(f"The samples are numbered 1 to {self._row_count:,}.")
+            self._editor.refused.emit(f"The samples are numbered 1 to {last:,}.")
 
     def _pick(self, index: int) -> None:
         self._row = index

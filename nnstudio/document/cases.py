@@ -1,0 +1,219 @@
+"""Rows to predict on: the document's own data, or another table matched to the network."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from nnstudio.data.encoding import GAP, Encoding, Scaled, listed
+from nnstudio.data.reading import parse_cell, read_table
+from nnstudio.data.reading.cells import folded
+from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report, Sheet
+from nnstudio.data.table import Table
+from nnstudio.document.document import Document
+from nnstudio.document.learning import encoding_in_use, misfit, with_sample
+from nnstudio.document.results import Rows, rows_of
+from nnstudio.document.table_view import as_own, cell_text
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Array, Indices
+from nnstudio.numerals import count_of
+
+_GUESS = ReadOptions()
+_WORDS = (ColumnKind.CATEGORY, ColumnKind.TEXT)
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    title: str
+    encoding: Encoding
+    table: Table  # the input columns, under the encoding's names
+    inputs: Array  # ... and as the network receives them
+    actual: Mapping[str, Column]  # the targets, as far as the table has them
+    given: tuple[Column, ...]  # all its other columns
+    numbers: Indices  # of the rows, from 1
+    uses: tuple[Column, ...] = ()  # train or test, for the document's own data
+    notes: tuple[str, ...] = ()
+    path: Path | None = None
+
+    def suits(self, document: Document) -> bool:
+        """Whether the network still takes its inputs as it did when the table was read."""
+        return len(document.network.layers) > 1 and _encoding_of(document) == self.encoding
+
+    def put_on_canvas(self, document: Document, row: int) -> Document:
+        if self.uses and document.data and document.data.table is self.table:
+            return with_sample(document, row)
+        if not self.suits(document):
+            return document
+        case = self.encoding.known_case(self.table.row(row, self.encoding.input_columns))
+        return replace(document, case=case if document.encoding else (*self.inputs[row].tolist(),))
+
+
+def cases_in_data(document: Document) -> Cases:
+    """Raises `StudioError` if there is no data, or it does not fit the network."""
+    return _cases_in(rows_of(document))
+
+
+@lru_cache(maxsize=1)
+def _cases_in(rows: Rows) -> Cases:
+    data, table, own = rows.data, rows.table, as_own(rows.data)
+    kept = own.kept_rows if own.set_aside else slice(None)
+    actual = {name: Column(name, table.kinds[name], table.columns[name]) for name in table.targets}
+    others = (each for each in own.sheet.columns if each.name not in actual)
+    uses = np.array(["train", "test"], object)[rows.is_test.astype(np.intp)]
+    return Cases(
+        data.title,
+        rows.encoding,
+        table,
+        rows.inputs,
+        actual,
+        tuple(replace(each, values=each.values[kept]) for each in others),
+        own.kept_rows + 1,
+        (Column("set", ColumnKind.CATEGORY, uses),),
+        path=own.path,
+    )
+
+
+def read_cases(
+    document: Document, path: Path, options: ReadOptions = _GUESS, report: Report | None = None
+) -> Cases:
+    """One case for each row of a table. Raises `StudioError` with whatever does not match."""
+    encoding, sheet = _encoding_of(document), read_table(path, options, report)
+    places, notes = _places(document, encoding, sheet, path.name)
+    # Codes such as 007 pass for numbers, unless the reader is told what they are.
+    kinds = {
+        sheet.columns[places[name]].name: kind
+        for name, kind in encoding.input_kinds.items()
+        if kind is ColumnKind.CATEGORY and sheet.columns[places[name]].kind not in _WORDS
+    }
+    if kinds:
+        told = msgspec.structs.replace(sheet.options, kinds={**options.kinds, **kinds})
+        sheet = read_table(path, told, report)
+    found = {name: sheet.columns[at] for name, at in places.items()}
+    inputs = {name: _as_input(found[name], name, encoding) for name in encoding.input_columns}
+    actual = {
+        name: _as_classes(found[name], encoding.categories[name]) if encoding.classes else each
+        for name in encoding.output_kinds
+        if (each := found.get(name)) and (encoding.classes or each.kind is ColumnKind.NUMBER)
+    }
+    if gaps := sum(int(each.missing.sum()) for each in inputs.values()):
+        notes.append(f"Filled {count_of(gaps, 'gap')}{'' if document.encoding else ' with 0'}.")
+    table = Table({name: each.values for name, each in inputs.items()}, ())
+    targets = {places[name] for name in actual}
+    return Cases(
+        path.name,
+        encoding,
+        table,
+        encoding.encode_inputs(table.columns),
+        actual,
+        tuple(each for at, each in enumerate(sheet.columns) if at not in targets),
+        np.arange(1, len(sheet) + 1),
+        notes=(*notes, *sheet.notes),
+        path=path,
+    )
+
+
+def plain_names(document: Document) -> tuple[list[str], list[str]]:
+    """A different column name for each input neuron, and for each output neuron."""
+    sizes, taken = document.network.sizes, set()
+
+    def name_of(layer: int, index: int) -> str:
+        name = document.names.neuron(layer, index)
+        while name in taken:
+            name += "′"
+        taken.add(name)
+        return name
+
+    inputs, outputs = ([name_of(at, i) for i in range(sizes[at])] for at in (0, len(sizes) - 1))
+    return inputs, outputs
+
+
+def _encoding_of(document: Document) -> Encoding:
+    if not document.network.layers:
+        raise StudioError("The network has no layers yet.")
+    if document.encoding:
+        return document.encoding
+    if document.data and not misfit(document):
+        return encoding_in_use(document)
+    inputs, outputs = plain_names(document)
+    return Encoding(tuple(map(Scaled, inputs)), tuple(map(Scaled, outputs)))
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def _places(
+    document: Document, encoding: Encoding, sheet: Sheet, title: str
+) -> tuple[dict[str, int], list[str]]:
+    """Where the encoding's columns are in the sheet, and what the user should know about that."""
+    inputs, names = encoding.input_columns, [each.name for each in sheet.columns]
+    wanted = list(dict.fromkeys([*inputs, *encoding.output_kinds]))
+    places = _by_name(wanted, names)
+    if not (lacking := [name for name in inputs if name not in places]):
+        return places, []
+    is_nameless = not sheet.options.header
+    if is_nameless or not (document.encoding or places.keys() & inputs):
+        trained_on = as_own(document.data).sheet.columns if document.data else ()
+        for order in (inputs, [each.name for each in trained_on], wanted):
+            if len(order) == len(names) and set(inputs) <= set(order):
+                note = f"Took the columns by position, as {listed(order)}."
+                return {name: at for at, name in enumerate(order)}, [note]
+        raise StudioError(
+            f"{title} has {count_of(len(names), 'column')}, "
+            f"but the network takes {len(inputs):,}: {listed(inputs)}."
+        )
+    noun = "a column" if len(lacking) == 1 else "columns"
+    raise StudioError(
+        f"{title} lacks {noun} that the network needs: {listed(lacking)}. It has {listed(names)}."
+    )
+
+
+def _by_name(wanted: list[str], names: list[str]) -> dict[str, int]:
+    exact = {name: at for at, name in enumerate(names)}
+    places = {name: exact.pop(name) for name in wanted if name in exact}
+    alike: dict[str, list[str]] = {}
+    for name in exact:
+        alike.setdefault(_key(name), []).append(name)
+    for name in wanted:
+        if name not in places and (found := alike.pop(_key(name), None)):
+            if len(found) > 1:
+                raise StudioError(f"Several columns could be {name}: {listed(found)}. Rename one.")
+            places[name] = exact[found[0]]
+    return places
+
+
+def _as_input(column: Column, name: str, encoding: Encoding) -> Column:
+    kind = encoding.input_kinds[name]
+    if kind is ColumnKind.CATEGORY:
+        known = encoding.categories[name]
+        column = _as_classes(column, known)
+        if unseen := set(column.values.tolist()) - {*known, GAP}:
+            row = next(at for at, each in enumerate(column.values) if each in unseen)
+            raise StudioError(
+                f"Row {row + 1:,}, {column.name}: the network has not seen "
+                f"“{column.values[row][:60]}”. It knows {listed(known)}."
+            )
+    elif column.kind is not kind:
+        cells = []
+        for row in range(len(column.values)):
+            try:
+                cells.append(parse_cell(kind, cell_text(column, row)))
+            except StudioError as error:
+                raise StudioError(f"Row {row + 1:,}, {column.name}: {error}") from None
+        column = Column(column.name, kind, np.array(cells))
+    return column
+
+
+def _as_classes(column: Column, known: tuple[str, ...]) -> Column:
+    """Words in the spelling that the network knows, where it knows them."""
+    spelled = {folded(each): each for each in known} | {each: each for each in known}
+    texts = column.values.tolist()
+    if column.kind not in _WORDS:
+        texts = [cell_text(column, row).replace("−", "-") for row in range(len(texts))]
+    read = {text: spelled.get(text) or spelled.get(folded(text), text) for text in set(texts)}
+    return Column(column.name, ColumnKind.CATEGORY, np.array([read[t] for t in texts], object))

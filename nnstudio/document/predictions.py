@@ -1,0 +1,140 @@
+"""What a network says for each row of a table, in the data's own units."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from nnstudio.data.encoding import Scaled, class_indices
+from nnstudio.data.sheet import Column, ColumnKind, Report
+from nnstudio.document.cases import Cases
+from nnstudio.document.spreadsheet import csv_bytes
+from nnstudio.document.table_view import cells_of
+from nnstudio.errors import StudioError
+from nnstudio.files import write_atomically
+from nnstudio.network.arrays import Array, Indices, Mask
+from nnstudio.network.model import Network
+from nnstudio.network.trace import predict
+from nnstudio.numerals import count_of
+
+_CELLS_AT_ONCE = 50_000
+_NUMBER, _CATEGORY = ColumnKind.NUMBER, ColumnKind.CATEGORY
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    cases: Cases
+    outputs: Array  # a row for each case
+
+    @classmethod
+    def of(cls, network: Network, cases: Cases) -> "Predictions":
+        return cls(cases, cases.encoding.decode(predict(network, cases.inputs)))
+
+    @cached_property
+    def labels(self) -> list[str] | None:
+        """The class picked for each row, if this is a classifier."""
+        classes = np.array(self.cases.encoding.classes, object)
+        return classes[class_indices(self.outputs)].tolist() if len(classes) else None
+
+    @cached_property
+    def results(self) -> tuple[Column, ...]:
+        """Actual, predicted, confidence and error, as far as each applies."""
+        found = self._amounts() if self.labels is None else self._classes()
+        return (*self.cases.uses, *found)
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """The results, then the table's other columns. No two have the same name."""
+        taken = {each.name for each in self.results}
+        given = (
+            replace(each, name=f"{each.name} (given)") if each.name in taken else each
+            for each in self.cases.given
+        )
+        return (*self.results, *given)
+
+    @cached_property
+    def is_wrong(self) -> Mask:
+        """The rows taken for another class than their own."""
+        if self.labels is None or (actual := self._actual_class) is None:
+            return np.zeros(len(self.outputs), bool)
+        wrong: Mask = ~actual.missing & (actual.values != np.array(self.labels, object))
+        return wrong
+
+    @property
+    def summary(self) -> str:
+        facts = [self.cases.title, count_of(len(self.outputs), "row")]
+        if self.labels is not None and self._actual_class:
+            facts.append(f"{self.is_wrong.sum():,} wrong")
+        return " · ".join([*facts, *self.cases.notes])
+
+    def order(self, name: str, *, descending: bool = False) -> Indices:
+        """The rows, sorted by one column with its gaps last. Errors go by size, not sign."""
+        column = next((each for each in self.columns if each.name == name), None)
+        if column is None:
+            return np.arange(len(self.outputs))
+        if column.kind is _NUMBER:
+            is_error = column in self.results and name.startswith("error")
+            keys = np.abs(column.values) if is_error else column.values
+        else:
+            keys = np.unique(column.values, return_inverse=True)[1]
+        return np.lexsort((-keys if descending else keys, column.missing))
+
+    @property
+    def _actual_class(self) -> Column | None:
+        return self.cases.actual.get(self.cases.encoding.outputs[0].column)
+
+    def _classes(self) -> Iterator[Column]:
+        """Confidence is the picked class's score; error is 1 − the actual class's score."""
+        scores = self.outputs
+        if scores.shape[1] == 1:
+            scores = np.hstack([1 - scores, scores])
+        if actual := self._actual_class:
+            yield replace(actual, name="actual")
+        yield Column("predicted", _CATEGORY, np.array(self.labels, object))
+        yield Column("confidence", _NUMBER, scores.max(axis=1))
+        if actual:
+            error = np.where(actual.missing, np.nan, 1.0)
+            for name, score in zip(self.cases.encoding.classes, scores.T, strict=True):
+                error -= score * (actual.values == name)
+            yield Column("error", _NUMBER, error)
+
+    def _amounts(self) -> Iterator[Column]:
+        """Error is predicted − actual. Several targets are led by their mean absolute error."""
+        features = self.cases.encoding.outputs
+        columns, errors = [], []
+        for feature, predicted in zip(features, self.outputs.T, strict=True):
+            suffix = f" {feature.label}" if len(features) > 1 else ""
+            columns.append(Column(f"predicted{suffix}", _NUMBER, predicted))
+            if isinstance(feature, Scaled) and (actual := self.cases.actual.get(feature.column)):
+                errors.append(predicted - actual.values)
+                columns.insert(-1, replace(actual, name=f"actual{suffix}"))
+                columns.append(Column(f"error{suffix}", _NUMBER, errors[-1]))
+        if len(errors) > 1:
+            yield Column("error", _NUMBER, sum(map(np.abs, errors)) / len(errors))
+        yield from columns
+
+
+def export(made: Predictions, path: Path, report: Report | None = None) -> None:
+    """Write a CSV file with a line for each row, in the table's order."""
+    if made.cases.path:
+        check_not_over(path, made.cases.path)
+    columns, length = made.columns, len(made.outputs)
+
+    def lines() -> Iterator[tuple[float | str, ...]]:
+        step = max(_CELLS_AT_ONCE // len(columns), 1)
+        for start in range(0, length, step):
+            if report:
+                report(start / length)
+            rows = slice(start, start + step)
+            yield from zip(*(cells_of(each, rows) for each in columns), strict=True)
+
+    write_atomically(path, csv_bytes(chain([[each.name for each in columns]], lines())))
+
+
+def check_not_over(output: Path, source: Path) -> None:
+    if os.path.exists(output) and os.path.exists(source) and os.path.samefile(output, source):
+        raise StudioError(f"Writing {output} would replace {source.name}. Choose another name.")

@@ -1,0 +1,105 @@
+"""Any data as a sheet with roles, and its cells as text."""
+
+import csv
+import io
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nnstudio.data.own import OwnTable
+from nnstudio.data.roles import Role
+from nnstudio.data.sheet import Column, ColumnKind, Sheet
+from nnstudio.data.source import DataSource
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Indices
+from nnstudio.numerals import count_of, format_exact, format_number
+
+MOST_CELLS = 200_000  # to copy or paste at a time
+_USES = ("set aside", "train", "test")
+
+
+def as_own(data: DataSource) -> OwnTable:
+    """The user's table, or the one that a built-in set becomes when it is edited."""
+    if data.own:
+        return data.own
+    table, targets = data.table, data.original.targets
+    columns = tuple(
+        Column(name, table.kinds[name], cells.astype(object) if cells.dtype.kind == "U" else cells)
+        for name, cells in table.columns.items()
+    )
+    roles = dict.fromkeys(table.inputs, Role.INPUT) | dict.fromkeys(targets, Role.TARGET)
+    classify = data.original.class_column is not None
+    return OwnTable(Sheet(columns), roles, f"{data.title} (edited)", table.picture, classify)
+
+
+@dataclass(frozen=True, eq=False)
+class TableView:
+    data: DataSource
+
+    @cached_property
+    def own(self) -> OwnTable:
+        return as_own(self.data)
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return self.own.sheet.columns
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        return [self.own.roles.get(each.name, Role.LEFT_OUT) for each in self.columns]
+
+    @property
+    def length(self) -> int:
+        return len(self.own.sheet)
+
+    @cached_property
+    def _uses(self) -> Indices:
+        uses, kept = np.zeros(self.length, np.intp), self.own.kept_rows
+        uses[kept] = _USES.index("train")
+        uses[kept[self.data.split.test]] = _USES.index("test")
+        return uses
+
+    def use_of(self, row: int) -> str:
+        return _USES[int(self._uses[row])]
+
+    @cached_property
+    def summary(self) -> str:
+        if self.columns and not self.length:
+            return "Type or paste the first row."
+        aside, train, test = np.bincount(self._uses, minlength=len(_USES)).tolist()
+        counts = {"train": train, "test": test, "set aside": aside}
+        facts = [f"{count:,} {use}" for use, count in counts.items() if count]
+        return self.data.problem or " · ".join([self.data.title, *facts])
+
+    def copied(self, rows: range, columns: range) -> str:
+        """Cells with tabs between them, as spreadsheets take them."""
+        check_cell_count(len(rows) * len(columns))
+        cells = (cells_of(self.columns[at], slice(rows.start, rows.stop)) for at in columns)
+        text = io.StringIO()
+        lines = ([each if each == each else "" for each in row] for row in zip(*cells, strict=True))
+        csv.writer(text, "excel-tab", lineterminator="\n").writerows(lines)
+        return text.getvalue()
+
+
+def check_cell_count(count: int) -> None:
+    if count > MOST_CELLS:
+        raise StudioError(f"That is {count_of(count, 'cell')}; the limit is {MOST_CELLS:,}.")
+
+
+def cell_text(column: Column, row: int, decimals: int | None = None) -> str:
+    """Exact unless `decimals` is given. A gap is empty."""
+    (cell,) = cells_of(column, slice(row, row + 1))
+    if isinstance(cell, str) or cell != cell:
+        return cell if isinstance(cell, str) else ""
+    return format_exact(cell) if decimals is None else format_number(float(cell), decimals)
+
+
+def cells_of(column: Column, rows: slice) -> list[float | str]:
+    """Python values, with dates in ISO form and whole numbers without a point."""
+    values = column.values[rows]
+    if column.kind is ColumnKind.DATE:
+        return ["" if np.isnat(each) else str(each).removesuffix("T00:00:00") for each in values]
+    if column.kind is ColumnKind.NUMBER:
+        return [int(n) if n.is_integer() and abs(n) < 1e15 else n for n in values.tolist()]
+    return list(values.tolist())

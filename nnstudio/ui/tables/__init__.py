@@ -1,0 +1,1 @@
+"""The data and the predictions, row by row."""

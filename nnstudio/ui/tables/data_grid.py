@@ -1,0 +1,180 @@
+"""The editable cells of the Data panel."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QStyleOptionViewItem, QTableView, QWidget
+
+from nnstudio.data.roles import Role
+from nnstudio.document import table_edits
+from nnstudio.document.table_view import TableView, cell_text
+from nnstudio.errors import StudioError
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.tables.grid import ROOT, Grid, GridModel
+from nnstudio.ui.theme import mix, theme
+from nnstudio.ui.weights.entry import (
+    FIELD_STYLE,
+    FieldDelegate,
+    Index,
+    belongs_to_table,
+    drop_typing,
+)
+from nnstudio.ui.widgets.fields import TextField
+
+_KEYS = QKeySequence.StandardKey
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_TARGET_TINT = 0.07
+
+
+class DataModel(GridModel):
+    """After the last row comes an empty one: typing into it adds a row."""
+
+    view: TableView | None = None
+
+    def take(self, view: TableView | None) -> None:
+        self.view, self.columns = view, view.columns if view else ()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.length + 1 if self.columns else 0
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flag = Qt.ItemFlag
+        return flag.ItemIsEnabled | flag.ItemIsSelectable | flag.ItemIsEditable
+
+    def text(self, row: int, column: int) -> str:
+        return cell_text(self.columns[column], row, decimals=6)
+
+    def row_title(self, row: int) -> str:
+        return f"{row + 1:,}  {self.view.use_of(row)}" if self.view and row < self.length else "new"
+
+    def column_title(self, column: int) -> str:
+        return f"{self.columns[column].name}\n{self.role(column)}"
+
+    def role(self, column: int) -> Role:
+        assert self.view is not None  # or there would be no columns
+        return self.view.roles[column]
+
+    def ink(self, row: int, column: int) -> QColor | None:
+        return theme.colours.muted if self.role(column) is Role.LEFT_OUT else None
+
+    def fill(self, row: int, column: int) -> QColor | None:
+        colours = theme.colours
+        if self.role(column) is not Role.LEFT_OUT and not self.text(row, column):
+            return colours.note
+        is_target = self.role(column) is Role.TARGET
+        return mix(colours.surface, colours.accent, _TARGET_TINT) if is_target else None
+
+
+class _Typing(FieldDelegate):
+    def __init__(self, editor: Editor, model: DataModel) -> None:
+        super().__init__(model)
+        self._editor, self._model = editor, model
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        row, column, model = index.row(), index.column(), self._model
+        field = TextField("Cell value", parent)
+        field.setStyleSheet(FIELD_STYLE)
+        field.show_text(cell_text(model.columns[column], row) if row < model.length else "")
+        field.committed.connect(partial(self._write, row, column))
+        return field
+
+    def _write(self, row: int, column: int, text: str) -> None:
+        self._editor.apply("Edit cell", lambda old: table_edits.write(old, row, column, [[text]]))
+
+
+class DataGrid(Grid):
+    def __init__(self, editor: Editor) -> None:
+        self.cells = DataModel(editor)
+        super().__init__("Data table", self.cells)
+        self._editor = editor
+        self.setItemDelegate(_Typing(editor, self.cells))
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.verticalHeader().sectionClicked.connect(self._pick)
+        self.cells.modelAboutToBeReset.connect(lambda: drop_typing(self))
+
+    def show_view(self, view: TableView | None) -> None:
+        cells = self.cells
+        same_columns = view and [c.name for c in view.columns] == [c.name for c in cells.columns]
+        if view and same_columns and view.length > cells.length:
+            # Not a reset, which would close the field that is adding this row.
+            cells.beginInsertRows(ROOT, cells.length + 1, view.length)
+            cells.take(view)
+            cells.endInsertRows()
+        is_same_shape = view and same_columns and view.length == cells.length
+        self.show_changes(partial(cells.take, view), reshaped=not is_same_shape)
+
+    @property
+    def area(self) -> tuple[range, range]:
+        """The selected rows and columns, or else those of the cursor."""
+        parts = self.selectionModel().selection().toList()
+        if not parts:
+            row, column = max(self.currentIndex().row(), 0), max(self.currentIndex().column(), 0)
+            return range(row, min(row + 1, self.cells.length)), range(column, column + 1)
+        bottom = min(max(each.bottom() for each in parts) + 1, self.cells.length)
+        return (
+            range(min(each.top() for each in parts), bottom),
+            range(min(each.left() for each in parts), max(each.right() for each in parts) + 1),
+        )
+
+    def go_to(self, row: int, column: int) -> None:
+        self.setCurrentIndex(self.cells.index(row, column))
+
+    def copy(self) -> bool:
+        assert self.cells.view is not None  # or the grid would be hidden
+        try:
+            QGuiApplication.clipboard().setText(self.cells.view.copied(*self.area))
+        except StudioError as error:
+            self._editor.refused.emit(str(error))
+            return False
+        return True
+
+    def paste(self) -> None:
+        (rows, columns), text = self.area, QGuiApplication.clipboard().text()
+        self._editor.apply(
+            "Paste cells", lambda old: table_edits.paste(old, rows.start, columns.start, text)
+        )
+
+    def clear_cells(self) -> None:
+        self._editor.apply("Clear cells", lambda old: table_edits.clear(old, *self.area))
+
+    def _pick(self, row: int) -> None:
+        if row < self.cells.length:
+            self._editor.apply("Pick sample", lambda old: table_edits.pick(old, row), group=self)
+
+    def _handler(self, event: QKeyEvent) -> Callable[[], object] | None:
+        for keys, handler in (
+            (_KEYS.Copy, self.copy),
+            (_KEYS.Cut, lambda: self.copy() and self.clear_cells()),
+            (_KEYS.Paste, self.paste),
+            (_KEYS.SelectAll, self.selectAll),
+        ):
+            if event.matches(keys):
+                return handler
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            return self.clear_cells
+        if event.key() in _ENTER and self.hasFocus():
+            return lambda: self.edit(self.currentIndex())
+        return None
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            chords = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+            is_typed = event.text().isalnum() and not event.modifiers() & chords
+            if is_typed or belongs_to_table(event) or self._handler(event):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if handler := self._handler(event):
+            handler()
+        else:
+            super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: FieldDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        if hint == FieldDelegate.EndEditHint.SubmitModelCache:  # Enter, which goes down a row
+            cursor = self.currentIndex()
+            self.go_to(min(cursor.row() + 1, self.cells.length), cursor.column())

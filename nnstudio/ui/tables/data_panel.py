@@ -1,0 +1,109 @@
+"""The Data panel: the table that the network trains on, to read and to edit."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nnstudio.data.roles import Role
+from nnstudio.document import table_edits
+from nnstudio.document.table_view import TableView
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.tables.data_grid import DataGrid
+from nnstudio.ui.theme import SPACE
+from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
+from nnstudio.ui.widgets.fields import Choice, TextField
+
+
+class DataPanel(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._shown: object = None
+        self.grid = DataGrid(editor)
+        self.caption = ElidedLabel(role="muted")
+        self.name = TextField("Column name")
+        self.name.setFixedWidth(32 * SPACE)
+        self.role = Choice("Column role", [(each, each.value) for each in Role])
+        edit = Button("Rows and columns…", role="quiet")
+        edit.setMenu(self._menu())
+        top = row(self.caption, Label("Column", "muted"), self.name, self.role, edit, gap=1)
+        top.setStretchFactor(self.caption, 1)
+        self._body = QWidget()
+        self._body.setLayout(column(top, self.grid, gap=0))
+        notice = Label("Drop a table on the window, choose data under Training, or", "muted")
+        start = Button("Type a table", self.start_table, icon_name="table-plus")
+        self._empty = QWidget()
+        self._empty.setLayout(row(None, notice, start, None))
+        whole = column(self._body, self._empty, gap=0)
+        whole.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 0)
+        self.setLayout(whole)
+
+        self._column = 0  # the one that `name` and `role` show
+        self.name.committed.connect(self._rename)
+        self.role.committed.connect(self._set_role)
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.customContextMenuRequested.connect(partial(self._pop_up, edit.menu()))
+        self.grid.selectionModel().currentChanged.connect(self._show_column)
+        self.grid.horizontalHeader().sectionDoubleClicked.connect(lambda _: self.name.setFocus())
+        editor.changed.connect(self._refresh)
+
+    def start_table(self) -> None:
+        if self._editor.apply("New table", table_edits.new_table):
+            self.grid.setFocus()
+            self.grid.go_to(0, 0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        data = self._editor.document.data
+        self._empty.setVisible(data is None)
+        self._body.setVisible(data is not None)
+        if (shown := (data, data and data.is_loaded)) == self._shown:
+            return
+        self._shown = shown
+        view = TableView(data) if data else None
+        self.grid.show_view(view)
+        self.caption.setText(view.summary if view else "")
+        self.caption.setToolTip(tooltip(self.caption.text()))
+        self._show_column()
+
+    def _show_column(self) -> None:
+        if (cells := self.grid.cells).columns:
+            self._column = min(max(self.grid.currentIndex().column(), 0), len(cells.columns) - 1)
+            self.name.show_text(cells.columns[self._column].name)
+            self.role.show_value(cells.role(self._column))
+
+    def _rename(self, name: str) -> None:
+        self._editor.apply("Rename column", lambda old: table_edits.rename(old, self._column, name))
+
+    def _set_role(self, role: Role) -> None:
+        self._editor.apply("Change role", lambda old: table_edits.set_role(old, self._column, role))
+        self._show_column()  # a refused choice springs back
+
+    def _menu(self) -> QMenu:
+        menu, grid = QMenu(self), self.grid
+        for label, edit in {
+            "Insert row above": lambda old: table_edits.insert_row(old, grid.area[0].start),
+            "Remove rows": lambda old: table_edits.remove_rows(old, grid.area[0]),
+            "Add input column": lambda old: table_edits.add_column(old, Role.INPUT),
+            "Add target column": lambda old: table_edits.add_column(old, Role.TARGET),
+            "Remove columns": lambda old: table_edits.remove_columns(old, grid.area[1]),
+            "Fill in every input of 0 and 1": table_edits.fill_truth_table,
+        }.items():
+            menu.addAction(label, partial(self._editor.apply, label, edit))
+        menu.addSeparator()
+        menu.addAction("Copy", grid.copy)
+        menu.addAction("Paste", grid.paste)
+        menu.addAction("Clear cells", grid.clear_cells)
+        menu.addSeparator()
+        menu.addAction("New table", self.start_table)
+        return menu
+
+    def _pop_up(self, menu: QMenu, position: QPoint) -> None:
+        menu.popup(self.grid.viewport().mapToGlobal(position))

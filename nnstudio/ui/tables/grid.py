@@ -1,0 +1,139 @@
+"""A table of any length over NumPy columns. Only the cells in sight are ever formatted."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QObject, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from nnstudio.data.sheet import Column, ColumnKind
+from nnstudio.ui.theme import theme
+from nnstudio.ui.weights.entry import Index
+from nnstudio.ui.widgets.basics import tooltip
+
+GAP = "–"
+ROOT = QModelIndex()
+_ROLE = Qt.ItemDataRole
+_ROW_HEIGHT = 21
+_NARROWEST, _WIDEST = 64, 200
+_PADDING = 22
+_COLUMNS_MEASURED, _ROWS_MEASURED = 40, 12
+
+
+class GridModel(QAbstractTableModel):
+    """A subclass says what each cell and header reads."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+
+    @property
+    def length(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def row_title(self, row: int) -> str:
+        raise NotImplementedError
+
+    def column_title(self, column: int) -> str:
+        raise NotImplementedError
+
+    def ink(self, row: int, column: int) -> QColor | None:
+        raise NotImplementedError
+
+    def fill(self, row: int, column: int) -> QColor | None:
+        raise NotImplementedError
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.length
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        of_row = orientation == Qt.Orientation.Vertical
+        if not 0 <= section < (self.rowCount() if of_row else self.columnCount()):
+            return None
+        if role == _ROLE.DisplayRole:
+            return self.row_title(section) if of_row else self.column_title(section)
+        if role == _ROLE.ToolTipRole:
+            return tooltip("Put this row on the canvas" if of_row else self.column_title(section))
+        return self._alignment(section) if role == _ROLE.TextAlignmentRole and not of_row else None
+
+    def data(self, index: Index, role: int = 0) -> object:
+        row, column = index.row(), index.column()
+        if role == _ROLE.TextAlignmentRole:
+            return self._alignment(column)
+        if row >= self.length:
+            return None
+        if role == _ROLE.DisplayRole:
+            return self.text(row, column) or GAP
+        if role == _ROLE.ForegroundRole:
+            return self.ink(row, column) if self.text(row, column) else theme.colours.muted
+        return self.fill(row, column) if role == _ROLE.BackgroundRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        is_number = self.columns[column].kind is ColumnKind.NUMBER
+        side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class Grid(QTableView):
+    def __init__(self, name: str, model: GridModel) -> None:
+        super().__init__()
+        self._grid_model = model
+        self.setAccessibleName(name)
+        self.setModel(model)
+        self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        top, side = self.horizontalHeader(), self.verticalHeader()
+        for header in (top, side):
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setHighlightSections(False)
+            # A header asks about every cell of a selected line whenever it paints.
+            header.setSelectionModel(QItemSelectionModel(model, self))
+        top.setDefaultSectionSize(_NARROWEST + _PADDING)
+        top.setStyleSheet("::section { padding: 1px 4px }")
+        side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        side.setMinimumSectionSize(_ROW_HEIGHT)
+        side.setDefaultSectionSize(_ROW_HEIGHT)
+        model.modelReset.connect(self._fit_columns)
+        theme.changed.connect(self.redraw)
+
+    def redraw(self) -> None:
+        for view in (self, self.horizontalHeader(), self.verticalHeader()):
+            view.viewport().update()
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would read every row to find the letter."""
+
+    def show_changes(self, take: Callable[[], None], *, reshaped: bool) -> None:
+        """Let the model `take` new contents, and keep the cursor and the scroll position."""
+        model = self._grid_model
+        if not reshaped:
+            take()
+            self.redraw()
+            return
+        row, column = self.currentIndex().row(), self.currentIndex().column()
+        bars = {bar: bar.value() for bar in (self.horizontalScrollBar(), self.verticalScrollBar())}
+        model.beginResetModel()
+        take()
+        model.endResetModel()
+        last_row, last_column = model.rowCount() - 1, model.columnCount() - 1
+        self.setCurrentIndex(model.index(min(row, last_row), min(column, last_column)))
+        self.updateGeometries()
+        for bar, value in bars.items():
+            bar.setValue(value)
+
+    def _fit_columns(self) -> None:
+        model, measure = self._grid_model, self.fontMetrics().horizontalAdvance
+        rows = range(min(model.length, _ROWS_MEASURED))
+        for column in range(min(model.columnCount(), _COLUMNS_MEASURED)):
+            texts = [*model.column_title(column).split("\n")]
+            texts += [model.text(row, column) for row in rows]
+            width = max(map(measure, texts)) + _PADDING
+            self.setColumnWidth(column, min(max(width, _NARROWEST), _WIDEST))
+        self.verticalHeader().setFixedWidth(measure(f"{model.length:,}  set aside") + _PADDING)

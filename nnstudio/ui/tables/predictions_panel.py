@@ -1,0 +1,231 @@
+"""The Predictions panel: what the network says for each row of its data, or of another table."""
+
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QTableView, QWidget
+
+from nnstudio.data.sheet import ReadOptions, Report
+from nnstudio.document import predictions
+from nnstudio.document.cases import Cases, cases_in_data, read_cases
+from nnstudio.document.document import Document
+from nnstudio.document.predictions import Predictions
+from nnstudio.document.table_view import cell_text
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Indices
+from nnstudio.ui.diagnosis.throttle import Throttle
+from nnstudio.ui.editor import Editor
+from nnstudio.ui.tables.grid import Grid, GridModel
+from nnstudio.ui.theme import SPACE, theme
+from nnstudio.ui.widgets.background import run_in_background
+from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
+from nnstudio.ui.widgets.dialogs import tell
+
+_PATIENCE_S = 0.01  # a small table is ready by then, and so never shows as out of date
+_POLL_MS = 30
+_LEAST_DECIMALS = 3
+_Ranked = tuple[Predictions, Indices]
+
+
+class _Model(GridModel):
+    shown: Predictions | None = None
+    order: Indices = np.empty(0, np.intp)
+    sorted_by = ""
+    descending = False
+    decimals = _LEAST_DECIMALS
+
+    def take(self, shown: Predictions, order: Indices) -> None:
+        self.shown, self.order, self.columns = shown, order, shown.columns
+
+    def text(self, row: int, column: int) -> str:
+        return cell_text(self.columns[column], self.order[row], self.decimals)
+
+    def row_title(self, row: int) -> str:
+        assert self.shown is not None  # or there would be no rows
+        return f"{self.shown.cases.numbers[self.order[row]]:,}"
+
+    def column_title(self, column: int) -> str:
+        name = self.columns[column].name
+        return f"{name} {'▼' if self.descending else '▲'}" if name == self.sorted_by else name
+
+    def ink(self, row: int, column: int) -> QColor | None:
+        assert self.shown is not None
+        if column >= len(self.shown.results):
+            return theme.colours.muted
+        return theme.colours.bad if self.shown.is_wrong[self.order[row]] else None
+
+    def fill(self, row: int, column: int) -> None:
+        return None
+
+
+class PredictionsPanel(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._other: Cases | None = None  # a table shown in place of the document's data
+        self._subject: object = None
+        self._pending: Future[_Ranked] | None = None
+        self._thread = ThreadPoolExecutor(1)
+        self._throttle = Throttle(self._compute, self)
+        self.cells = _Model(self)
+        self.grid = Grid("Predictions table", self.cells)
+        self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.grid.setTabKeyNavigation(False)
+        self.caption = ElidedLabel(role="muted")
+        self.notice = Label(role="muted", wrap=True)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.back = Button("Back to the data", partial(self._show_other, None), role="quiet")
+        self.open = Button("Predict on a table…", self.choose_table, role="quiet")
+        self.save = Button("Export…", self.export, role="quiet")
+        top = row(self.caption, self.back, self.open, self.save, gap=0)
+        top.setStretchFactor(self.caption, 1)
+        whole = column(top, self.grid, self.notice, gap=0)
+        whole.setStretchFactor(self.notice, 1)
+        whole.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 0)
+        self.setLayout(whole)
+
+        self.grid.horizontalHeader().sectionClicked.connect(self._sort)
+        self.grid.verticalHeader().sectionClicked.connect(self._pick_row)
+        self.grid.clicked.connect(self._pick)
+        self.grid.activated.connect(self._pick)
+        editor.replaced.connect(partial(self._show_other, None))
+        editor.changed.connect(self._follow)
+
+    def why_no_table(self) -> str | None:
+        """Why another table cannot be predicted on."""
+        document = self._editor.document
+        if document.veil.hides_any():
+            return "Predictions are hidden during an exercise."
+        return None if len(document.network.layers) > 1 else "The network needs two layers."
+
+    def why_no_rows(self) -> str | None:
+        if self._other is None and self._editor.document.data is None:
+            return self.why_no_table() or "Choose data under Training, or predict on a table."
+        return self.why_no_table()
+
+    def choose_table(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, "Predict on a table")
+        if not name:
+            return
+        work = partial(read_cases, self._editor.document, Path(name), ReadOptions())
+        try:
+            if cases := run_in_background(self, f"Reading {Path(name).name}", work):
+                self._show_other(cases)
+        except StudioError as error:
+            tell(self, "Nothing was predicted.", str(error))
+
+    def export(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(
+            self, "Export predictions", "predictions.csv", "CSV (*.csv)"
+        )
+        if not name:
+            return
+        document, other = self._editor.document, self._other
+
+        def work(report: Report) -> bool:
+            made = Predictions.of(document.network, other or cases_in_data(document))
+            predictions.export(made, Path(name), report)
+            return True
+
+        try:
+            if run_in_background(self, "Exporting predictions", work):
+                self._editor.announced.emit(f"Saved {Path(name).name}.")
+        except StudioError as error:
+            tell(self, "The predictions were not exported.", str(error))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._compute()
+
+    def _show_other(self, cases: Cases | None) -> None:
+        self._other, self._pending, self._subject = cases, None, None
+        self._compute()
+
+    def _follow(self) -> None:
+        if self._other and not self._other.suits(self._editor.document):
+            self._show_other(None)
+        elif self.isVisible():
+            self._compute() if self.why_no_rows() else self._throttle.request()
+
+    def _compute(self) -> None:
+        if not self.isVisible():
+            return
+        document, cells = self._editor.document, self.cells
+        if problem := self.why_no_rows():
+            self._pending = self._subject = None
+            self._show_notice(problem)
+            return
+        ranking = cells.sorted_by, cells.descending
+        data = document.data, document.data and document.data.is_loaded
+        subject = (document.network, data, document.encoding, document.decimals, ranking)
+        if self._pending is None and subject != self._subject:
+            self._subject = subject
+            self._pending = self._thread.submit(_ranked, document, self._other, *ranking)
+            wait([self._pending], _PATIENCE_S)
+            self._collect(self._pending)
+
+    def _collect(self, job: Future[_Ranked]) -> None:
+        if job is not self._pending:
+            return
+        if not job.done():
+            QTimer.singleShot(_POLL_MS, self, partial(self._collect, job))
+            if self.cells.shown is None:
+                self._show_notice("Predicting…")
+            return
+        self._pending = None
+        self._throttle.request()  # the document may have changed meanwhile
+        try:
+            shown, order = job.result()
+        except StudioError as error:
+            self._show_notice(str(error))
+            return
+        cells = self.cells
+        cells.decimals = max(self._editor.document.decimals, _LEAST_DECIMALS)
+        reshaped = cells.shown is None or cells.shown.cases is not shown.cases
+        self.grid.show_changes(partial(cells.take, shown, order), reshaped=reshaped)
+        self.grid.verticalHeader().setFixedWidth(14 * SPACE)
+        self._show_notice("", shown.summary)
+
+    def _show_notice(self, problem: str, caption: str = "") -> None:
+        self.notice.setText(problem)
+        self.notice.setVisible(bool(problem))
+        self.grid.setVisible(not problem)
+        self.caption.setText(caption)
+        self.caption.setToolTip(tooltip(caption))
+        self.back.setVisible(self._other is not None and self._editor.document.data is not None)
+        for button, why_not in ((self.open, self.why_no_table()), (self.save, problem)):
+            button.setEnabled(not why_not)
+            button.setToolTip(tooltip(why_not or ""))
+
+    def _sort(self, column: int) -> None:
+        """Clicks go round: one way, the other way, the table's own order. Errors start largest."""
+        cells = self.cells
+        name = cells.columns[column].name
+        first = name.startswith("error")
+        if name != cells.sorted_by:
+            cells.sorted_by, cells.descending = name, first
+        elif cells.descending == first:
+            cells.descending = not first
+        else:
+            cells.sorted_by = ""
+        self.grid.clearSelection()
+        self.grid.scrollToTop()
+        self._compute()
+
+    def _pick(self, index: QModelIndex) -> None:
+        self._pick_row(index.row())
+
+    def _pick_row(self, row: int) -> None:
+        if shown := self.cells.shown:
+            edit = partial(shown.cases.put_on_canvas, row=int(self.cells.order[row]))
+            self._editor.apply("Pick sample", edit, group=self)
+
+
+def _ranked(document: Document, other: Cases | None, name: str, descending: bool) -> _Ranked:
+    made = Predictions.of(document.network, other or cases_in_data(document))
+    return made, made.order(name, descending=descending)
