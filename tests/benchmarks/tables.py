@@ -7,11 +7,13 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+import charset_normalizer  # noqa: F401  (start-up, like importing pandas, is not timed)
 import numpy as np
 import pandas as pd
 
 from nnstudio.data.reading import read_table
 
+READERS = (read_table, pd.read_csv)
 SHAPES = ((100_000, 20), (60_000, 785))
 
 
@@ -55,8 +57,8 @@ def main():
         path = Path(folder, "table.csv")
         for rows, columns in SHAPES:
             write(path, rows, columns)
-            seconds, memory, wait = in_new_process(read_table, path)
-            peer, _, _ = in_new_process(pd.read_csv, path)
+            runs = [[in_new_process(read, path) for read in READERS] for _ in range(3)]
+            (seconds, memory, wait), (peer, _, _) = np.median(runs, axis=0)
             print(
                 f"{rows:,} × {columns}: {seconds:.2f} s, {seconds / peer:.2f}× read_csv; peak "
                 f"{memory / (8 * rows * columns):.2f}× the array; longest wait {1000 * wait:.0f} ms"

@@ -1,7 +1,7 @@
 """A sheet, gathered a block of rows at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,6 @@ from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Sheet
 from nnstudio.numerals import count_of
 
-_SAMPLE_CELLS = 20_000
-
-
-def first_rows(width: int) -> int:
-    """How many rows to see before deciding which columns are numbers."""
-    return min(1000, max(_SAMPLE_CELLS // width, layout.TOP_ROWS))
-
 
 class _Words:
     """Cells as codes, so that each distinct text is kept, and later converted, once."""
@@ -30,16 +23,14 @@ class _Words:
         self.codes: dict[str, int] = {}
         self.lines: list[int] = []  # where each text first appears
 
-    def encode(self, texts: Iterable[str], lines: Sequence[int]) -> NDArray[np.int32]:
-        seen: dict[str, int] = {}
-        codes = []
-        for text, line in zip(texts, lines, strict=True):
-            if text not in seen:
-                seen[text] = self.codes.setdefault(cells.tidy(text), len(self.codes))
-                if len(self.lines) < len(self.codes):
-                    self.lines.append(line)
-            codes.append(seen[text])
-        return np.array(codes, np.int32)
+    def encode(self, texts: Sequence[str], lines: Sequence[int]) -> NDArray[np.int32]:
+        first_lines = dict(zip(reversed(texts), reversed(lines), strict=True))
+        coded = {}
+        for text in dict.fromkeys(texts):
+            coded[text] = self.codes.setdefault(cells.tidy(text), len(self.codes))
+            if len(self.lines) < len(self.codes):
+                self.lines.append(first_lines[text])
+        return np.fromiter(map(coded.__getitem__, texts), np.int32, len(texts))
 
 
 class Builder:
@@ -81,8 +72,8 @@ class Builder:
         lines = [row.line for row in rows]
         texts = list(zip(*(row.cells for row in rows), strict=True))
         numbers = np.empty((len(self.numeric), len(rows)))
+        self._pulse()
         for values, at in zip(numbers, self.numeric, strict=True):
-            self._pulse()
             words = _Words()
             codes = words.encode(texts[at], lines)
             distinct = self.converter.numbers(self._names[at], list(words.codes), words.lines)
@@ -90,7 +81,7 @@ class Builder:
         self.add_block(numbers, [texts[at] for at in self.wordy], lines)
 
     def add_block(
-        self, numbers: NDArray[Any], texts: Sequence[Iterable[str]], lines: Sequence[int]
+        self, numbers: NDArray[Any], texts: Sequence[Sequence[str]], lines: Sequence[int]
     ) -> None:
         """Add the `numeric` columns, already converted, and the `wordy` ones."""
         self._rows += len(lines)
@@ -140,7 +131,7 @@ class Builder:
         return kinds
 
     def _starts_as_numbers(self, at: int, rows: Sequence[Row]) -> bool:
-        counts = Counter(cells.tidy(row.cells[at]) for row in rows)
+        counts = Counter(row.cells[at].strip() for row in rows)
         if (self._options.kinds.get(self._names[at]) or kind_of(counts)) is not ColumnKind.NUMBER:
             return False
         marks = Counter(each.mark for each in map(cells.number, counts) if each and each.mark)

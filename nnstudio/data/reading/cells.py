@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 # Gaps among words too. Others, such as "none" and "-", can be the name of a category.
@@ -18,9 +19,11 @@ _WRITTEN = re.compile(
     r"(?P<digits>[.,]?[0-9]+(?:[.,'’ ][0-9]+)*\.?)(?P<exponent>[eE][-+]?[0-9]+)?(?P<after>-?)"
     rf"(?P<unit> ?(?:%|°[CF]?|{_CURRENCY})| [^\W\d_]{{1,4}}(?:/[^\W\d_]{{1,3}})?)?"
 )
+_COMMONEST = re.compile(r"-?[0-9]{1,99}(\.[0-9]{1,2}|\.[0-9]{4,})?")
 _DIGITS = {
     mark: re.compile(
-        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}'’ ])(?:[0-9]{{2,3}}\1)*[0-9]{{3}})(?:[{mark}][0-9]*)?"
+        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}'’ ])(?:[0-9]{{2,3}}\1)*[0-9]{{3}})"
+        rf"(?:[{mark}][0-9]*)?"
     )
     for mark, other in (".,", ",.")
 }
@@ -45,6 +48,8 @@ class Number(NamedTuple):
 
 
 def tidy(text: str) -> str:
+    if text.isascii() and text.isalnum():
+        return text
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -61,9 +66,10 @@ def gap_spellings() -> list[str]:
     return sorted({form for gap in _GAPS for form in (gap, gap.upper(), gap.title())} | {"NaN"})
 
 
+@lru_cache(maxsize=4096)  # the first rows are looked at several times
 def number(text: str) -> Number | None:
-    if text.isascii() and text.isdigit() and len(text) < 300:
-        return Number(float(text), float(text), "")
+    if plain := _COMMONEST.fullmatch(text):
+        return Number(float(text), None if plain[1] else float(text), "")
     text = text if text.isascii() else text.translate(_PLAIN)
     bracketed = text.startswith("(") and text.endswith(")")
     parts = _WRITTEN.fullmatch(text[1:-1] if bracketed else text)

@@ -61,15 +61,18 @@ class Converter:
         mark = self.options.decimal or max(proofs, key=proofs.__getitem__, default=self.mark)
         unit = self.units.get(name) or next((each.unit for each in found if each and each.unit), "")
         is_bare = any(each and not each.unit for each in found)
-        if is_bare and not set(unit) <= set(cells.CURRENCIES):
-            unit = ""  # 5% beside 0.05, or 5 kg beside 5000, may be on another scale
-        self.units[name] = unit
+        is_money = set(unit) <= set(cells.CURRENCIES)
+        if not is_money:  # 5% beside 0.05, or 5 kg beside 5000, may be on another scale
+            unit = self.units.get(name, "" if is_bare else unit)
+        if any(found):
+            self.units[name] = unit
+        accepted = ("", unit) if is_money else (unit,)
+        is_assumed = not (self.options.decimal or self.marks)
         values = np.full(len(texts), np.nan)
         for at, (text, number) in enumerate(zip(texts, found, strict=True)):
-            is_assumed = not (self.options.decimal or self.marks)
             if number and (not mark or (is_assumed and "," in text)) and cells.is_ambiguous(text):
                 self._ask_for_mark(_place(name, lines[at], text))
-            value = number.value(mark or ".") if number and number.unit in ("", unit) else None
+            value = number.value(mark or ".") if number and number.unit in accepted else None
             if value is not None:
                 values[at] = value
             elif not cells.is_gap(text):
@@ -97,7 +100,7 @@ class Converter:
             if failures[True] == failures[False]:
                 self._ask_for_order(_place(name, lines[differing[0]], texts[differing[0]]))
             self.day_first.add(order)
-        for at in np.flatnonzero(np.isnat(values)):
+        for at in np.flatnonzero(np.isnat(values)).tolist():
             if not cells.is_gap(texts[at]):
                 self._reject(name, lines[at], texts[at], ColumnKind.DATE, "a date")
         return values
@@ -136,7 +139,7 @@ class Converter:
             if unit
         ]
         return units + [
-            f"In {quoted(name)}, read {count_of(count, 'unreadable value')} as a gap."
+            f"In {quoted(name)}, left a gap for {count_of(count, 'unreadable value')}."
             for name, count in self.dropped.items()
         ]
 

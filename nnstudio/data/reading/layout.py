@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from nnstudio.data.reading import cells, dates, limits
@@ -41,7 +41,7 @@ def find(rows: Sequence[Row], header: bool | None, notes: list[str]) -> Layout:
     body = top[len(top) // 2 :]
     width = usual_width([row.cells for row in top])
     used = max(len(row.filled) for row in top if len(row.cells) == width)
-    valued = [at for at in range(width) if _holds_values(body, at)][:50]
+    valued = list(islice((at for at in range(width) if _holds_values(body, at)), 50))
     first = next((at for at, row in enumerate(top) if not _is_title(row, used)), 0)
     data = next((at for at in range(first, len(top)) if _is_data(top[at], valued, used)), first)
     named = max(range(first, data), key=lambda at: len(set(top[at].filled)), default=first)
@@ -57,7 +57,7 @@ def find(rows: Sequence[Row], header: bool | None, notes: list[str]) -> Layout:
     if start < data and _is_units(top[start], valued):
         notes.append(f"Skipped line {top[start].line}, which holds units or more names.")
         start += 1
-    return Layout(names, max(len(names), 1), start)
+    return Layout(names, len(names), start)
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> int:
@@ -147,7 +147,8 @@ def _counts_up(texts: Sequence[str]) -> bool:
 
 def _is_units(row: Row, valued: Sequence[int]) -> bool:
     texts = _written(row, valued)
-    is_marked = len(texts) > 1 or len(texts) == len(row.filled) or row.filled[0][0] in "(["
+    is_wordless = not any(text for at, text in enumerate(row.cells) if at not in valued)
+    is_marked = len(texts) > 1 or is_wordless or row.filled[0][0] in "(["
     return bool(texts) and is_marked and not any(text[0].isdigit() for text in texts)
 
 

@@ -2,23 +2,30 @@
 
 import gzip
 import io
+import sys
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from nnstudio.data.reading import limits
 from nnstudio.data.reading.problems import ReadingError
 from nnstudio.data.sheet import ReadOptions, Report
 
-_PIECE = 1 << 18
+_PIECE = 1 << 16
 _SAMPLE = 1 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # given all, it takes French for Czech
+
+
+class Block(NamedTuple):
+    text: str  # ends with a line end
+    lines: int
 
 
 class Lines:
@@ -47,21 +54,42 @@ class Lines:
             characters -= _PIECE
         return list(islice(self._waiting, count))
 
-    def skip(self, count: int) -> None:
-        for _ in range(count):
-            self._waiting.popleft()
+    def take_block(self, characters: int, spare: int) -> Block | None:
+        """Take about that much text unsplit, leaving the last `spare` lines and any small rest."""
+        text = "".join(f"{line}\n" for line in self._waiting) + self._piece(characters)
+        self._waiting.clear()
+        if len(self.peek(spare, sys.maxsize)) < spare:
+            body = text.rsplit("\n", spare + 1)
+            cut = len(body[0]) + 1 if len(body) > spare + 1 and len(text) > _PIECE else 0
+            self._unread(text[cut:])
+            text = text[:cut]
+        if not text:
+            return None
+        # Several times faster than str.count, and it lets other threads run.
+        count = int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
         self.number += count
+        return Block(text, count)
+
+    def put_back(self, block: Block) -> None:
+        self._unread(block.text)
+        self.number -= block.lines
+
+    def _unread(self, text: str) -> None:
+        self._waiting.extendleft(reversed(text.split("\n")[:-1]))
 
     def _read(self) -> bool:
-        text = self._stream.read(_PIECE) + self._stream.readline(limits.LINE_LENGTH + 1)
+        text = self._piece(_PIECE)
+        self._waiting.extend(text.split("\n")[:-1])
+        return bool(text)
+
+    def _piece(self, characters: int) -> str:
+        limits.check(self.number, limits.ROWS, "lines")
+        text = self._stream.read(characters)
+        rest = self._stream.readline(limits.LINE_LENGTH + 1)
+        limits.check(len(rest), limits.LINE_LENGTH, "characters in a line")
         self.pulse()
-        if not text:
-            return False
-        lines = text.removeprefix("\ufeff").replace("\0", "").removesuffix("\n").split("\n")
-        limits.check(len(lines[-1]), limits.LINE_LENGTH, "characters in a line")
-        self._waiting.extend(lines)
-        limits.check(self.number + len(self._waiting), limits.ROWS, "lines")
-        return True
+        text = (text + rest).removeprefix("\ufeff")
+        return (text if text.endswith("\n") or not text else text + "\n").replace("\0", "")
 
 
 @contextmanager

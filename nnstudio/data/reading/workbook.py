@@ -11,12 +11,13 @@ from xml.parsers import expat
 from msgspec.structs import replace
 
 from nnstudio.data.reading import layout, limits
-from nnstudio.data.reading.builder import Builder, first_rows
+from nnstudio.data.reading.builder import Builder
 from nnstudio.data.reading.layout import Row
 from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.sheet import ReadOptions, Report, Sheet
 
 SUFFIXES = (".xlsx", ".xlsm", ".ods")
+_BLOCK_CELLS = 10_000
 _REFERENCE = re.compile(r"([A-Z]{1,7})([0-9]{1,10})")
 
 
@@ -34,18 +35,19 @@ def read(path: Path, options: ReadOptions, report: Report) -> Sheet:
                     f"The sheets are {', '.join(map(quoted, names))}."
                 )
             visible = [page.name for page in pages if page.visible == SheetVisibleEnum.Visible]
-            sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else visible)
+            wanted = [options.sheet] if options.sheet else visible
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
             page = next((each for each in sheets if each.start), None)
     except (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, RuntimeError):
         raise ReadingError(f"{path.name} is not a workbook, or is damaged or locked.") from None
     if page is None:
-        raise ReadingError("The table is empty.", "Choose another sheet with --sheet.")
+        raise ReadingError("The table is empty.")
     options = replace(options, sheet=page.name)
     numbered = enumerate(page.iter_rows(), 1)
     mark = options.decimal or "."
     every = (Row(line, [_text(value, mark) for value in values]) for line, values in numbered)
     rows = (row for row in every if row.filled)
-    step = first_rows(page.width)
+    step = max(layout.TOP_ROWS, _BLOCK_CELLS // page.width)
     block = list(islice(rows, step + layout.FOOT_ROWS))
     builder = None
     while block:
