@@ -17,7 +17,7 @@ from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.data.table import Table
 from nnstudio.document.document import Document
 from nnstudio.document.learning import encoding_in_use, misfit, with_sample
-from nnstudio.document.results import Rows, rows_of
+from nnstudio.document.results import Rows
 from nnstudio.document.table_view import as_own, cell_text
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array, Indices
@@ -53,13 +53,9 @@ class Cases:
         return replace(document, case=case if document.encoding else (*self.inputs[row].tolist(),))
 
 
-def cases_in_data(document: Document) -> Cases:
-    """Raises `StudioError` if there is no data, or it does not fit the network."""
-    return _cases_in(rows_of(document))
-
-
 @lru_cache(maxsize=1)
-def _cases_in(rows: Rows) -> Cases:
+def cases_in(rows: Rows) -> Cases:
+    """The document's own data. A large table takes a while, so any thread may ask."""
     data, table, own = rows.data, rows.table, as_own(rows.data)
     kept = own.kept_rows if own.set_aside else slice(None)
     actual = {name: Column(name, table.kinds[name], table.columns[name]) for name in table.targets}

@@ -1,6 +1,5 @@
 """What a network says for each row of a table, in the data's own units."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -114,7 +113,7 @@ class Predictions:
                 columns.insert(-1, replace(actual, name=f"actual{suffix}"))
                 columns.append(Column(f"error{suffix}", _NUMBER, errors[-1]))
         if len(errors) > 1:
-            yield Column("error", _NUMBER, sum(map(np.abs, errors)) / len(errors))
+            yield Column("error", _NUMBER, np.abs(errors).mean(axis=0))
         yield from columns
 
 
@@ -136,5 +135,5 @@ def export(made: Predictions, path: Path, report: Report | None = None) -> None:
 
 
 def check_not_over(output: Path, source: Path) -> None:
-    if os.path.exists(output) and os.path.exists(source) and os.path.samefile(output, source):
+    if output.exists() and source.exists() and output.samefile(source):
         raise StudioError(f"Writing {output} would replace {source.name}. Choose another name.")

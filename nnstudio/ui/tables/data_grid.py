@@ -49,6 +49,9 @@ class DataModel(GridModel):
     def row_title(self, row: int) -> str:
         return f"{row + 1:,}  {self.view.use_of(row)}" if self.view and row < self.length else "new"
 
+    def widest_row_title(self) -> str:
+        return f"{self.length:,}  set aside"
+
     def column_title(self, column: int) -> str:
         return f"{self.columns[column].name}\n{self.role(column)}"
 
@@ -130,6 +133,10 @@ class DataGrid(Grid):
             return False
         return True
 
+    def cut(self) -> None:
+        if self.copy():
+            self.clear_cells()
+
     def paste(self) -> None:
         (rows, columns), text = self.area, QGuiApplication.clipboard().text()
         self._editor.apply(
@@ -146,7 +153,7 @@ class DataGrid(Grid):
     def _handler(self, event: QKeyEvent) -> Callable[[], object] | None:
         for keys, handler in (
             (_KEYS.Copy, self.copy),
-            (_KEYS.Cut, lambda: self.copy() and self.clear_cells()),
+            (_KEYS.Cut, self.cut),
             (_KEYS.Paste, self.paste),
             (_KEYS.SelectAll, self.selectAll),
         ):

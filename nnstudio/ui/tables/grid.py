@@ -17,7 +17,7 @@ _ROLE = Qt.ItemDataRole
 _ROW_HEIGHT = 21
 _NARROWEST, _WIDEST = 64, 200
 _PADDING = 22
-_COLUMNS_MEASURED, _ROWS_MEASURED = 40, 12
+_COLUMNS_MEASURED, _ROWS_MEASURED = 100, 6
 
 
 class GridModel(QAbstractTableModel):
@@ -36,6 +36,9 @@ class GridModel(QAbstractTableModel):
 
     def row_title(self, row: int) -> str:
         raise NotImplementedError
+
+    def widest_row_title(self) -> str:
+        return f"{10 * self.length:,}"
 
     def column_title(self, column: int) -> str:
         raise NotImplementedError
@@ -91,7 +94,6 @@ class Grid(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         top, side = self.horizontalHeader(), self.verticalHeader()
         for header in (top, side):
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setHighlightSections(False)
             # A header asks about every cell of a selected line whenever it paints.
             header.setSelectionModel(QItemSelectionModel(model, self))
@@ -136,4 +138,4 @@ class Grid(QTableView):
             texts += [model.text(row, column) for row in rows]
             width = max(map(measure, texts)) + _PADDING
             self.setColumnWidth(column, min(max(width, _NARROWEST), _WIDEST))
-        self.verticalHeader().setFixedWidth(measure(f"{model.length:,}  set aside") + _PADDING)
+        self.verticalHeader().setFixedWidth(measure(model.widest_row_title()) + _PADDING)

@@ -10,13 +10,14 @@ from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QTableView, QWidget
 
 from nnstudio.data.sheet import ReadOptions, Report
-from nnstudio.document import predictions
-from nnstudio.document.cases import Cases, cases_in_data, read_cases
-from nnstudio.document.document import Document
+from nnstudio.document import learning, predictions
+from nnstudio.document.cases import Cases, cases_in, read_cases
 from nnstudio.document.predictions import Predictions
+from nnstudio.document.results import Rows, rows_of
 from nnstudio.document.table_view import cell_text
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices
+from nnstudio.network.model import Network
 from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.tables.grid import Grid, GridModel
@@ -54,7 +55,7 @@ class _Model(GridModel):
 
     def ink(self, row: int, column: int) -> QColor | None:
         assert self.shown is not None
-        if column >= len(self.shown.results):
+        if not len(self.shown.cases.uses) <= column < len(self.shown.results):
             return theme.colours.muted
         return theme.colours.bad if self.shown.is_wrong[self.order[row]] else None
 
@@ -104,9 +105,12 @@ class PredictionsPanel(QWidget):
         return None if len(document.network.layers) > 1 else "The network needs two layers."
 
     def why_no_rows(self) -> str | None:
-        if self._other is None and self._editor.document.data is None:
-            return self.why_no_table() or "Choose data under Training, or predict on a table."
-        return self.why_no_table()
+        document = self._editor.document
+        if (problem := self.why_no_table()) or self._other:
+            return problem
+        if document.data is None:
+            return "Choose data under Training, or predict on a table."
+        return document.data.problem or learning.misfit(document)
 
     def choose_table(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self, "Predict on a table")
@@ -125,11 +129,10 @@ class PredictionsPanel(QWidget):
         )
         if not name:
             return
-        document, other = self._editor.document, self._other
+        network, source = self._editor.network, self._source()
 
         def work(report: Report) -> bool:
-            made = Predictions.of(document.network, other or cases_in_data(document))
-            predictions.export(made, Path(name), report)
+            predictions.export(_predicted(network, source), Path(name), report)
             return True
 
         try:
@@ -142,6 +145,9 @@ class PredictionsPanel(QWidget):
         super().showEvent(event)
         self._compute()
 
+    def _source(self) -> Cases | Rows:
+        return self._other or rows_of(self._editor.document)
+
     def _show_other(self, cases: Cases | None) -> None:
         self._other, self._pending, self._subject = cases, None, None
         self._compute()
@@ -149,8 +155,10 @@ class PredictionsPanel(QWidget):
     def _follow(self) -> None:
         if self._other and not self._other.suits(self._editor.document):
             self._show_other(None)
+        elif self.isVisible() and self.why_no_rows():
+            self._compute()  # an exercise must not show its answers even for a moment
         elif self.isVisible():
-            self._compute() if self.why_no_rows() else self._throttle.request()
+            self._throttle.request()
 
     def _compute(self) -> None:
         if not self.isVisible():
@@ -161,11 +169,10 @@ class PredictionsPanel(QWidget):
             self._show_notice(problem)
             return
         ranking = cells.sorted_by, cells.descending
-        data = document.data, document.data and document.data.is_loaded
-        subject = (document.network, data, document.encoding, document.decimals, ranking)
+        subject = (document.network, document.data, document.encoding, document.decimals, ranking)
         if self._pending is None and subject != self._subject:
             self._subject = subject
-            self._pending = self._thread.submit(_ranked, document, self._other, *ranking)
+            self._pending = self._thread.submit(_ranked, document.network, self._source(), *ranking)
             wait([self._pending], _PATIENCE_S)
             self._collect(self._pending)
 
@@ -188,7 +195,6 @@ class PredictionsPanel(QWidget):
         cells.decimals = max(self._editor.document.decimals, _LEAST_DECIMALS)
         reshaped = cells.shown is None or cells.shown.cases is not shown.cases
         self.grid.show_changes(partial(cells.take, shown, order), reshaped=reshaped)
-        self.grid.verticalHeader().setFixedWidth(14 * SPACE)
         self._show_notice("", shown.summary)
 
     def _show_notice(self, problem: str, caption: str = "") -> None:
@@ -226,6 +232,10 @@ class PredictionsPanel(QWidget):
             self._editor.apply("Pick sample", edit, group=self)
 
 
-def _ranked(document: Document, other: Cases | None, name: str, descending: bool) -> _Ranked:
-    made = Predictions.of(document.network, other or cases_in_data(document))
+def _predicted(network: Network, source: Cases | Rows) -> Predictions:
+    return Predictions.of(network, cases_in(source) if isinstance(source, Rows) else source)
+
+
+def _ranked(network: Network, source: Cases | Rows, name: str, descending: bool) -> _Ranked:
+    made = _predicted(network, source)
     return made, made.order(name, descending=descending)

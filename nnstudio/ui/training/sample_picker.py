@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.data.encoding import class_indices
@@ -12,11 +13,29 @@ from nnstudio.document.document import Document
 from nnstudio.network.arrays import Indices
 from nnstudio.numerals import format_number
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.theme import SPACE
+from nnstudio.ui.theme import SPACE, font
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, restyle, row, tooltip
 from nnstudio.ui.widgets.fields import NumberField
 
 _MOST_TARGETS = 8  # more could not be read on one line
+_SMALL_TEXT = 10
+
+
+class _Answer(ElidedLabel):
+    """A mistake that does not fit on one line takes two smaller ones."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, (actual, taken, answer) = self.contentsRect(), self.text().rpartition(" taken for ")
+        if not taken or self.fontMetrics().horizontalAdvance(self.text()) <= area.width():
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            painter.setFont(font(_SMALL_TEXT))
+            lines = (
+                painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, area.width())
+                for line in (actual, taken.lstrip() + answer)
+            )
+            painter.drawText(area, self.alignment(), "\n".join(lines))
 
 
 class SamplePicker(QWidget):
@@ -28,11 +47,11 @@ class SamplePicker(QWidget):
         self.back = self._arrow("chevron-left", "Previous sample", -1)
         self.forward = self._arrow("chevron-right", "Next sample", 1)
         self.number = NumberField("Sample", whole=True)
-        self.number.setFixedWidth(12 * SPACE)
+        self.number.setFixedWidth(10 * SPACE)
         self.number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.number.setPlaceholderText("–")
         self.number.committed.connect(self._type)
-        self.answer = ElidedLabel()
+        self.answer = _Answer()
         layout = row(self.back, self.number, self.forward, gap=0)
         layout.addWidget(self.answer, 1)
         self.setLayout(layout)
@@ -74,6 +93,8 @@ class SamplePicker(QWidget):
 
     def _show(self, index: int | None, answer: str, tip: str, role: str = "") -> None:
         self.number.show_value(None if index is None else self._numbers[index] + 1)
+        digits = self.number.fontMetrics().horizontalAdvance(self.number.text())
+        self.number.setFixedWidth(max(10 * SPACE, digits + 6 * SPACE))
         self.answer.setText(answer)
         self.answer.setToolTip(tooltip(tip))
         restyle(self.answer, "role", role)
@@ -83,7 +104,7 @@ class SamplePicker(QWidget):
             self._pick((self._row + by) % len(self._numbers) if self._row >= 0 else 0)
 
         button = Button(on_click=move, icon_name=icon_name, tip=tip, role="quiet")
-        button.setFixedWidth(6 * SPACE)
+        button.setFixedWidth(5 * SPACE)
         button.setAutoRepeat(True)
         return button
 
