@@ -13,9 +13,11 @@ from typing import cast
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
 from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
+from nnstudio.ui.data.importer import is_table
 from nnstudio.ui.preferences import preferences
 from nnstudio.ui.shell import windows
 from nnstudio.ui.theme import LIGHT, THEMES, icon, theme
@@ -27,16 +29,22 @@ _FIRST_EXAMPLE = "iris"
 
 def run(path: Path | None) -> int:
     """Run until the last window closes. A bad file raises StudioError before anything opens."""
-    document = load(path) if path else load_example(_FIRST_EXAMPLE)
+    table = path if path and is_table(path) and path.is_file() else None
+    if table:
+        document = Document(title=table.name)
+    else:
+        document = load(path) if path else load_example(_FIRST_EXAMPLE)
     app = QApplication(["nnstudio"])
     choice = str(preferences().value("theme"))
     theme.choose(choice if choice in THEMES else "system")
     app.setWindowIcon(icon("graph", LIGHT.accent))
-    window = MainWindow(document, path)
+    window = MainWindow(document, None if table else path)
     sys.excepthook = FaultReporter()
     windows.keep_until_closed(window)
     window.arrangement.restore()
     window.show()
+    if path and (table or (document.data and document.data.needs_loading)):
+        QTimer.singleShot(0, window, lambda: window.files.open(path))  # rows need a live window
     with _closing_on_interrupt():
         return app.exec()
 

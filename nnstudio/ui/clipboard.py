@@ -64,6 +64,14 @@ def cut(editor: Editor) -> None:
         operations.delete_selection(editor)
 
 
+def block_of_cells() -> str | None:
+    """The clipboard's text, if it has several rows and several columns."""
+    text = QGuiApplication.clipboard().text()
+    lines = text.strip("\ufeff \t\r\n").split("\n", 2)
+    has_columns = any(mark in line for line in lines for mark in "\t,;")
+    return text if len(lines) > 1 and has_columns and not lines[0].startswith("{") else None
+
+
 def paste(editor: Editor) -> None:
     _add(editor, "Paste", lambda document: _pasted(editor, document))
 

@@ -23,6 +23,7 @@ from nnstudio.ui.canvas.hints import hint_for
 from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.canvas.view import Canvas
 from nnstudio.ui.commands.table import commands
+from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.diagnosis.bar import HintBar
 from nnstudio.ui.diagnosis.spreads import SpreadsPanel
 from nnstudio.ui.editor import Editor
@@ -41,6 +42,8 @@ from nnstudio.ui.shell.side_tabs import SideTabs
 from nnstudio.ui.shell.status import StatusBar
 from nnstudio.ui.shell.toolbar import Toolbar
 from nnstudio.ui.stepper import Stepper
+from nnstudio.ui.tables.data_panel import DataPanel
+from nnstudio.ui.tables.predictions_panel import PredictionsPanel
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.training.panel import TrainingPanel
@@ -62,7 +65,8 @@ class MainWindow(QMainWindow):
         self.editor = Editor(document, self)
         self.stepper = Stepper(self.editor, self)
         self.training = TrainingController(self.editor, self)
-        self.files = Files(self.editor, self, path)
+        self.importer = Importer(self.editor, self)
+        self.files = Files(self.editor, self, self.importer, path)
         self.canvas = Canvas(self.editor, self.stepper)
         self.hint_bar = HintBar(self.editor, self.training)
         self.hint_bar.pointing.connect(self.canvas.flag)
@@ -70,13 +74,15 @@ class MainWindow(QMainWindow):
         self.inspector = Inspector(self.editor)
         self.results = ResultsPanel(self.editor)
         self.side_tabs = SideTabs(self.editor, self.training, self.inspector, self.results)
-        self.training_panel = TrainingPanel(self.editor, self.training)
+        self.training_panel = TrainingPanel(self.editor, self.training, self.importer)
         self.status = StatusBar(self.editor)
         self.transport = Transport(self.stepper)
         self.math_panel = MathPanel(self.editor, self.stepper)
         self.weights_panel = WeightsPanel(self.editor)
         self.batch_panel = BatchPanel(self.editor, self.stepper)
         self.spreads_panel = SpreadsPanel(self.editor)
+        self.data_panel = DataPanel(self.editor)
+        self.predictions_panel = PredictionsPanel(self.editor)
         self.backward_bar = BackwardBar(self.editor, self.stepper)
         self.practice_bar = PracticeBar(self.editor)
         self._palette = Palette(self.canvas)
@@ -85,6 +91,8 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.weights_panel, "Weights")
         self.tabs.addTab(self.batch_panel, "Batch")
         self.tabs.addTab(self.spreads_panel, "Layers")
+        self.tabs.addTab(self.data_panel, "Data")
+        self.tabs.addTab(self.predictions_panel, "Predictions")
         self.notation_picker = NotationPicker(self.editor)
         self.tabs.setCornerWidget(self.notation_picker)
         self.tabs.tabBar().setAccessibleName("Bottom panel")
@@ -105,6 +113,9 @@ class MainWindow(QMainWindow):
         self.canvas.hint.connect(self.status.show_hint)
         self.canvas.menu_requested.connect(self._show_context_menu)
         self.editor.replaced.connect(self.canvas.setFocus)
+        self.importer.starting_network.connect(self.training.stop)
+        self.importer.starting_network.connect(self.stepper.leave)
+        self.importer.imported.connect(self._show_imported)
         QApplication.clipboard().dataChanged.connect(self._follow_clipboard)
         for signal in (
             self.editor.changed,
@@ -173,6 +184,11 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.files.has_unsaved_work)
         for action in self.actions_by_name.values():
             action.refresh()
+
+    def _show_imported(self) -> None:
+        self.editor.select([])
+        self.canvas.fit()
+        self.canvas.setFocus()
 
     def _follow_clipboard(self) -> None:
         self.can_paste = clipboard.can_paste()  # too slow to ask at every refresh

@@ -62,19 +62,19 @@ def _clipboard_commands(window: "MainWindow") -> list[Command]:
     to_copy = unless(lambda: clipboard.can_copy(editor), "Select something to copy.")
     to_duplicate = unless(lambda: clipboard.can_duplicate(editor), "Select something to duplicate.")
     to_paste = unless(lambda: window.can_paste, "The clipboard holds no text.")
+
+    def paste() -> None:
+        if block := clipboard.block_of_cells():
+            window.importer.paste(block)
+        else:
+            clipboard.paste(editor)
+
     return [
         Command("cut", "Cut", partial(clipboard.cut, editor), ("Ctrl+X",), "content-cut", to_copy),
         Command(
             "copy", "Copy", partial(clipboard.copy, editor), ("Ctrl+C",), "content-copy", to_copy
         ),
-        Command(
-            "paste",
-            "Paste",
-            partial(clipboard.paste, editor),
-            ("Ctrl+V",),
-            "content-paste",
-            to_paste,
-        ),
+        Command("paste", "Paste", paste, ("Ctrl+V",), "content-paste", to_paste),
         Command(
             "duplicate",
             "Duplicate",

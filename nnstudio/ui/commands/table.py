@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from nnstudio.ui.actions import Command
+from nnstudio.ui.commands.data import data_commands
 from nnstudio.ui.commands.edit import edit_commands
 from nnstudio.ui.commands.file import file_commands
 from nnstudio.ui.commands.help import help_commands
@@ -10,6 +11,7 @@ from nnstudio.ui.commands.network import network_commands
 from nnstudio.ui.commands.run import stepping_commands, training_commands
 from nnstudio.ui.commands.view import view_commands
 from nnstudio.ui.practice.commands import practice_commands
+from nnstudio.ui.tables.commands import table_commands
 from nnstudio.ui.training.commands import history_commands
 from nnstudio.ui.weights.commands import weight_commands
 
@@ -21,6 +23,8 @@ _GROUPS = (
     edit_commands,
     network_commands,
     weight_commands,
+    data_commands,
+    table_commands,
     view_commands,
     stepping_commands,
     training_commands,

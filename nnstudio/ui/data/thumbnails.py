@@ -22,8 +22,9 @@ def thumbnail(table: Table, size: QSize, ratio: float) -> QPixmap:
     area = QRectF(0, 0, size.width(), size.height()).adjusted(margin, margin, -margin, -margin)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if not len(table):
-            icon("brush", theme.colours.muted).paint(painter, area.toRect())
+        if not len(table) or len(_numbers(table)) < 2:
+            name = "table-plus" if table.is_own or not table.targets else "brush"
+            icon(name, theme.colours.muted).paint(painter, area.toRect())
         elif table.picture:
             _pictures(painter, table, table.picture, area)
         else:
@@ -31,16 +32,21 @@ def thumbnail(table: Table, size: QSize, ratio: float) -> QPixmap:
     return pixmap
 
 
+def _numbers(table: Table) -> list[Array]:
+    return [values for values in table.columns.values() if values.dtype.kind == "f"]
+
+
 def _points(painter: QPainter, table: Table, area: QRectF) -> None:
     """The first two columns of numbers, which for a curve are its input and its target."""
-    numbers = (values for name, values in table.columns.items() if name not in table.categories)
-    x, y = (_spread(next(numbers)) for _ in range(2))
+    x, y = map(_spread, _numbers(table)[:2])
     if len(table.axes) == 2:  # a plane keeps its proportions
         spare = (area.width() - area.height()) / 2
         area = area.adjusted(spare, 0, -spare, 0)
     width = area.height() / 2.5 if len(table) < _FEW_POINTS else 1.6 + area.height() / 70
     rows = np.linspace(0, len(table) - 1, min(len(table), _MOST_POINTS))
     for at in rows.round().astype(int).tolist():
+        if np.isnan(x[at] + y[at]):
+            continue
         pen = QPen(_colour(table, at), width)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(pen)
@@ -53,7 +59,7 @@ def _colour(table: Table, row: int) -> QColor:
     colours = theme.colours
     if name := table.label_column:
         return colours.of_class(table.categories[name].index(table.columns[name][row]))
-    if len(table.axes) == 2:
+    if len(table.axes) == 2 and table.columns[table.targets[0]].dtype.kind == "f":
         return colours.of_sign(table.columns[table.targets[0]][row])
     return colours.accent
 
@@ -65,7 +71,9 @@ def _pictures(painter: QPainter, table: Table, picture: Picture, area: QRectF) -
         pixels = np.empty((len(table.inputs), 4), np.uint8)
         ink = theme.colours.text
         pixels[:, :3] = ink.red(), ink.green(), ink.blue()
-        pixels[:, 3] = 255 * _spread(np.array(table.row(at, table.inputs)))
+        pixels[:, 3] = 255 * np.nan_to_num(
+            _spread(np.array([table.columns[name][at] for name in table.inputs]))
+        )
         image = QImage(pixels.data, picture.columns, picture.rows, QImage.Format.Format_RGBA8888)
         down, across = divmod(at, _PICTURES_ACROSS)
         cell = QRectF(across * side, down * side, side, side).translated(corner)
@@ -73,6 +81,7 @@ def _pictures(painter: QPainter, table: Table, picture: Picture, area: QRectF) -
 
 
 def _spread(values: Array) -> Array:
-    """From 0 for the least to 1 for the greatest."""
-    spread: Array = (values - values.min()) / (np.ptp(values) or 1)
+    """From 0 for the least to 1 for the greatest. Gaps stay gaps."""
+    least, greatest = np.fmin.reduce(values), np.fmax.reduce(values)
+    spread: Array = (values - least) / (greatest - least or 1)
     return spread

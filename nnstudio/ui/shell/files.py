@@ -11,15 +11,18 @@ from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
 from nnstudio.document.storage import load, save
 from nnstudio.errors import StudioError
+from nnstudio.ui.data.importer import TABLE_PATTERNS, Importer, is_table
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.shell import recent
 from nnstudio.ui.shell.gallery import Gallery
+from nnstudio.ui.shell.homes import Homes
 from nnstudio.ui.shell.shape_dialog import ShapeDialog
 from nnstudio.ui.widgets.dialogs import ask, tell
 from nnstudio.ui.widgets.fields import TextField
 
 _SUFFIX = ".json"
 _FILTER = f"Networks (*{_SUFFIX});;All files (*)"
+_OPEN_FILTER = f"Networks and tables (*{_SUFFIX} {TABLE_PATTERNS});;{_FILTER}"
 
 
 def commit_typing(window: QWidget) -> None:
@@ -31,12 +34,20 @@ def commit_typing(window: QWidget) -> None:
 class Files(QObject):
     changed = Signal()  # `path` or the saved state is another one
 
-    def __init__(self, editor: Editor, window: QWidget, path: Path | None = None) -> None:
+    def __init__(
+        self, editor: Editor, window: QWidget, importer: Importer, path: Path | None = None
+    ) -> None:
         super().__init__(window)
-        self._editor, self._window = editor, window
-        self._settle(path)
+        self._editor, self._window, self._importer = editor, window, importer
+        self._start(path)
         # However another document arrives, Save must not write it over the last one's file.
-        editor.replaced.connect(lambda: self._settle(None))
+        editor.replaced.connect(lambda: self._start(None))
+        editor.changed.connect(lambda: self._homes.follow(editor.history.revision))
+        importer.starting_network.connect(lambda: self._homes.leave(self.name))
+
+    @property
+    def path(self) -> Path | None:
+        return self._homes.current.path
 
     @property
     def name(self) -> str:
@@ -45,7 +56,7 @@ class Files(QObject):
 
     @property
     def has_unsaved_work(self) -> bool:
-        return self._editor.history.revision != self._saved_revision
+        return self._editor.history.revision != self._homes.current.saved_revision
 
     def new(self) -> None:
         self._replace(Document())
@@ -67,28 +78,42 @@ class Files(QObject):
         self._replace(load_example(name))
 
     def choose_file(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), _FILTER)
+        folder = str(self._folder())
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, _OPEN_FILTER)
         if name:
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
+        """A network replaces the document; a table goes to its preview."""
         commit_typing(self._window)
+        if is_table(path):
+            self._importer.open(path)
+            return
         document = self._read(path)  # first, so that a bad file asks no questions
-        saved = self._saved_revision
+        saved = self._homes.current.saved_revision
         if document is None or not self.may_discard():
             return
-        if self._saved_revision != saved:  # the answer was Save, perhaps to this very file
+        if (
+            self._homes.current.saved_revision != saved
+        ):  # the answer was Save, perhaps to this very file
             document = self._read(path)
-        if document is not None:
-            self._editor.open(document)
-            self._settle(path)
+        if document is None:
+            return
+        data = document.data
+        if data and data.needs_loading:
+            self._importer.load(data)
+        self._editor.open(document)
+        self._settle(path)
+        if data and not (data.is_loaded or data.needs_loading):  # it failed, and was not cancelled
+            self._importer.fetch_table()
 
     def save(self) -> bool:
         return self._write(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:
         commit_typing(self._window)
-        stem = re.sub(r"\W+", "-", self.name.lower()).strip("-") or "untitled"
+        title = Path(self.name).stem if is_table(Path(self.name)) else self.name
+        stem = re.sub(r"\W+", "-", title.lower()).strip("-") or "untitled"
         suggestion = self.path or self._folder() / f"{stem}{_SUFFIX}"
         name, _ = QFileDialog.getSaveFileName(self._window, "Save as", str(suggestion), _FILTER)
         if not name:
@@ -106,6 +131,13 @@ class Files(QObject):
     def may_discard(self) -> bool:
         """Whether the document can go: it is saved, or the user has said so."""
         commit_typing(self._window)
+        if (earlier := self._homes.current.unsaved_before) and not ask(
+            self._window,
+            f"“{earlier}” had unsaved changes when a new network took its place.",
+            "To save them, cancel, and undo until that network is back.",
+            ["Discard them"],
+        ):
+            return False
         if not self.has_unsaved_work:
             return True
         answer = ask(
@@ -140,10 +172,14 @@ class Files(QObject):
         self._editor.announced.emit(f"Saved {path.name}")
         return True
 
+    def _start(self, path: Path | None) -> None:
+        self._homes = Homes(self._editor.history.revision)
+        self._settle(path)
+
     def _settle(self, path: Path | None) -> None:
         """The document as it stands is what `path` holds."""
-        self.path = path.absolute() if path else None
-        self._saved_revision = self._editor.history.revision
+        self._homes.current.path = path.absolute() if path else None
+        self._homes.current.saved_revision = self._editor.history.revision
         if self.path:
             recent.remember(self.path)
         self.changed.emit()

@@ -36,7 +36,7 @@ _WEIGHTS = ("set_weights", "Randomise", "round_weights", "prune_weights", "freez
 _MENUS = {
     "&File": [
         *("new", "new_from_shape", "new_window", _LINE, "open", _RECENT, "examples", _LINE),
-        *("save", "save_as", "describe", _LINE, "close", "quit"),
+        *("import_table", _LINE, "save", "save_as", "describe", _LINE, "close", "quit"),
     ],
     "&Edit": [
         *("undo", "redo", _LINE, *_CLIPBOARD, _LINE, "copy_step_text", "copy_step_latex", _LINE),
@@ -45,6 +45,10 @@ _MENUS = {
     "&Network": [
         *("add_neuron", "Add layer", "add_note", _LINE, *_STRUCTURE, _LINE),
         *(*_WEIGHTS, _LINE, "randomise", "tidy"),
+    ],
+    "&Data": [
+        *("choose_data", "import_table", "new_table", "edit_roles", _LINE),
+        *("predict_table", "export_predictions"),
     ],
     "&View": [
         *("zoom_in", "zoom_out", "actual_size", "fit", _LINE),
@@ -88,10 +92,14 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, files: Files) -> None:
 
 def menu_entries(actions: Actions) -> Iterator[tuple[str, str, Action]]:
     """Each action in menu order, after its menu's title and a text that makes sense alone."""
+    listed: set[str] = set()
     for title, entries in _MENUS.items():
         for entry in entries:
             prefix = f"{entry}: " if entry in _SUBMENUS else ""
             for name in _SUBMENUS.get(entry, [] if entry == _LINE else [entry]):
+                if name in listed:
+                    continue
+                listed.add(name)
                 text = prefix + actions[name].iconText().removeprefix(prefix)
                 yield title.replace("&", ""), text, actions[name]
 

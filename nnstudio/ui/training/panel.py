@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from nnstudio.document import learning
 from nnstudio.errors import StudioError
+from nnstudio.ui.actions import literal
+from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.picker import choose_data
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.training.controller import TrainingController
@@ -19,12 +21,14 @@ from nnstudio.ui.widgets.basics import Button, column, tooltip
 from nnstudio.ui.widgets.dialogs import tell
 from nnstudio.ui.widgets.fields import NumberField
 
+_LONGEST_TITLE = 22  # a file's name must not widen the panel
+
 
 class TrainingPanel(QTabWidget):
-    def __init__(self, editor: Editor, controller: TrainingController) -> None:
+    def __init__(self, editor: Editor, controller: TrainingController, importer: Importer) -> None:
         super().__init__()
-        self._editor, self._controller = editor, controller
-        self.data = Button(on_click=lambda: choose_data(self, editor), tip="Data")
+        self._editor, self._controller, self._importer = editor, controller, importer
+        self.data = Button(on_click=self.choose_data, tip="Data")
         self.sample = SamplePicker(editor)
         self.learning_rate = NumberField("Learning rate")
         self.learning_rate.committed.connect(partial(change_setting, editor, "learning_rate"))
@@ -47,6 +51,9 @@ class TrainingPanel(QTabWidget):
         editor.changed.connect(self._refresh)
         controller.state_changed.connect(self._refresh)
 
+    def choose_data(self) -> None:
+        choose_data(self, self._editor, self._importer)
+
     def train(self) -> None:
         """Start, pause or resume, after clearing up whatever is in the way."""
         if self._controller.running or self._make_ready():
@@ -64,9 +71,12 @@ class TrainingPanel(QTabWidget):
         # The toolbar takes no focus, so a setting that was just typed is still in its field.
         if isinstance(field := self.focusWidget(), NumberField) and not field.commit():
             return False
+        if not self._importer.fetch_table():
+            return False
         document = self._editor.history.document
-        needs_data = document.data is None or learning.misfit(document)
-        if needs_data and not choose_data(self, self._editor, to_train=True):
+        data = document.data
+        needs_data = data is None or (not data.problem and learning.misfit(document))
+        if needs_data and not choose_data(self, self._editor, self._importer, to_train=True):
             return False
         try:
             learning.job_for(self._editor.history.document)
@@ -81,7 +91,8 @@ class TrainingPanel(QTabWidget):
             return
         document, controller = self._editor.document, self._controller
         data = document.data
-        self.data.setText(f"{data.title}…" if data else "Choose…")
+        title = data.title[:_LONGEST_TITLE] if data else "Choose"
+        self.data.setText(f"{literal(title)}…")
         self.data.setToolTip(tooltip(data.data_set.description if data else "Choose a data set"))
         self.learning_rate.show_value(document.training.learning_rate)
         self.sample.refresh(document)

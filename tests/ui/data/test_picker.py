@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio import DataSource, load_example
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.document import learning
+from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.picker import choose_data
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import theme
@@ -22,7 +23,7 @@ def choose(qtbot):
     def run(document, act):
         editor = Editor(document)
         with answering(lambda picker: (act(picker), click(picker, "Use this data"))):
-            assert choose_data(parent, editor)
+            assert choose_data(parent, editor, Importer(editor, parent))
         return editor.document
 
     return run

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from nnstudio import Document, dense
 from nnstudio.document import learning
 from nnstudio.network.parameters import flatten
+from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.theme import theme
 from nnstudio.ui.training.panel import TrainingPanel
 from tests.support.cards import pick_card
@@ -15,8 +17,14 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def panel(qtbot, editor, controller):
-    made = TrainingPanel(editor, controller)
+def host(qtbot):
+    qtbot.addWidget(made := QWidget())
+    return made
+
+
+@pytest.fixture
+def panel(qtbot, editor, controller, host):
+    made = TrainingPanel(editor, controller, Importer(editor, host))
     qtbot.addWidget(made)
     made.resize(300, 380)
     with qtbot.waitActive(made):

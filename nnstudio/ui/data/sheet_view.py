@@ -1,0 +1,151 @@
+"""The parsed rows under their column heads, and the controls for many columns at once."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    Qt,
+    Signal,
+    SignalInstance,
+)
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView, QWidget
+
+from nnstudio.data.roles import Role
+from nnstudio.data.sheet import ColumnKind
+from nnstudio.numerals import count_of
+from nnstudio.ui.data.column_heads import KIND_NAMES, ROLE_NAMES, ColumnHeads
+from nnstudio.ui.data.draft import Draft
+from nnstudio.ui.data.profile import cell_text
+from nnstudio.ui.theme import SPACE, theme
+from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
+from nnstudio.ui.widgets.fields import Choice
+
+ROWS_SHOWN = 1000
+_LONGEST_CELL = 200
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Data = Qt.ItemDataRole
+
+
+class SheetView(QWidget):
+    """The signals carry the names of columns, and what to make them."""
+
+    role_chosen = Signal(object, object)
+    kind_chosen = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _Rows(self)
+        self.heads = ColumnHeads()
+        self.table = QTableView()
+        self.table.setAccessibleName("Parsed rows")
+        self.table.setHorizontalHeader(self.heads)
+        self.table.setModel(self._model)
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectColumns)
+        self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.table.setTabKeyNavigation(False)
+        self.table.setWordWrap(False)
+        self.table.verticalHeader().setDefaultSectionSize(6 * SPACE)
+        self._selected = ElidedLabel(role="muted")
+        self.role = Choice("Role of the selected columns", ROLE_NAMES.items())
+        self.kind = Choice("Kind of the selected columns", KIND_NAMES.items())
+        self.role.setPlaceholderText("Role")
+        self.kind.setPlaceholderText("Kind")
+        self.size_label = Label(role="strong")
+        tools = row(self.size_label, gap=3)
+        tools.addWidget(self._selected, 1)
+        self._selected.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        tools.addLayout(row(self.role, self.kind, Button("Select all", self.table.selectAll)))
+        self.setLayout(column(tools, self.table))
+        self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        self.role.committed.connect(partial(self._choose, self.role_chosen))
+        self.kind.committed.connect(partial(self._choose, self.kind_chosen))
+        self.heads.role_pressed.connect(partial(self._offer, self.role_chosen, ROLE_NAMES))
+        self.heads.kind_pressed.connect(partial(self._offer, self.kind_chosen, KIND_NAMES))
+
+    def show_draft(self, draft: Draft) -> None:
+        self.heads.show_draft(draft)
+        self._model.show_draft(draft)
+        self.table.viewport().update()
+        rows, columns = len(draft.sheet), len(draft.sheet.columns)
+        shown = f" (the first {ROWS_SHOWN:,} are shown)" if rows > ROWS_SHOWN else ""
+        self.size_label.setText(f"{count_of(columns, 'column')}, {count_of(rows, 'row')}{shown}")
+        self._show_selection()
+
+    def _selection(self) -> list[int]:
+        ranges = self.table.selectionModel().selection().toList()
+        return sorted({at for each in ranges for at in range(each.left(), each.right() + 1)})
+
+    def _choose(self, signal: SignalInstance, value: object, only: int | None = None) -> None:
+        if draft := self._model.draft:
+            places = self._selection() if only is None else [only]
+            signal.emit([draft.sheet.columns[at].name for at in places], value)
+
+    def _offer(
+        self, signal: SignalInstance, names: Mapping[Any, str], at: int, place: QPoint
+    ) -> None:
+        """A choice made over a selected column goes for all that are selected."""
+        only = None if at in self._selection() else at
+        menu = QMenu(self)
+        for value, text in names.items():
+            menu.addAction(text, partial(self._choose, signal, value, only))
+        menu.triggered.connect(menu.deleteLater)
+        menu.popup(place)
+
+    def _show_selection(self) -> None:
+        if (draft := self._model.draft) is None:
+            return
+        columns = [draft.sheet.columns[at] for at in self._selection()]
+        advice = "Click and Shift+click names to change several columns"
+        self._selected.setText(f"{count_of(len(columns), 'column')}:" if columns else advice)
+        roles, kinds = {draft.roles[each.name] for each in columns}, {each.kind for each in columns}
+        for choice, values in ((self.role, roles), (self.kind, kinds)):
+            choice.setVisible(bool(columns))
+            choice.show_value(next(iter(values)) if len(values) == 1 else None)
+
+
+class _Rows(QAbstractTableModel):
+    draft: Draft | None = None
+
+    def show_draft(self, draft: Draft) -> None:
+        """A change of roles or kinds keeps the selection and the scroll position."""
+        shape = min(len(draft.sheet), ROWS_SHOWN), len(draft.sheet.columns)
+        if shape == (self.rowCount(), self.columnCount()):
+            self.draft = draft
+        else:
+            self.beginResetModel()
+            self.draft = draft
+            self.endResetModel()
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return min(len(self.draft.sheet), ROWS_SHOWN) if self.draft else 0
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.draft.sheet.columns) if self.draft else 0
+
+    def data(self, index: _Index, role: int = _Data.DisplayRole) -> object:
+        if self.draft is None:
+            return None
+        shown = self.draft.sheet.columns[index.column()]
+        if role == _Data.DisplayRole:
+            return cell_text(shown, index.row())[:_LONGEST_CELL] or "–"
+        if role == _Data.ForegroundRole and self.draft.roles[shown.name] is Role.LEFT_OUT:
+            return theme.colours.faint
+        if role == _Data.TextAlignmentRole and shown.kind is ColumnKind.NUMBER:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Data.DisplayRole
+    ) -> object:
+        if self.draft is None or orientation is Qt.Orientation.Vertical:
+            return section + 1 if role == _Data.DisplayRole else None
+        name = self.draft.sheet.columns[section].name
+        if role == _Data.ToolTipRole:
+            return tooltip(f"{name}\n{self.draft.reason_for(name)}".strip())
+        return name if role == _Data.DisplayRole else None
