@@ -14,9 +14,7 @@ from nnstudio.cli.common import (
 )
 from nnstudio.cli.reading_options import reading_options
 from nnstudio.data.sheet import ReadOptions
-from nnstudio.document.cases import read_cases
 from nnstudio.document.document import Document
-from nnstudio.document.predictions import Predictions, check_not_over, export
 from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
@@ -57,14 +55,7 @@ def predict(
     if data is None:
         outputs = document.predict([parse_case(document, text) for text in inputs])
     else:
-        if output:
-            check_not_over(output, file)
-        made = Predictions.of(document.network, read_cases(document, data, reading))
-        outputs = made.outputs
-        if output:
-            export(made, output)
-        for note in made.cases.notes:
-            click.echo(printable(note), err=True)
+        outputs = _predict_table(document, file, data, reading, output)
     labels = document.labels_of(outputs)
     if as_json:
         print_json({"outputs": outputs.tolist(), **({"labels": labels} if labels else {})})
@@ -72,6 +63,23 @@ def predict(
         click.echo(printable(f"Wrote {count_of(len(outputs), 'row')} to {output}."))
     else:
         _print_lines(document, outputs, labels)
+
+
+def _predict_table(
+    document: Document, file: Path, data: Path, reading: ReadOptions, output: Path | None
+) -> Array:
+    # Imported here, so that --input starts without the table readers.
+    from nnstudio.document.cases import read_cases
+    from nnstudio.document.predictions import Predictions, check_not_over, export
+
+    if output:
+        check_not_over(output, file)
+    made = Predictions.of(document.network, read_cases(document, data, reading))
+    if output:
+        export(made, output)
+    for note in made.cases.notes:
+        click.echo(printable(note), err=True)
+    return made.outputs
 
 
 def _print_lines(document: Document, outputs: Array, labels: list[str] | None) -> None:

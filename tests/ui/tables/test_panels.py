@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.data.reading import read_text
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning, table_edits
+from nnstudio.document import learning, practice, table_edits
 from nnstudio.document.document import Document
+from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
 from tests.support.gui import answering, click, control, pick_file, texts, type_into
 
@@ -108,3 +109,12 @@ def test_the_sample_picker_says_what_a_row_was_taken_for(window):
     wrong = "virginica" if said != "virginica" else "versicolor"
     window.editor.open(table_edits.write(iris, 0, 4, [[wrong]]))
     assert f"{wrong}, taken for {said}" in texts(window.training_panel)
+
+
+def test_an_exercise_hides_the_predictions_at_once(window, qtbot):
+    panel = opened(window, window.predictions_panel, learning.network_for("xor"))
+    qtbot.waitUntil(panel.grid.isVisible)
+    window.editor.apply("Practise", lambda old: practice.begin(old, [Kind.ACTIVATION]))
+    assert not panel.grid.isVisible()
+    assert not panel.save.isEnabled()
+    assert "Predictions are hidden during an exercise." in texts(panel)

@@ -104,7 +104,7 @@ def test_samples_go_onto_the_canvas(panel, editor, qtbot):
     qtbot.mouseClick(panel.sample.forward, LEFT)
     assert editor.document.case == (5.8, 2.7, 5.1, 1.9)
     assert panel.sample.number.text() == "143"  # although flower 102 has the same measurements
-    assert panel.sample.answer.text().endswith("virginica")
+    assert panel.sample.answer.text().startswith(("✓ virginica", "virginica, taken for "))
     editor.apply("Set input", lambda old: old.with_input(0, 99.0))
     assert panel.sample.number.text() == ""
 
