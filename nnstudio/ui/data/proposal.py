@@ -9,6 +9,7 @@ from nnstudio.errors import StudioError
 from nnstudio.numerals import count_of
 
 _NAMES_LISTED = 3
+_HIDDEN_SIZES = (8, 16, 32, 64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ def propose(current: Document, data: DataSource, rows_read: int, *, is_new: bool
         raise StudioError(data.problem)
     if is_new:
         document = replace(
-            learning.network_for(data),
+            learning.network_for(data, [_hidden_size(data)]),
             title=data.title,
             decimals=current.decimals,
             notation=current.notation,
@@ -42,6 +43,14 @@ def propose(current: Document, data: DataSource, rows_read: int, *, is_new: bool
     rows = _rows(document.data or data, rows_read)
     summary = f"{_task(data)} with a network of {shape}. {rows}"
     return Proposal(data, document if is_new else None, summary)
+
+
+def _hidden_size(data: DataSource) -> int:
+    """Few enough to read for a small table; more where they would be a bottleneck."""
+    table = data.table
+    outputs = table.categories[table.class_column] if table.class_column else table.targets
+    wanted = max(len(table.inputs) // 2, 2 * len(outputs))
+    return next((size for size in _HIDDEN_SIZES if size >= wanted), _HIDDEN_SIZES[-1])
 
 
 def _fitted(current: Document, data: DataSource) -> Document:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio import DataSource, load_example
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.document import learning
+from nnstudio.training.progress import Progress
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.picker import choose_data
 from nnstudio.ui.editor import Editor
@@ -80,3 +83,18 @@ def test_looking_around_keeps_a_typed_network_and_the_painting(choose):
         assert picture.pixelColor(picture.rect().center()) == theme.colours.of_class(1)
 
     assert choose(before, act) is before
+
+
+@pytest.mark.parametrize("keeps", [False, True])
+def test_a_network_trained_on_other_data_starts_afresh_unless_told(choose, keeps):
+    before = learning.network_for("moons")
+    before = replace(before, progress=Progress(before.network, np.array([[5, 0.1, 0.1]])))
+
+    def act(picker):
+        assert not picker.fresh.isChecked()
+        pick_card(picker.cards, "circle")
+        if keeps:
+            tick(picker.fresh)
+
+    was, now = (each.network.connections[0].weights for each in (before, choose(before, act)))
+    assert np.array_equal(now, was) == keeps

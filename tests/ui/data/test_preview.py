@@ -179,3 +179,33 @@ def test_a_pasted_block_is_previewed_and_its_roles_reopen_from_the_picker(window
     with answering(reopen, leave_out):
         window.actions_by_name["choose_data"].trigger()
     assert window.editor.network.layers[0].labels == ("mass",)
+
+
+def test_a_large_table_that_has_moved_is_located(window, table, tmp_path, monkeypatch):
+    monkeypatch.setattr("nnstudio.document.data_entries.MAX_CARRIED_CELLS", 10)
+    with answering(USE):
+        window.files.open(table)
+    with answering(pick_file(saved := tmp_path / "pets.json")):
+        press(window, "Ctrl+S")
+    window.files.open(saved)
+    assert len(window.editor.document.data.table) == 60
+    moved = table.rename(tmp_path / "moved.csv")
+    with answering("Cancel") as seen:
+        window.files.open(saved)
+    assert "is missing" in seen[0]
+    with answering("Locate…", pick_file(moved)):
+        press(window, "Ctrl+Shift+T")
+    assert window.editor.document.data.own.path == moved
+
+
+def test_a_kind_changes_on_a_table_that_has_no_file(window, table):
+    QApplication.clipboard().setText(table.read_text())
+    with answering(USE):
+        press(window, "Ctrl+V")
+    before = window.editor.document.data.table.columns["mass"]
+    to_text = then_use(lambda each: choose_over(each, each.sheet.heads.kind_box(2), "Text"))
+    with answering(to_text):
+        window.actions_by_name["edit_roles"].trigger()
+    after = window.editor.document.data.table
+    assert after.inputs == ("mass",)
+    assert np.array_equal(after.columns["mass"], before)
