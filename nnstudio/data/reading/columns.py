@@ -24,7 +24,10 @@ def kind_of(counts: Counter[str]) -> ColumnKind | None:
     """What most cells are, if that is numbers or dates. The few others are then mistakes."""
     written = [(text, count) for text, count in counts.items() if not cells.is_gap(text)][:1000]
     total = sum(count for _, count in written)
-    if not total or 5 * sum(count for text, count in written if _CODE.fullmatch(text)) > 4 * total:
+    coded = sum(count for text, count in written if _CODE.fullmatch(text))
+    lengths = {len(text) if text.isdecimal() else 0 for text, _ in written}
+    is_padded = coded > 0 and len(lengths) == 1 and min(lengths) > 2  # 02134 beside 90210
+    if not total or is_padded or 5 * coded > 4 * total:
         return None
     for kind, fits in ((ColumnKind.NUMBER, cells.number), (ColumnKind.DATE, dates.is_date)):
         others = sum(count for text, count in written if not fits(text))

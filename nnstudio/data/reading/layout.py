@@ -44,7 +44,7 @@ def find(rows: Sequence[Row], header: bool | None, notes: list[str]) -> Layout:
     valued = list(islice((at for at in range(width) if _holds_values(body, at)), 50))
     first = next((at for at, row in enumerate(top) if not _is_title(row, used)), 0)
     data = next((at for at in range(first, len(top)) if _is_data(top[at], valued, used)), first)
-    named = max(range(first, data), key=lambda at: len(set(top[at].filled)), default=first)
+    named = max(range(first, data), key=lambda at: _naming(top[at], width), default=first)
     if header is None:
         header = _is_header(top[named], top[named + 1 :], valued)
     start = named if header else first
@@ -54,6 +54,8 @@ def find(rows: Sequence[Row], header: bool | None, notes: list[str]) -> Layout:
     if not header:
         return Layout(None, width, start)
     names, start = top[start].cells, start + 1
+    if names[0] == "#" and len(names) == width + 1:  # as numpy.savetxt writes it
+        names = names[1:]
     if start < data and _is_units(top[start], valued):
         notes.append(f"Skipped line {top[start].line}, which holds units or more names.")
         start += 1
@@ -115,6 +117,11 @@ def _is_title(row: Row, used: int) -> bool:
     return alone and not cells.is_gap(opening) and not _is_value(opening)
 
 
+def _naming(row: Row, width: int) -> tuple[bool, int]:
+    """How likely a row is to be the header: it fits the table, and its cells differ."""
+    return len(row.filled) <= width, len(set(row.filled))
+
+
 def _is_data(row: Row, valued: Sequence[int], used: int) -> bool:
     texts = _written(row, valued)
     is_detail = 2 * len(row.filled) <= used and not _is_value(row.cells[0])  # Exported, 2024-01-31
@@ -146,6 +153,8 @@ def _counts_up(texts: Sequence[str]) -> bool:
 
 
 def _is_units(row: Row, valued: Sequence[int]) -> bool:
+    if set(row.filled) == {"-"} and len(row.filled) > 1:  # nothing has a unit
+        return True
     texts = _written(row, valued)
     is_wordless = not any(text for at, text in enumerate(row.cells) if at not in valued)
     is_marked = len(texts) > 1 or is_wordless or row.filled[0][0] in "(["

@@ -7,7 +7,7 @@ CELLS = 100_000_000
 ROWS = 5_000_000
 COLUMNS = 10_000
 LINE_LENGTH = 1_000_000
-PACKING_RATIO = 300  # tables of numbers pack 3 to 30 times; endless repetition, 1,000 times
+PACKING_RATIO = 200  # tables of numbers pack 3 to 30 times; endless repetition, 1,000 times
 WORKBOOK_BYTES = 200_000_000  # on disk, and again unpacked
 WORKBOOK_CELLS = 5_000_000
 

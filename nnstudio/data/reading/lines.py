@@ -18,13 +18,14 @@ from nnstudio.data.reading import limits
 from nnstudio.data.reading.problems import ReadingError
 from nnstudio.data.sheet import ReadOptions, Report
 
-_PIECE = 1 << 16
+_PIECE = 1 << 14
+_SMALL = 1 << 16  # not worth importing pandas for
 _SAMPLE = 1 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # given all, it takes French for Czech
 
 
 class Block(NamedTuple):
-    text: str  # ends with a line end
+    content: bytes  # UTF-8, ending with a line end
     lines: int
 
 
@@ -60,18 +61,19 @@ class Lines:
         self._waiting.clear()
         if len(self.peek(spare, sys.maxsize)) < spare:
             body = text.rsplit("\n", spare + 1)
-            cut = len(body[0]) + 1 if len(body) > spare + 1 and len(text) > _PIECE else 0
+            cut = len(body[0]) + 1 if len(body) > spare + 1 and len(text) > _SMALL else 0
             self._unread(text[cut:])
             text = text[:cut]
         if not text:
             return None
+        content = text.encode()
         # Several times faster than str.count, and it lets other threads run.
-        count = int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
+        count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
         self.number += count
-        return Block(text, count)
+        return Block(content, count)
 
     def put_back(self, block: Block) -> None:
-        self._unread(block.text)
+        self._unread(block.content.decode())
         self.number -= block.lines
 
     def _unread(self, text: str) -> None:
@@ -89,7 +91,8 @@ class Lines:
         limits.check(len(rest), limits.LINE_LENGTH, "characters in a line")
         self.pulse()
         text = (text + rest).removeprefix("\ufeff")
-        return (text if text.endswith("\n") or not text else text + "\n").replace("\0", "")
+        text = text.replace("\0", "") if "\0" in text else text
+        return text if text.endswith("\n") or not (text or rest) else text + "\n"
 
 
 @contextmanager

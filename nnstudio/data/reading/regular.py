@@ -11,7 +11,7 @@ from nnstudio.data.reading import cells, separators
 from nnstudio.data.reading.builder import Builder
 from nnstudio.data.reading.lines import Block
 
-_QUOTED = re.compile(r'"[^"\n]*"')
+_QUOTED = re.compile(rb'"[^"\n]*"')
 
 
 class Parsed(NamedTuple):
@@ -23,24 +23,27 @@ def parse(block: Block, separator: str, builder: Builder) -> Parsed | None:
     """None if any line needs a closer look. Changes nothing, so blocks can run side by side."""
     import pandas as pd
 
-    text, mark = block.text, builder.converter.mark
-    bare = _QUOTED.sub("", text) if '"' in text else text
-    if '"' in bare or not separator.isascii() or any(builder.converter.units.values()):
+    text, mark = block.content, builder.converter.mark
+    bare = _QUOTED.sub(b"", text) if b'"' in text else text
+    if b'"' in bare or not separator.isascii() or any(builder.converter.units.values()):
         return None
-    if (mark is None and "." in text) or mark == separator:
+    if (mark is None and b"." in text) or mark == separator:
         return None
     is_spaced = separator == separators.SPACES
-    gaps = cells.gap_spellings()
+    gaps: Any = cells.gap_spellings()
+    if builder.wordy:  # words keep their spelling: None can be a category
+        gaps = dict.fromkeys(builder.numeric, gaps)
+    as_words: dict[Any, Any] = dict.fromkeys(builder.wordy, object)
     try:
         frame = pd.read_csv(
-            io.BytesIO(text.encode()),
+            io.BytesIO(text),
             sep=r"\s+" if is_spaced else separator,
             header=None,
             decimal=mark or ".",
-            dtype=dict.fromkeys(builder.wordy, object) or None,
-            na_values=dict.fromkeys(builder.numeric, gaps) if builder.wordy else gaps,
+            dtype=as_words or None,
+            na_values=gaps,
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in text,  # slows pandas by a quarter
             skip_blank_lines=False,
             low_memory=False,
         )
@@ -52,8 +55,8 @@ def parse(block: Block, separator: str, builder: Builder) -> Parsed | None:
     last = frame[builder.width - 1]
     if (last.isna() if builder.width - 1 in builder.numeric else last == "").any() and (
         is_spaced
-        or bare.count(separator) != block.lines * (builder.width - 1)
-        or not all(line.strip(f'{separator} "') for line in text[:-1].split("\n"))
+        or bare.count(ord(separator)) != block.lines * (builder.width - 1)
+        or not all(line.strip(f'{separator} "') for line in text[:-1].decode().split("\n"))
     ):
         return None
     numeric = frame[builder.numeric] if builder.wordy else frame

@@ -27,6 +27,7 @@ AWKWARD = {
     "export details": ("Exported,2024-01-31\nBy,Ann\n\n" + CLEAN).encode(),
     "hint for Excel": ("sep=;\n" + CLEAN.replace(",", ";")).encode(),
     "units": CLEAN.replace("kind\n", "kind\ncm,g,\n").encode(),
+    "no units": CLEAN.replace("kind\n", "kind\n-,-,\n").encode(),
     "total and footnote": (CLEAN + "Total,100,\n\nSource: the orchard\n").encode(),
 }
 
@@ -85,6 +86,7 @@ def test_numbers_as_people_write_them(texts, expected):
     ("texts", "expected"),
     [
         (["007", "012"], ["007", "012"]),
+        (["02134", "90210"], ["02134", "90210"]),
         (["None", "Some", "NA"], ["None", "Some", ""]),
         (["EU", "NA", "AS"], ["EU", "NA", "AS"]),
         (["TRUE", "false", "TRUE", "true"], ["TRUE", "false", "TRUE", "TRUE"]),
@@ -125,6 +127,8 @@ def test_dates(text):
     [
         ("a,a,\n1,2,3\n", ["a", "a 2", "column 3"]),
         ("land,2019,2020\nChad,5,9\nPeru,3,1\n", ["land", "2019", "2020"]),
+        ("# x y\n1 2\n3 4\n", ["x", "y"]),
+        ("Fruit of the year\nmass kind\n1 a\n2 b\n", ["mass", "kind"]),
         ("0,0,0\n0,1,1\n", ["column 1", "column 2", "column 3"]),
         ("city\nNew York\nSan Jose\nRome\n", ["city"]),
         ("x,s\ny,s\nx,t\n", ["column 1", "column 2"]),
