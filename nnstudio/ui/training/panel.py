@@ -17,6 +17,7 @@ from nnstudio.ui.training.form import form
 from nnstudio.ui.training.monitor import Monitor
 from nnstudio.ui.training.sample_picker import SamplePicker
 from nnstudio.ui.training.settings_tab import SettingsTab, change_setting
+from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.basics import Button, column, tooltip
 from nnstudio.ui.widgets.dialogs import tell
 from nnstudio.ui.widgets.fields import NumberField
@@ -78,13 +79,14 @@ class TrainingPanel(QTabWidget):
         needs_data = data is None or (not data.problem and learning.misfit(document))
         if needs_data and not choose_data(self, self._editor, self._importer, to_train=True):
             return False
+        ready = self._editor.history.document
         try:
-            learning.job_for(self._editor.history.document)
+            job = run_in_background(self, "Checking the data", lambda _: learning.job_for(ready))
         except StudioError as error:
             tell(self, "This network cannot be trained yet.", str(error))
             return False
         self.setCurrentWidget(self._training)
-        return True
+        return job is not None
 
     def _refresh(self) -> None:
         if not self._training.isVisible():

@@ -55,7 +55,7 @@ def test_a_dropped_table_trains(window, table, qtbot):
     mime.setUrls([QUrl.fromLocalFile(str(table))])
     how = Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier
     with answering(USE) as seen:
-        QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9).toPoint(), *how))
+        QApplication.sendEvent(window, QDragEnterEvent(QPointF(9, 9), *how))
         QApplication.sendEvent(window, QDropEvent(QPointF(9, 9), *how))
         qtbot.waitUntil(lambda: window.editor.document.data is not None, timeout=30_000)
     assert "Classify “animal” (2 classes) from 2 columns" in seen[0]
