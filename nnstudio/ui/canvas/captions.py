@@ -10,7 +10,7 @@ from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
 from nnstudio.numerals import count_of, format_brief, format_number
 from nnstudio.ui.canvas.camera import Camera
-from nnstudio.ui.canvas.geometry import BESIDE_OUTPUTS, FOOTER, ROOMY_CHROME, Diagram
+from nnstudio.ui.canvas.geometry import FOOTER, NAME_ROOM, Diagram
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
@@ -57,7 +57,7 @@ class Captions:
         """Above each neuron, its name and then its bias or its input in the data's own units."""
         box = self._diagram.boxes[at]
         scale = self._camera.zoom * box.scale
-        beside = list(self._beside_outputs(at, neurons)) if scale < 0.7 else []
+        beside = list(self._beside_frame(at, neurons)) if scale < 0.7 else []
         yield from beside
         if scale < 0.44:
             return
@@ -81,20 +81,22 @@ class Captions:
                 x = left + name_width + value_width / 2 + 0.2 * size
                 yield _caption(spot, QPointF(x, y), value, size)
 
-    def _beside_outputs(self, at: int, neurons: Sequence[int]) -> Iterator[Caption]:
-        """The outputs' names matter most, so they move aside when there is no room above."""
-        document, box = self._document, self._diagram.boxes[at]
+    def _beside_frame(self, at: int, neurons: Sequence[int]) -> Iterator[Caption]:
+        """In a tall diagram, the inputs' and outputs' names move aside, where there is room."""
+        document, box, last = self._document, self._diagram.boxes[at], len(self._diagram.boxes) - 1
         labels, frame = document.network.layers[at].labels, self._camera.rect(box.frame)
         pitch = box.body.height() / len(labels) * self._camera.zoom
-        if at < len(self._diagram.boxes) - 1 or box.is_grid or pitch < 13 or document.target:
+        if at not in self._diagram.named_beside or pitch < 10:
             return
-        if self._diagram.proportions.chrome <= ROOMY_CHROME:
-            return
-        winner, size = _predicted_neuron(document), min(13, int(0.7 * pitch))
+        winner, size = (
+            _predicted_neuron(document) if at == last else None,
+            min(12, int(0.8 * pitch)),
+        )
         for index in filter(labels.__getitem__, neurons):
-            name = elided(labels[index], size, int(BESIDE_OUTPUTS * self._unit) + 12)
-            y = self._camera.rect(box.neuron_rect(index)).center().y()
-            place = QPointF(frame.right() + 5 + text_width(name, size) / 2, y)
+            name = elided(labels[index], size, int(NAME_ROOM * self._unit) + 10, index == winner)
+            reach = 5 + text_width(name, size, index == winner) / 2
+            x = frame.right() + reach if at else frame.left() - reach
+            place = QPointF(x, self._camera.rect(box.neuron_rect(index)).center().y())
             spot = Spot(Role.NAME, Neuron(at, index))
             yield _caption(spot, place, name, size, bold=index == winner)
 

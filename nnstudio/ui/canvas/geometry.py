@@ -16,11 +16,11 @@ from nnstudio.ui.canvas.notes import note_rect
 
 HEADER = 48.0
 FOOTER = 28.0
-BESIDE_OUTPUTS = 64.0  # room for their targets and δs, or for names that do not fit above them
-ROOMY_CHROME = 1.5  # past this, a diagram is so tall that captions have little room
+NAME_ROOM = 130.0  # beside the first and last layers, for names that do not fit above neurons
+_ROOMY_CHROME = 1.3  # past this, a diagram is so tall that captions have little room
 FRAME_WIDTH = 116.0
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
-_ROOM_FOR_GRADIENTS = 100.0
+_ROOM_FOR_GRADIENTS, _ROOM_FOR_TARGETS = 100.0, 64.0
 _SIDE_MARGIN = 10.0
 _LANES = 44.0  # the height of the band in which a skip connection passes over other layers
 _BEND = np.linspace(0, 1, 11)
@@ -107,6 +107,7 @@ class Diagram:
         )
         self.notes = {note.key: note_rect(note) for note in document.layout.notes}
         self._has_target = bool(document.target)
+        self.named_beside = _named_beside(document, self.proportions)
         self.boxes: list[LayerBox] = []
         left = 0.0
         for at, layer in enumerate(network.layers):
@@ -138,8 +139,9 @@ class Diagram:
             *self.bias_nodes.values(),
         ):
             bounds |= rect
-        if self._has_target or self.proportions.chrome > ROOMY_CHROME:
-            bounds.adjust(0, 0, BESIDE_OUTPUTS * self.proportions.chrome, 0)
+        left, right = (NAME_ROOM * (at in self.named_beside) for at in (0, len(self.boxes) - 1))
+        right = _ROOM_FOR_TARGETS if self._has_target else right
+        bounds.adjust(-left * self.proportions.chrome, 0, right * self.proportions.chrome, 0)
         if self._lanes:
             bounds.setTop(min(bounds.top(), *self._lanes.values()) - 16 * self.proportions.chrome)
         return bounds
@@ -207,8 +209,17 @@ def _ingredients(document: Document, proportions: Proportions) -> object:
     network = document.network
     layers = [(layer.key, layer.neuron_keys) for layer in network.layers]
     joined = [each.ends for each in network.connections]
-    extras = _with_bias_nodes(document), bool(document.target)
+    extras = _with_bias_nodes(document), _named_beside(document, proportions), bool(document.target)
     return layers, joined, document.layout, proportions, extras
+
+
+def _named_beside(document: Document, proportions: Proportions) -> list[int]:
+    """Of the input and output layers, those whose neurons' names may stand beside the frame."""
+    layers = document.network.layers
+    if proportions.chrome <= _ROOMY_CHROME or len(layers) not in range(2, 5):
+        return []
+    ends = (0,) if document.target else (0, len(layers) - 1)
+    return [at for at in ends if layers[at].size <= LONGEST_COLUMN and any(layers[at].labels)]
 
 
 def _with_bias_nodes(document: Document) -> list[int]:
