@@ -115,7 +115,8 @@ def misfit(document: Document) -> str | None:
     if len(sizes) < 2:
         return f"{needs}, but the network has {count_of(len(sizes), 'layer')}."
     if (sizes[0], sizes[-1]) != (inputs, outputs):
-        return f"{needs}, but the network has {sizes[0]:,} and {sizes[-1]:,}."
+        has = f"{count_of(sizes[0], 'input')} and {count_of(sizes[-1], 'output')}"
+        return f"{needs}, but the network has {has}."
     if document.encoding:
         return f"The network's inputs and outputs stand for other columns than {data.title} has."
     return None

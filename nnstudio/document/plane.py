@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from nnstudio.data.sheet import ColumnKind
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
 from nnstudio.document.learning import encoding_in_use
@@ -40,7 +41,7 @@ def plane_columns(document: Document) -> tuple[str, str] | None:
     except StudioError:
         return None
     names = encoding.input_columns
-    if len(names) != 2 or any(name in encoding.categories for name in names):
+    if len(names) != 2 or set(encoding.input_kinds.values()) != {ColumnKind.NUMBER}:
         return None
     return names[0], names[1]
 

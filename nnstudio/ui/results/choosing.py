@@ -27,7 +27,7 @@ def why_no_view(document: Document) -> str | None:
         return "Choose data under Training to see what the network learns."
     if document.current_trace and not np.isfinite(document.current_trace.a[-1]).all():
         return "The output overflows. Reduce the weights, or reset the training."
-    return learning.misfit(document)
+    return document.data.problem or learning.misfit(document)
 
 
 def views_for(document: Document) -> list[type[View]]:
