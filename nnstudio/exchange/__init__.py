@@ -1,0 +1,1 @@
+"""Networks to and from other tools: ONNX models and runnable scripts."""

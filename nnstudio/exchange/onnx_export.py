@@ -1,0 +1,89 @@
+"""Writing a network as an ONNX model, and telling its user how to feed it."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+
+from nnstudio.data.encoding import Dated, Derived, Encoding, Feature, OneHot, Scaled, listed
+from nnstudio.document.cases import plain_names
+from nnstudio.document.document import Document
+from nnstudio.files import write_atomically
+from nnstudio.numerals import count_of
+
+_COARSE = 1e-3  # float32's step between neighbouring values, as a share of a column's scale
+
+
+def export_onnx(document: Document, path: str | os.PathLike[str]) -> str:
+    """Write the model, atomically. Returns a message on what goes in and what comes out."""
+    from onnx import helper
+
+    from nnstudio.exchange.onnx_metadata import record
+    from nnstudio.exchange.onnx_writing import bare_model
+
+    model = bare_model(document)
+    inputs, outputs = _columns(document)
+    classes = document.encoding.classes if document.encoding else ()
+    usage = [
+        f"“input” takes float32 rows of {count_of(len(inputs), 'value')}: {listed(inputs)}.",
+        f"“output” gives {count_of(len(outputs), 'value')} a row: {listed(outputs)}.",
+        *(_encoding_notes(document.encoding) if document.encoding else ()),
+    ]
+    model.doc_string = "\n".join(filter(None, [document.title, *usage]))
+    lists = {"inputs": inputs, "outputs": outputs, "classes": classes}
+    entries = {key: json.dumps(names, ensure_ascii=False) for key, names in lists.items() if names}
+    helper.set_model_props(model, entries | record(document))
+    write_atomically(path, model.SerializeToString())
+    return "\n".join([f"Exported {Path(path).name}.", *usage])
+
+
+def _columns(document: Document) -> tuple[list[str], list[str]]:
+    if (encoding := document.encoding) is None:
+        return plain_names(document)
+    return [*map(_recipe, encoding.inputs)], [*map(_recipe, encoding.outputs)]
+
+
+def _recipe(feature: Feature) -> str:
+    """What one value of the graph's input or output stands for."""
+    match feature:
+        case OneHot():
+            return f"{feature.column} = {feature.category}"
+        case Dated(cycle=None):
+            return f"(days({feature.column}) − {feature.mean!r}) / {feature.scale!r}"
+        case Dated():
+            return f"{feature.wave}(2π · days({feature.column}) / {feature.period})"
+    return feature.label
+
+
+def _encoding_notes(encoding: Encoding) -> list[str]:
+    notes = []
+    if len(encoding.classes) > len(encoding.outputs):
+        notes.append("The class is {1} from 0.5 up, and {0} below.".format(*encoding.classes))
+    elif encoding.classes:
+        notes.append(f"The largest output picks the class: {listed(encoding.classes)}.")
+    if any(isinstance(each, Scaled) for each in encoding.inputs):
+        notes.append(
+            "Numbers are in the data's own units: their scaling is in the graph. "
+            "Fill a gap with the column's mean, which the metadata holds."
+        )
+    for kind, rule in (
+        (OneHot, "give 1 where the category matches, else 0, for"),
+        (Derived, "compute squares, products and sines yourself, from"),
+        (Dated, "turn dates into numbers as listed, counting days from 1970-01-01, for"),
+    ):
+        features = (each for each in encoding.inputs if isinstance(each, kind))
+        if columns := list(dict.fromkeys(name for each in features for name in each.columns)):
+            notes.append(f"Outside the graph: {rule} {listed(columns)}.")
+    if coarse := [each.column for each in encoding.inputs + encoding.outputs if _is_coarse(each)]:
+        notes.append(
+            f"float32 keeps about 7 digits, too few for {listed(coarse)}, whose values are huge "
+            "against their spread. Answers may differ; a NumPy script keeps them exact."
+        )
+    return notes
+
+
+def _is_coarse(feature: Feature) -> bool:
+    if not isinstance(feature, Scaled):
+        return False
+    return float(np.spacing(np.float32(abs(feature.mean)))) > _COARSE * abs(feature.scale)
