@@ -1,5 +1,6 @@
 """Measuring and drawing short texts, many times a frame."""
 
+import re
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
@@ -18,7 +19,12 @@ def text_width(text: str, size: int, bold: bool = False) -> float:
 @lru_cache(maxsize=2048)
 def elided(text: str, size: int, width: int, bold: bool = False) -> str:
     metrics = QFontMetricsF(font(size, bold=bold))
-    return metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+    return metrics.elidedText(" ".join(printable(text).split()), Qt.TextElideMode.ElideRight, width)
+
+
+def printable(text: str) -> str:
+    """Without control characters, which no font shows and an SVG file cannot hold."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f\ufffe\uffff]", " ", text)
 
 
 def size_to_fit(text: str, size: int, width: float, bold: bool = False) -> int:

@@ -17,7 +17,8 @@ from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
 
 
 class Captions:
-    def __init__(self, document: Document, diagram: Diagram, camera: Camera) -> None:
+    def __init__(self, document: Document, diagram: Diagram, camera: Camera, values: bool) -> None:
+        self._values = values
         self._document, self._diagram, self._camera = document, diagram, camera
         self._names = document.names
         self._unit = camera.zoom * diagram.proportions.chrome
@@ -40,7 +41,7 @@ class Captions:
         if at == 0:
             spot, text = Spot(Role.FRAME, part), count_of(layer.size, "feature")
             winner = _predicted_neuron(self._document)
-            if self._diagram.boxes[0].is_picture and winner is not None:
+            if self._diagram.boxes[0].is_picture and winner is not None and self._values:
                 text = f"Read as {self._names.neuron(len(self._diagram.boxes) - 1, winner)}"
         yield _caption(spot, QPointF(x, frame.top() + 38 * unit), elided(text, size, room), size)
         if self._diagram.boxes[at].is_picture:
@@ -70,7 +71,7 @@ class Captions:
                 name = self._names.symbol(at, index)
             left_over = room - text_width(name, size) - 0.4 * size
             fitting = (each for each in wordings if text_width(each, size) <= left_over)
-            value = next(fitting, wordings[-1])
+            value = next(fitting, wordings[-1]) if self._values else ""
             value_width = text_width(value, size) + 0.4 * size if value else 0
             name = elided(name, size, math.ceil(room - value_width))
             name_width = text_width(name, size)

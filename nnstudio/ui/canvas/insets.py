@@ -1,10 +1,11 @@
 """Small pictures of what a neuron computes: its map of the plane, or its weights as an image."""
 
+import itertools
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from nnstudio.document.document import Document
 from nnstudio.document.plane import plane_columns, plane_of
@@ -42,6 +43,17 @@ def signed_image(tints: Array, colours: Colours) -> QImage:
     image = QImage(levels.tobytes(), width, height, width, QImage.Format.Format_Indexed8)
     image.setColorTable(_colour_table(colours))
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def draw_cells(painter: QPainter, rect: QRectF, image: QImage) -> None:
+    """An image of a few large pixels. In a vector file each is a rectangle, so it stays sharp."""
+    if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        painter.drawImage(rect, image)
+        return
+    width, height = rect.width() / image.width(), rect.height() / image.height()
+    for x, y in itertools.product(range(image.width()), range(image.height())):
+        cell = QRectF(rect.left() + x * width, rect.top() + y * height, width, height)
+        painter.fillRect(cell, image.pixelColor(x, y))
 
 
 @lru_cache(maxsize=4)

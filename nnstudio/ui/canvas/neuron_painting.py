@@ -11,7 +11,7 @@ from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
 from nnstudio.numerals import format_brief
-from nnstudio.ui.canvas.insets import draw_insets, inset_values, signed_image
+from nnstudio.ui.canvas.insets import draw_cells, draw_insets, inset_values, signed_image
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.spots import BLANK
 from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, size_to_fit
@@ -32,7 +32,7 @@ def draw_neurons(
     """`known` counts the leading neurons whose z, and whose a, the pass has reached."""
     trace = scene.document.current_trace
     assert trace is not None
-    veil = scene.document.veil
+    veil, known = scene.document.veil, known if scene.values else (scene.network.sizes[layer], 0)
     a = trace.a[layer][0]
     shown = np.where(veil.hidden_neurons(Kind.ACTIVATION, layer), 0, a) if veil.is_active else a
     if scene.is_compact(layer):
@@ -72,7 +72,7 @@ def draw_neurons(
                 written[place] = written[place]._replace(ink=mix(colours.good, colours.text, 0.45))
         return written
 
-    if rects and 2 * box.half_height * scene.camera.zoom >= SMALLEST_TEXT + 3:
+    if rects and scene.values and 2 * box.half_height * scene.camera.zoom >= SMALLEST_TEXT + 3:
         sums = entries(Kind.SUM, trace.z[layer][0], known[0], "z") if layer else []
         activations = entries(Kind.ACTIVATION, a, known[1], "a")
         size = max(10, round(15 * min(scene.camera.zoom * box.scale, 5)))
@@ -157,7 +157,7 @@ def _draw_strip(
     cells = np.full(rows * box.columns, np.nan)
     cells[: len(tints)] = tints
     body = scene.camera.rect(box.body)
-    painter.drawImage(body, signed_image(cells.reshape(rows, -1), colours))
+    draw_cells(painter, body, signed_image(cells.reshape(rows, -1), colours))
     pitch = body.height() / rows
     if pitch >= 5 and scene.unit >= 0.2 and not box.is_picture:
         across = [body.top() + pitch * row for row in range(1, rows)]

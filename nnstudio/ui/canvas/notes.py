@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from nnstudio.document.layout import Note
+from nnstudio.ui.text import printable
 from nnstudio.ui.theme import font
 
 _TEXT_SIZE, _WIDEST, _PADDING = 14, 220, 10
@@ -38,5 +39,5 @@ def draw_note(
     painter.setFont(font(_TEXT_SIZE))
     painter.setPen(ink)
     room = QRectF(_PADDING, _PADDING, max(_WIDEST, size.width() - 2 * _PADDING), size.height())
-    painter.drawText(room, _FLAGS, text)
+    painter.drawText(room, _FLAGS, printable(text))
     painter.restore()

@@ -21,6 +21,7 @@ from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, text_width
 from nnstudio.ui.theme import Colours, translucent
 
 FADED = 0.3
+_CONTROLS = (Role.SMALLER, Role.LARGER, Role.SIZE, Role.CLEAR)
 _MOST_DOTS = 150
 _MOST_TRAVELLING_NUMBERS = 6
 
@@ -78,14 +79,18 @@ class Painting:
             if (size := round(0.42 * rect.height())) >= SMALLEST_TEXT:
                 draw_centred(self.painter, rect.center(), "+1", size, self.colours.text, True)
 
-    def still(self) -> None:
+    def still(self, known: Callable[[int], tuple[int, int]] | None = None) -> None:
         """The whole picture, without the controls that edit it."""
         self.frames()
+        self.painter.setOpacity(FADED if self.emphasis.fades_the_rest else 1)
         self.edges()
-        self.neurons()
+        self.painter.setOpacity(1)
+        self.emphasised_edges()
+        self.neurons(known)
+        self.rings()
         self.bias_nodes()
         for caption in self.scene.captions:
-            if caption.spot.role not in (Role.SMALLER, Role.LARGER, Role.SIZE):
+            if caption.spot.role not in _CONTROLS:
                 self._caption(replace(caption, text=caption.text.removesuffix(" ▾")))
         self.labels()
         self.notes()

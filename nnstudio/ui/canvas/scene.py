@@ -21,7 +21,17 @@ _SMALLEST_SHAPE = 4.0  # half a neuron's width in pixels; below it a layer is dr
 
 
 class Scene:
-    def __init__(self, document: Document, diagram: Diagram, camera: Camera, area: QRectF) -> None:
+    def __init__(
+        self,
+        document: Document,
+        diagram: Diagram,
+        camera: Camera,
+        area: QRectF,
+        *,
+        values: bool = True,
+    ) -> None:
+        """Without `values`, it shows the structure alone."""
+        self.values = values
         self.document, self.diagram, self.camera, self.area = document, diagram, camera, area
         self.network = document.network
         self.frames = [camera.rect(box.frame) for box in diagram.boxes]
@@ -100,7 +110,7 @@ class Scene:
 
     @cached_property
     def captions(self) -> list[Caption]:
-        maker = Captions(self.document, self.diagram, self.camera)
+        maker = Captions(self.document, self.diagram, self.camera, self.values)
         captions = [each for at in self.visible_layers for each in maker.of_layer(at)]
         for at, neurons in self.visible_neurons.items():
             captions += maker.of_neurons(at, neurons)
@@ -108,7 +118,7 @@ class Scene:
 
     @cached_property
     def _connection_captions(self) -> list[Caption]:
-        maker = Captions(self.document, self.diagram, self.camera)
+        maker = Captions(self.document, self.diagram, self.camera, self.values)
         return [each for strand in self.strands for each in maker.of_connection(strand)]
 
     @cached_property
@@ -116,13 +126,13 @@ class Scene:
         """Weight labels for each connection that has room for all of its own."""
         labels: list[Caption] = []
         most = _MOST_LABELS // 2 if self.diagram.proportions.insets else _MOST_LABELS
-        for strand in self.strands if self.unit >= 0.5 else ():
+        for strand in self.strands if self.values and self.unit >= 0.5 else ():
             connection = self.network.connection(*strand.ends)
             if connection and connection.edge_count == len(strand) <= most:
                 fans_out = min(connection.weights.shape) > 1
                 placed = self.labels_for(strand, NEAR_START if fans_out else MIDDLE, labels)
                 labels += placed if len(placed) == len(strand) else []
-        for strand in self.bias_strands if self.unit >= 0.5 else ():
+        for strand in self.bias_strands if self.values and self.unit >= 0.5 else ():
             placed = self.labels_for(strand, (0.17, 0.1, *NEAR_START), labels)
             labels += placed if len(placed) == len(strand) else []
         return labels

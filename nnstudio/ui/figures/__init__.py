@@ -1,0 +1,1 @@
+"""Pictures of the diagram and the plots, as files."""

@@ -1,0 +1,15 @@
+"""Something that can be painted into any format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QPainter
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """`draw` fills the rectangle from the origin to `size`, and paints no background."""
+
+    size: QSizeF
+    draw: Callable[[QPainter], None]

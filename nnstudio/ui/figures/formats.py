@@ -1,0 +1,87 @@
+"""A drawing as SVG, PDF, PNG or TikZ."""
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from nnstudio.errors import StudioError
+from nnstudio.ui.figures.drawing import Drawing
+from nnstudio.ui.figures.tikz import svg_to_tikz
+
+MOST_PIXELS = 100_000_000
+_LONGEST_SIDE = 32_767  # of what QPainter can fill
+_LONGEST_PAGE = 14_400  # points; PDF readers show no more
+_DOTS_PER_INCH = 96
+
+
+def as_svg(drawing: Drawing) -> bytes:
+    buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # 1.1 can clip
+    generator.setOutputDevice(buffer)
+    generator.setResolution(_DOTS_PER_INCH)
+    generator.setSize(drawing.size.toSize())
+    generator.setViewBox(QRectF(QPointF(), drawing.size))
+    generator.setTitle("Made with nnstudio")
+    generator.setDescription(" ")
+    _paint(drawing, generator, 1)
+    return _content(buffer)
+
+
+def as_pdf(drawing: Drawing) -> bytes:
+    buffer = _buffer()
+    writer = QPdfWriter(buffer)
+    writer.setCreator("nnstudio")
+    writer.setResolution(_DOTS_PER_INCH)
+    points = drawing.size * (72 / _DOTS_PER_INCH)
+    scale = min(1.0, _LONGEST_PAGE / max(points.width(), points.height()))
+    exact = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(points * scale, QPageSize.Unit.Point, "", exact))
+    writer.setPageMargins(QMarginsF())
+    _paint(drawing, writer, scale)
+    return _content(buffer)
+
+
+def as_image(drawing: Drawing, scale: float = 2, transparent: bool = False) -> QImage:
+    if not 0 < scale < float("inf"):
+        raise StudioError("The scale must be a number above 0.")
+    size = drawing.size * scale
+    if (
+        size.width() * size.height() > MOST_PIXELS
+        or max(size.width(), size.height()) > _LONGEST_SIDE
+    ):
+        raise StudioError(
+            f"The picture would be {size.width():,.0f} × {size.height():,.0f} pixels, which is too "
+            "large. Use a smaller scale, or SVG or PDF."
+        )
+    image = QImage(
+        size.expandedTo(QSizeF(1, 1)).toSize(), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.fill(Qt.GlobalColor.transparent if transparent else Qt.GlobalColor.white)
+    _paint(drawing, image, scale)
+    return image
+
+
+def as_png(drawing: Drawing, scale: float = 2, transparent: bool = False) -> bytes:
+    buffer = _buffer()
+    QImageWriter(buffer, b"png").write(as_image(drawing, scale, transparent))
+    return _content(buffer)
+
+
+def as_tikz(drawing: Drawing) -> bytes:
+    return svg_to_tikz(as_svg(drawing)).encode()
+
+
+def _paint(drawing: Drawing, device: QPaintDevice, scale: float) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(scale, scale)
+        drawing.draw(painter)
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _content(buffer: QBuffer) -> bytes:
+    return bytes(buffer.data().data())
