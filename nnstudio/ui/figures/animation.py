@@ -80,7 +80,7 @@ class _Film:
         finished = position if travel == 1 else position - 1
 
         def draw(painter: QPainter) -> None:
-            self._pages[finished].paint(
+            self._pages[position].paint(
                 painter, QPointF(_MARGIN, crop.height() * zoom + _MARGIN / 2)
             )
             painter.translate((self._size.width() - crop.width() * zoom) / 2, 0)

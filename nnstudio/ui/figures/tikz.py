@@ -5,7 +5,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping
-from xml.etree import ElementTree
+from xml.etree import ElementTree as ET
 
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QImage, QTransform
@@ -38,7 +38,7 @@ _DOCUMENT = r"""%% Made with nnstudio. Compile it alone, or copy the tikzpicture
 
 
 def svg_to_tikz(svg: bytes) -> str:
-    root = ElementTree.fromstring(svg)
+    root = ET.fromstring(svg)
     width, height = _numbers(root.attrib["viewBox"])[2:]
     writer = _Writer(root, min(_POINTS_PER_PIXEL, _LONGEST_SIDE / max(width, height)))
     body = "\n".join(writer.commands(root, {}))
@@ -53,12 +53,12 @@ def svg_to_tikz(svg: bytes) -> str:
 
 
 class _Writer:
-    def __init__(self, root: ElementTree.Element, scale: float) -> None:
+    def __init__(self, root: ET.Element, scale: float) -> None:
         self.scale = scale
         self.colours: set[str] = set()
         self._clips = {f"url(#{each.get('id')})": each for each in root.iterfind(".//{*}clipPath")}
 
-    def commands(self, element: ElementTree.Element, inherited: Style) -> Iterator[str]:
+    def commands(self, element: ET.Element, inherited: Style) -> Iterator[str]:
         style, kind = {**inherited, **element.attrib}, element.tag.rpartition("}")[2]
         if kind in ("svg", "g"):
             inner = (each for child in element for each in self.commands(child, style))

@@ -2,7 +2,7 @@ import io
 import shutil
 import subprocess
 from dataclasses import replace
-from xml.etree import ElementTree
+from xml.etree import ElementTree as ET
 
 import pytest
 from PIL import Image, ImageSequence
@@ -29,7 +29,7 @@ def awkward():
 
 
 def texts(svg):
-    return [each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+    return [each.text for each in ET.fromstring(svg).iterfind(".//{*}text")]
 
 
 def test_an_svg_holds_the_numbers_as_text_and_no_editing_handles():
