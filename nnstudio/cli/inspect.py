@@ -1,18 +1,20 @@
 """`nnstudio inspect`"""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 import numpy as np
 from tqdm import tqdm
 
-from nnstudio.cli.common import json_option, plain_number, print_json, print_table, printable
+from nnstudio.cli.common import json_option, print_json, print_table, printable
 from nnstudio.cli.reading_options import reading_options
 from nnstudio.data.reading import read_table
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions
-from nnstudio.numerals import count_of
+from nnstudio.numerals import MINUS, count_of, format_significant
+
+_MARKS = {",": "comma", ";": "semicolon", ".": "point", "\t": "tab", " ": "space"}
 
 
 @click.command()
@@ -28,14 +30,27 @@ def inspect(table: Path, reading: ReadOptions, as_json: bool) -> None:
         print_json({"rows": len(sheet), "columns": columns, "notes": sheet.notes})
         return
     click.echo(f"{count_of(len(sheet), 'row')}, {count_of(len(columns), 'column')}")
-    used = msgspec.to_builtins(sheet.options)
-    click.echo("Read with " + ", ".join(f"{name} {value!r}" for name, value in used.items()))
+    click.echo(printable(f"Read with {', '.join(_choices(sheet.options))}."))
     rows = [[each["name"], each["kind"], f"{each['missing']:,}", _gist(each)] for each in columns]
     print_table([["column", "kind", "missing", "values"], *rows])
     if len(sheet.sheet_names) > 1:
         click.echo(printable(f"Sheets: {', '.join(sheet.sheet_names)}"))
     for note in sheet.notes:
         click.echo(note)
+
+
+def _choices(used: ReadOptions) -> Iterator[str]:
+    yield "a header" if used.header else "no header"
+    if used.sheet:
+        yield f"sheet “{used.sheet}”"
+    if used.separator:
+        yield f"{_MARKS.get(used.separator, f'“{used.separator}”')} separators"
+    if used.decimal:
+        yield f"decimal {_MARKS[used.decimal]}s"
+    if used.day_first is not None:
+        yield "the day first" if used.day_first else "the month first"
+    if used.encoding:
+        yield f"{used.encoding} text"
 
 
 def _describe(column: Column) -> dict[str, Any]:
@@ -54,7 +69,7 @@ def _describe(column: Column) -> dict[str, Any]:
 
 def _gist(facts: dict[str, Any]) -> str:
     if facts.get("mean") is not None:
-        return f"mean {plain_number(facts['mean'])}"
+        return f"mean {format_significant(facts['mean'], 3).replace(MINUS, '-')}"
     if "first" in facts:
         return f"{facts['first'][:10]} to {facts['last'][:10]}"
     return f"{facts.get('distinct', 0):,} different"

@@ -1,6 +1,7 @@
 """`nnstudio predict`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,7 @@ from nnstudio.cli.common import (
     parse_case,
     plain_number,
     print_json,
+    print_table,
     printable,
 )
 from nnstudio.cli.reading_options import reading_options
@@ -18,8 +20,12 @@ from nnstudio.document.document import Document
 from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
-from nnstudio.numerals import count_of
+from nnstudio.numerals import MINUS, count_of
 
+if TYPE_CHECKING:
+    from nnstudio.document.predictions import Predictions
+
+_DECIMALS = 4
 _PATH = click.Path(path_type=Path)
 
 
@@ -55,19 +61,22 @@ def predict(
     if data is None:
         outputs = document.predict([parse_case(document, text) for text in inputs])
     else:
-        outputs = _predict_table(document, file, data, reading, output)
+        made = _predict_table(document, file, data, reading, output)
+        outputs = made.outputs
     labels = document.labels_of(outputs)
     if as_json:
         print_json({"outputs": outputs.tolist(), **({"labels": labels} if labels else {})})
     elif output:
         click.echo(printable(f"Wrote {count_of(len(outputs), 'row')} to {output}."))
+    elif data:
+        _print_results(made)
     else:
         _print_lines(document, outputs, labels)
 
 
 def _predict_table(
     document: Document, file: Path, data: Path, reading: ReadOptions, output: Path | None
-) -> Array:
+) -> "Predictions":
     # Imported here, so that --input starts without the table readers.
     from nnstudio.document.cases import read_cases
     from nnstudio.document.predictions import Predictions, check_not_over, export
@@ -79,7 +88,18 @@ def _predict_table(
         export(made, output)
     for note in made.cases.notes:
         click.echo(printable(note), err=True)
-    return made.outputs
+    return made
+
+
+def _print_results(made: "Predictions") -> None:
+    from nnstudio.document.table_view import cell_text, decimals_for
+
+    columns = [["row", *map(str, made.cases.numbers)]]
+    for each in made.results:
+        decimals = decimals_for(each, _DECIMALS)
+        texts = (cell_text(each, row, decimals) for row in range(len(each.values)))
+        columns.append([each.name, *(text.replace(MINUS, "-") for text in texts)])
+    print_table(zip(*columns, strict=True))
 
 
 def _print_lines(document: Document, outputs: Array, labels: list[str] | None) -> None:

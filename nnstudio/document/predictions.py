@@ -1,6 +1,6 @@
 """What a network says for each row of a table, in the data's own units."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -12,7 +12,7 @@ from nnstudio.data.encoding import Scaled, class_indices
 from nnstudio.data.sheet import Column, ColumnKind, Report
 from nnstudio.document.cases import Cases
 from nnstudio.document.spreadsheet import csv_bytes
-from nnstudio.document.table_view import cells_of
+from nnstudio.document.table_view import rows_in
 from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
 from nnstudio.network.arrays import Array, Indices, Mask
@@ -123,13 +123,12 @@ def export(made: Predictions, path: Path, report: Report | None = None) -> None:
         check_not_over(path, made.cases.path)
     columns, length = made.columns, len(made.outputs)
 
-    def lines() -> Iterator[tuple[float | str, ...]]:
+    def lines() -> Iterator[Iterable[float | str]]:
         step = max(_CELLS_AT_ONCE // len(columns), 1)
         for start in range(0, length, step):
             if report:
                 report(start / length)
-            rows = slice(start, start + step)
-            yield from zip(*(cells_of(each, rows) for each in columns), strict=True)
+            yield from rows_in(columns, slice(start, start + step))
 
     write_atomically(path, csv_bytes(chain([[each.name for each in columns]], lines())))
 

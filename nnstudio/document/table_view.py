@@ -2,6 +2,8 @@
 
 import csv
 import io
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,9 +15,11 @@ from nnstudio.data.sheet import Column, ColumnKind, Sheet
 from nnstudio.data.source import DataSource
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices
-from nnstudio.numerals import count_of, format_exact, format_number
+from nnstudio.numerals import MINUS, count_of, format_exact
 
 MOST_CELLS = 200_000  # to copy or paste at a time
+ROLE_NAMES = {role: role.capitalize() for role in Role}
+_DIGITS = 7  # beyond which a large number's decimals are dropped
 _USES = ("set aside", "train", "test")
 
 
@@ -75,11 +79,19 @@ class TableView:
     def copied(self, rows: range, columns: range) -> str:
         """Cells with tabs between them, as spreadsheets take them."""
         check_cell_count(len(rows) * len(columns))
-        cells = (cells_of(self.columns[at], slice(rows.start, rows.stop)) for at in columns)
-        text = io.StringIO()
-        lines = ([each if each == each else "" for each in row] for row in zip(*cells, strict=True))
-        csv.writer(text, "excel-tab", lineterminator="\n").writerows(lines)
-        return text.getvalue()
+        chosen = (self.columns[at] for at in columns)
+        return delimited(rows_in(chosen, slice(rows.start, rows.stop)), "excel-tab")
+
+
+def rows_in(columns: Iterable[Column], rows: slice) -> Iterable[Iterable[float | str]]:
+    return zip(*(cells_of(each, rows) for each in columns), strict=True)
+
+
+def delimited(rows: Iterable[Iterable[float | str]], dialect: str = "excel") -> str:
+    text = io.StringIO()
+    lines = ([each if each == each else "" for each in row] for row in rows)
+    csv.writer(text, dialect, lineterminator="\n").writerows(lines)
+    return text.getvalue()
 
 
 def check_cell_count(count: int) -> None:
@@ -87,12 +99,31 @@ def check_cell_count(count: int) -> None:
         raise StudioError(f"That is {count_of(count, 'cell')}; the limit is {MOST_CELLS:,}.")
 
 
+def decimals_for(column: Column, most: int) -> int | None:
+    """One count for a whole column: the fewest that lose nothing, up to about `most`.
+
+    Small numbers get more and large ones fewer. None for words, and for sizes that need exponents.
+    """
+    if column.kind is not ColumnKind.NUMBER:
+        return None
+    values = column.values[np.isfinite(column.values)]
+    size = math.floor(math.log10(np.abs(values).max(initial=0) or 1)) + 1
+    if not -12 < size <= 15:
+        return None
+    most = max(min(most, _DIGITS - size), 3 - size, 2)
+    return next((n for n in range(most) if np.array_equal(values.round(n), values)), most)
+
+
 def cell_text(column: Column, row: int, decimals: int | None = None) -> str:
     """Exact unless `decimals` is given. A gap is empty."""
     (cell,) = cells_of(column, slice(row, row + 1))
-    if isinstance(cell, str) or cell != cell:
-        return cell if isinstance(cell, str) else ""
-    return format_exact(cell) if decimals is None else format_number(float(cell), decimals)
+    if isinstance(cell, str):
+        return cell.replace("T", " ") if column.kind is ColumnKind.DATE else cell
+    if math.isnan(cell):
+        return ""
+    if decimals is None or math.isinf(cell):
+        return format_exact(cell)
+    return f"{cell:z.{decimals}f}".replace("-", MINUS)
 
 
 def cells_of(column: Column, rows: slice) -> list[float | str]:

@@ -26,6 +26,7 @@ def test_plain_output_says_what_was_dropped(table, capsys):
     main(["inspect", table, "--kind", "mass=number"])
     output = capsys.readouterr().out
     assert "3 rows, 2 columns" in output
+    assert "Read with a header, semicolon separators, decimal commas, utf-8 text." in output
     assert "1 unreadable value" in output
 
 

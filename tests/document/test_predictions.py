@@ -112,3 +112,13 @@ def test_the_command_prints_or_writes_but_never_over_its_inputs(fruit, table, tm
             main([*command, "-o", str(source)])
         assert "would replace" in capsys.readouterr().err
         assert source.read_bytes() == before
+
+
+def test_the_command_prints_an_aligned_table(fruit, table, tmp_path, capsys):
+    fruit.save(file := tmp_path / "fruit.json")
+    main(["predict", str(file), "--data", str(table("colour,Fruit weight\nred,120\ngreen,80\n"))])
+    header, *lines = capsys.readouterr().out.splitlines()
+    assert header.split() == ["row", "predicted", "confidence"]
+    first, second = fruit.labels_of(fruit.predict([[120, "red"], [80, "green"]]))
+    assert [line.split()[:2] for line in lines] == [["1", first], ["2", second]]
+    assert {len(line) for line in lines} == {len(header)}

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QHeaderView
 
 from nnstudio.data.roles import Role
 from nnstudio.data.sheet import ColumnKind
+from nnstudio.document.table_view import ROLE_NAMES
 from nnstudio.ui.data.draft import Draft
 from nnstudio.ui.data.profile import Profile
 from nnstudio.ui.theme import SPACE, TEXT_SIZE, icon, theme
 
-ROLE_NAMES = {Role.INPUT: "Input", Role.TARGET: "Target", Role.LEFT_OUT: "Left out"}
 KIND_NAMES = {kind: kind.value.title() for kind in ColumnKind}
 COLUMN_WIDTH = 132
 

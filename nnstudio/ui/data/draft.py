@@ -1,7 +1,5 @@
 """A table on its way in: where it comes from, and what the user has decided about it."""
 
-import csv
-import io
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,7 +12,7 @@ from nnstudio.data.reading import read_table, read_text
 from nnstudio.data.roles import Guess, Role, guess_roles
 from nnstudio.data.sheet import ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.data.source import DataSource
-from nnstudio.ui.data.profile import cell_text
+from nnstudio.document.table_view import delimited, rows_in
 
 _FEWEST_PIXELS = 16
 _LEAST_SIDE, _MOST_STRETCH = 3, 2
@@ -138,11 +136,7 @@ class Draft:
 
 
 def _as_csv(sheet: Sheet) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(each.name for each in sheet.columns)
-    writer.writerows([cell_text(each, row) for each in sheet.columns] for row in range(len(sheet)))
-    return text.getvalue()
+    return delimited([[each.name for each in sheet.columns], *rows_in(sheet.columns, slice(None))])
 
 
 def _shapes(count: int) -> list[Picture]:

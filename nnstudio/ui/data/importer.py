@@ -117,5 +117,5 @@ class Importer(QObject):
         if not self._editor.apply("Import table", proposal.applied_to):
             return False
         self.imported.emit()
-        self._editor.announced.emit("The table is ready. Press Train.")
+        self._editor.announced.emit("Table imported.")
         return True

@@ -1,7 +1,8 @@
-"""What the preview says about one column: its gaps, its spread and its cells as text."""
+"""What the preview says about one column: its gaps and its spread."""
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -35,19 +36,18 @@ class Profile:
             numbers = present.astype(np.float64) / 2  # halved, so that the range cannot overflow
             shares = (numbers - numbers.min()) / (np.ptp(numbers) or 1)
             counts = np.histogram(shares, BARS, (0, 1))[0]
-            is_date = column.kind is ColumnKind.DATE
-            extent = " to ".join(
-                str(end.astype("datetime64[Y]")) if is_date else format_significant(float(end))
-                for end in (present.min(), present.max())
-            )
+            extent = _span(present.min(), present.max())
         return cls(missing, counts / counts.max(), extent)
 
 
-def cell_text(column: Column, row: int) -> str:
-    """Empty for a gap."""
-    value = column.values[row]
-    if column.kind is ColumnKind.NUMBER:
-        return "" if np.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
-    if column.kind is ColumnKind.DATE:
-        return "" if np.isnat(value) else str(value).removesuffix("T00:00:00").replace("T", " ")
-    return str(value)
+def _span(least: Any, most: Any) -> str:
+    """Dates go by the largest unit that tells them apart."""
+    if not isinstance(least, np.datetime64):
+        return " to ".join(format_significant(float(end)) for end in (least, most))
+    first, last = least.item(), most.item()
+    if first.year != last.year:
+        return f"{first.year} to {last.year}"
+    if first.month != last.month:
+        return f"{first:%b} to {last:%b %Y}"
+    days = first.day if first.day == last.day else f"{first.day} to {last.day}"
+    return f"{days} {last:%b %Y}"

@@ -17,11 +17,12 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView, QWidget
 
 from nnstudio.data.roles import Role
 from nnstudio.data.sheet import ColumnKind
+from nnstudio.document.table_view import ROLE_NAMES, cell_text
 from nnstudio.numerals import count_of
-from nnstudio.ui.data.column_heads import KIND_NAMES, ROLE_NAMES, ColumnHeads
+from nnstudio.ui.data.column_heads import KIND_NAMES, ColumnHeads
 from nnstudio.ui.data.draft import Draft
-from nnstudio.ui.data.profile import cell_text
-from nnstudio.ui.theme import SPACE, theme
+from nnstudio.ui.tables.grid import GAP, space_cells
+from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 from nnstudio.ui.widgets.fields import Choice
 
@@ -50,7 +51,7 @@ class SheetView(QWidget):
         self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
-        self.table.verticalHeader().setDefaultSectionSize(6 * SPACE)
+        space_cells(self.table)
         self._selected = ElidedLabel(role="muted")
         self.role = Choice("Role of the selected columns", ROLE_NAMES.items())
         self.kind = Choice("Kind of the selected columns", KIND_NAMES.items())
@@ -133,7 +134,7 @@ class _Rows(QAbstractTableModel):
             return None
         shown = self.draft.sheet.columns[index.column()]
         if role == _Data.DisplayRole:
-            return cell_text(shown, index.row())[:_LONGEST_CELL] or "–"
+            return cell_text(shown, index.row())[:_LONGEST_CELL] or GAP
         if role == _Data.ForegroundRole and self.draft.roles[shown.name] is Role.LEFT_OUT:
             return theme.colours.faint
         if role == _Data.TextAlignmentRole and shown.kind is ColumnKind.NUMBER:

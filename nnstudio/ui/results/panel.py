@@ -97,7 +97,7 @@ class ResultsPanel(QWidget):
 
     def _refresh_brushes(self, view: View | None) -> None:
         plot = self.plot
-        is_empty = view is not None and not len(view.rows.table)
+        is_empty = view is not None and _can_paint(view) and not len(view.rows.table)
         if is_empty and not self._was_empty:
             plot.use(PAINT)  # there is nothing else to do with an empty map
             self._editor.announced.emit(_ADVICE[PAINT])

@@ -1,30 +1,23 @@
 """The editable cells of the Data panel."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QStyleOptionViewItem, QTableView, QWidget
 
 from nnstudio.data.roles import Role
 from nnstudio.document import table_edits
-from nnstudio.document.table_view import TableView, cell_text
+from nnstudio.document.table_view import ROLE_NAMES, TableView, cell_text
 from nnstudio.errors import StudioError
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.tables.editing_keys import EditingKeys
 from nnstudio.ui.tables.grid import ROOT, Grid, GridModel
 from nnstudio.ui.theme import mix, theme
-from nnstudio.ui.weights.entry import (
-    FIELD_STYLE,
-    FieldDelegate,
-    Index,
-    belongs_to_table,
-    drop_typing,
-)
+from nnstudio.ui.weights.entry import FIELD_STYLE, FieldDelegate, Index, drop_typing
 from nnstudio.ui.widgets.fields import TextField
 
-_KEYS = QKeySequence.StandardKey
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_DECIMALS = 6
 _TARGET_TINT = 0.07
 
 
@@ -34,7 +27,8 @@ class DataModel(GridModel):
     view: TableView | None = None
 
     def take(self, view: TableView | None) -> None:
-        self.view, self.columns = view, view.columns if view else ()
+        self.view = view
+        self.take_columns(view.columns if view else ())
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self.length + 1 if self.columns else 0
@@ -44,7 +38,7 @@ class DataModel(GridModel):
         return flag.ItemIsEnabled | flag.ItemIsSelectable | flag.ItemIsEditable
 
     def text(self, row: int, column: int) -> str:
-        return cell_text(self.columns[column], row, decimals=6)
+        return self.rounded(row, column, _DECIMALS)
 
     def row_title(self, row: int) -> str:
         return f"{row + 1:,}  {self.view.use_of(row)}" if self.view and row < self.length else "new"
@@ -53,7 +47,7 @@ class DataModel(GridModel):
         return f"{self.length:,}  set aside"
 
     def column_title(self, column: int) -> str:
-        return f"{self.columns[column].name}\n{self.role(column)}"
+        return f"{self.columns[column].name} · {ROLE_NAMES[self.role(column)]}"
 
     def role(self, column: int) -> Role:
         assert self.view is not None  # or there would be no columns
@@ -94,6 +88,7 @@ class DataGrid(Grid):
         self._editor = editor
         self.setItemDelegate(_Typing(editor, self.cells))
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        EditingKeys(self, self.copy, self.paste, self.clear_cells, takes_words=True)
         self.verticalHeader().sectionClicked.connect(self._pick)
         self.cells.modelAboutToBeReset.connect(lambda: drop_typing(self))
 
@@ -133,10 +128,6 @@ class DataGrid(Grid):
             return False
         return True
 
-    def cut(self) -> None:
-        if self.copy():
-            self.clear_cells()
-
     def paste(self) -> None:
         (rows, columns), text = self.area, QGuiApplication.clipboard().text()
         self._editor.apply(
@@ -149,36 +140,6 @@ class DataGrid(Grid):
     def _pick(self, row: int) -> None:
         if row < self.cells.length:
             self._editor.apply("Pick sample", lambda old: table_edits.pick(old, row), group=self)
-
-    def _handler(self, event: QKeyEvent) -> Callable[[], object] | None:
-        for keys, handler in (
-            (_KEYS.Copy, self.copy),
-            (_KEYS.Cut, self.cut),
-            (_KEYS.Paste, self.paste),
-            (_KEYS.SelectAll, self.selectAll),
-        ):
-            if event.matches(keys):
-                return handler
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            return self.clear_cells
-        if event.key() in _ENTER and self.hasFocus():
-            return lambda: self.edit(self.currentIndex())
-        return None
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            chords = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-            is_typed = event.text().isalnum() and not event.modifiers() & chords
-            if is_typed or belongs_to_table(event) or self._handler(event):
-                event.accept()
-                return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if handler := self._handler(event):
-            handler()
-        else:
-            super().keyPressEvent(event)
 
     def closeEditor(self, editor: QWidget, hint: FieldDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nnstudio.data.roles import Role
 from nnstudio.document import table_edits
-from nnstudio.document.table_view import TableView
+from nnstudio.document.table_view import ROLE_NAMES, TableView
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.tables.data_grid import DataGrid
 from nnstudio.ui.theme import SPACE
@@ -25,7 +25,7 @@ class DataPanel(QWidget):
         self.caption = ElidedLabel(role="muted")
         self.name = TextField("Column name")
         self.name.setFixedWidth(32 * SPACE)
-        self.role = Choice("Column role", [(each, each.value) for each in Role])
+        self.role = Choice("Column role", ROLE_NAMES.items())
         edit = Button("Rows and columns…", role="quiet")
         edit.setMenu(self._menu())
         top = row(self.caption, Label("Column", "muted"), self.name, self.role, edit, gap=1)

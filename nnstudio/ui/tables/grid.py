@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from nnstudio.data.sheet import Column, ColumnKind
+from nnstudio.document.table_view import cell_text, decimals_for
 from nnstudio.ui.theme import theme
 from nnstudio.ui.weights.entry import Index
 from nnstudio.ui.widgets.basics import tooltip
@@ -14,10 +15,19 @@ from nnstudio.ui.widgets.basics import tooltip
 GAP = "–"
 ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
-_ROW_HEIGHT = 21
+_CELL_STYLE = "QTableView::item { padding: 0 6px } QHeaderView::section { padding: 0 9px }"
 _NARROWEST, _WIDEST = 64, 200
-_PADDING = 22
+_PADDING = 26
 _COLUMNS_MEASURED, _ROWS_MEASURED = 100, 6
+
+
+def space_cells(table: QTableView) -> None:
+    """Low rows, and room between a number on the right and the word after it."""
+    table.setStyleSheet(_CELL_STYLE)
+    side, height = table.verticalHeader(), table.fontMetrics().height() + 2
+    side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    side.setMinimumSectionSize(height)
+    side.setDefaultSectionSize(height)
 
 
 class GridModel(QAbstractTableModel):
@@ -26,6 +36,16 @@ class GridModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.columns: Sequence[Column] = ()
+        self._decimals: dict[int, int | None] = {}
+
+    def take_columns(self, columns: Sequence[Column]) -> None:
+        self.columns, self._decimals = columns, {}
+
+    def rounded(self, row: int, column: int, most: int) -> str:
+        """A cell's text, with as many decimals as the rest of its column."""
+        if column not in self._decimals:
+            self._decimals[column] = decimals_for(self.columns[column], most)
+        return cell_text(self.columns[column], row, self._decimals[column])
 
     @property
     def length(self) -> int:
@@ -98,10 +118,7 @@ class Grid(QTableView):
             # A header asks about every cell of a selected line whenever it paints.
             header.setSelectionModel(QItemSelectionModel(model, self))
         top.setDefaultSectionSize(_NARROWEST + _PADDING)
-        top.setStyleSheet("::section { padding: 1px 4px }")
-        side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        side.setMinimumSectionSize(_ROW_HEIGHT)
-        side.setDefaultSectionSize(_ROW_HEIGHT)
+        space_cells(self)
         model.modelReset.connect(self._fit_columns)
         theme.changed.connect(self.redraw)
 
@@ -134,8 +151,7 @@ class Grid(QTableView):
         model, measure = self._grid_model, self.fontMetrics().horizontalAdvance
         rows = range(min(model.length, _ROWS_MEASURED))
         for column in range(min(model.columnCount(), _COLUMNS_MEASURED)):
-            texts = [*model.column_title(column).split("\n")]
-            texts += [model.text(row, column) for row in rows]
+            texts = [model.column_title(column), *(model.text(row, column) for row in rows)]
             width = max(map(measure, texts)) + _PADDING
             self.setColumnWidth(column, min(max(width, _NARROWEST), _WIDEST))
         self.verticalHeader().setFixedWidth(measure(model.widest_row_title()) + _PADDING)

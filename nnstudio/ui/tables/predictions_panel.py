@@ -14,7 +14,6 @@ from nnstudio.document import learning, predictions
 from nnstudio.document.cases import Cases, cases_in, read_cases
 from nnstudio.document.predictions import Predictions
 from nnstudio.document.results import Rows, rows_of
-from nnstudio.document.table_view import cell_text
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices
 from nnstudio.network.model import Network
@@ -40,10 +39,11 @@ class _Model(GridModel):
     decimals = _LEAST_DECIMALS
 
     def take(self, shown: Predictions, order: Indices) -> None:
-        self.shown, self.order, self.columns = shown, order, shown.columns
+        self.shown, self.order = shown, order
+        self.take_columns(shown.columns)
 
     def text(self, row: int, column: int) -> str:
-        return cell_text(self.columns[column], self.order[row], self.decimals)
+        return self.rounded(self.order[row], column, self.decimals)
 
     def row_title(self, row: int) -> str:
         assert self.shown is not None  # or there would be no rows
