@@ -63,7 +63,8 @@ class DecisionMap(Scatter):
 
     def draw_under(self, painter: QPainter, rect: QRectF) -> None:
         pixels = self._pixels()
-        image = QImage(pixels.data, *pixels.shape, QImage.Format.Format_RGB32)
+        height, width = pixels.shape
+        image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(self.axes(rect).area, image.copy())
 

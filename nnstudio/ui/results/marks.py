@@ -26,7 +26,7 @@ def draw_points(
     outline = theme.colours.text if is_test else theme.colours.surface
     for ink, width in ((outline, size + 1), (colour, size - is_test)):
         painter.setPen(QPen(ink, width, Qt.PenStyle.SolidLine, cap))
-        painter.drawPointsNp(x, y)  # type: ignore[arg-type]
+        painter.drawPointsNp(x, y)
 
 
 def draw_ring(painter: QPainter, centre: QPointF, radius: float) -> None:

@@ -147,7 +147,8 @@ class Scatter(View):
         offsets = self.axes(rect).pixels(self.points[self._shown]) - (point.x(), point.y())
         distances = np.hypot(*offsets.T)
         nearest = distances.min(initial=_REACH)
-        return self._shown[distances <= nearest]
+        rows: Indices = self._shown[distances <= nearest]
+        return rows
 
     @cached_property
     def _shown(self) -> Indices:
