@@ -23,6 +23,7 @@ from nnstudio.network.arrays import Array
 from nnstudio.network.limits import MAX_WEIGHTS, check_layer_size
 
 _CURVE_DEPTH = 16  # how many nodes back an activation's argument may lie
+_DECIDING = ("ArgMax", "Binarizer", "ZipMap")
 _NO_EQUAL = "no layer or activation here computes the same."
 _EXACT_GELU = "this is the exact GELU, and only its tanh form is available here."
 _REASONS = {
@@ -88,7 +89,7 @@ class Interpreter:
             return refused[:1]
         if domain_of(node) not in ("", "ai.onnx.ml") or operator in ("If", "Loop", "Scan"):
             raise StudioError(_NO_EQUAL)
-        if operator in ("ArgMax", "ZipMap") or any(isinstance(v, Classified) for v in operands):
+        if operator in _DECIDING or any(isinstance(v, Classified) for v in operands):
             return [_classified(node, operands)]
         if operator in ("Shape", "CastLike") and isinstance(like := operands[-1], Affine):
             operands[-1] = np.broadcast_to(np.float32(0), like.shape)  # its values are not read
@@ -122,6 +123,8 @@ class Interpreter:
         attributes = attributes_of(node)
         matrix, shape = linear.dense_parts(node.op_type, value, weights, attributes)
         check_layer_size(matrix.shape[1])
+        if value.rows * matrix.shape[1] > MAX_STORED_NUMBERS:
+            raise StudioError(f"a fixed batch of {value.rows:,} rows is too large to check.")
         if value.weighted:  # two products in a row stay two layers
             value = self.values[node.input[0]] = self.layer(value)
         sources = {term.source for term in value.terms}
@@ -210,6 +213,10 @@ def _classified(node: onnx.NodeProto, operands: list[Any]) -> Classified:
         _check_whole_rows(first, attributes.get("axis", 0))
         if not attributes.get("select_last_index"):
             return Classified(node.input[0], tuple(map(str, range(first.width))))
+    if node.op_type == "Binarizer" and attributes.get("threshold") == 0.5:
+        term = first.lone_term
+        if term and term.source.activation == "sigmoid":  # a yes or no for each of several labels
+            return Classified(node.input[0], ())
     if node.op_type == "ZipMap" and isinstance(first, Affine):
         names = [each.decode() for each in attributes.get("classlabels_strings", ())]
         return Classified(

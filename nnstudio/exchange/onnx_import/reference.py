@@ -17,6 +17,11 @@ _SHAPE_LIKE = 64  # a constant up to this size may decide the shape of a result
 
 
 def run(node: onnx.NodeProto, arguments: Arguments, opsets: Mapping[str, int]) -> list[Tensor]:
+    if node.op_type == "Softmax" and opsets.get("", 13) < 13 and (z := arguments[0]) is not None:
+        # Before opset 13 it spans every axis from `axis` on, which the reference leaves out.
+        rows = z.reshape(math.prod(z.shape[: attributes_of(node).get("axis", 1)]), -1)
+        current = helper.make_node("Softmax", node.input, node.output)
+        return [run(current, [rows], {"": 13})[0].reshape(z.shape)]
     single = _with_numbered_inputs(node)
     if node.op_type == "BatchNormalization":
         # Before opset 14, the reference blends in the batch's own statistics.
@@ -25,8 +30,8 @@ def run(node: onnx.NodeProto, arguments: Arguments, opsets: Mapping[str, int]) -
         opsets = {"": 15}
     feeds = {name: each for name, each in zip(single.input, arguments, strict=True) if name}
     untyped = helper.make_empty_tensor_value_info
-    ends = ([untyped(name) for name in names if name] for names in (feeds, single.output))
-    graph = helper.make_graph([single], "node", *ends)
+    outputs = [untyped(name) for name in single.output if name]
+    graph = helper.make_graph([single], "node", [*map(untyped, feeds)], outputs)
     try:
         results = ReferenceEvaluator(graph, opsets=dict(opsets)).run(None, feeds)
     except Exception as error:  # each operator fails in its own way
