@@ -10,8 +10,6 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Q
 from PySide6.QtGui import (
     QColor,
     QGuiApplication,
-    QKeyEvent,
-    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -27,12 +25,12 @@ from nnstudio.network.parts import Bias, Edge, Part
 from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.practice.answering import submit
+from nnstudio.ui.tables.editing_keys import EditingKeys
 from nnstudio.ui.theme import theme
 from nnstudio.ui.weights.cells import CellDelegate, SheetModel
-from nnstudio.ui.weights.entry import belongs_to_table, drop_typing
+from nnstudio.ui.weights.entry import drop_typing
 from nnstudio.ui.weights.sheet import Area, Sheet
 
-_KEYS = QKeySequence.StandardKey
 _SELECT = QItemSelectionModel.SelectionFlag
 _ROW_HEIGHT = 22
 _WIDEST_TITLE = 160
@@ -55,6 +53,7 @@ class MatrixTable(QTableView):
         self.setItemDelegate(delegate)
         self.setMouseTracking(True)
         self.setTabKeyNavigation(False)
+        EditingKeys(self, self.copy, self.paste, self.remove)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -101,10 +100,6 @@ class MatrixTable(QTableView):
             self._editor.refused.emit(f"Nothing was copied. {error}")
             return False
         return True
-
-    def cut(self) -> None:
-        if self.copy():
-            self.remove()
 
     def paste(self) -> None:
         if self.sheet is None:
@@ -213,35 +208,6 @@ class MatrixTable(QTableView):
             selection.select(cell(rows[0], columns[0]), cell(rows[-1], columns[-1]))
         with self._syncing():
             self.selectionModel().select(selection, _SELECT.ClearAndSelect)
-
-    def _handler(self, event: QKeyEvent) -> Callable[[], object] | None:
-        for keys, handler in (
-            (_KEYS.Copy, self.copy),
-            (_KEYS.Cut, self.cut),
-            (_KEYS.Paste, self.paste),
-            (_KEYS.SelectAll, self.selectAll),
-        ):
-            if event.matches(keys):
-                return handler
-        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            return self.remove
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.hasFocus():
-            return lambda: self.edit(self.currentIndex())
-        return None
-
-    def event(self, event: QEvent) -> bool:
-        is_override = event.type() == QEvent.Type.ShortcutOverride
-        key = event if is_override and isinstance(event, QKeyEvent) else None
-        if key and (belongs_to_table(key) or self._handler(key)):
-            event.accept()
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if handler := self._handler(event):
-            handler()
-        else:
-            super().keyPressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
