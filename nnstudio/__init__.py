@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from nnstudio.document.running import reset, train
     from nnstudio.document.storage import dumps, load, loads
     from nnstudio.errors import StudioError
+    from nnstudio.exchange.code import export_script, script
+    from nnstudio.exchange.from_arrays import from_arrays
+    from nnstudio.exchange.onnx_export import export_onnx
+    from nnstudio.exchange.onnx_import import read_onnx
     from nnstudio.network import edits, reshaping
     from nnstudio.network.building import dense
     from nnstudio.network.initialisers import randomise
@@ -23,6 +27,7 @@ if TYPE_CHECKING:
     from nnstudio.network.parts import Bias, Edge, value_of
     from nnstudio.network.trace import Trace
     from nnstudio.training.settings import TrainingSettings
+    from nnstudio.ui.launch import show
 
 __all__ = [
     "EXAMPLES",
@@ -40,15 +45,21 @@ __all__ = [
     "dense",
     "dumps",
     "edits",
+    "export_onnx",
+    "export_script",
     "fit_to_data",
+    "from_arrays",
     "load",
     "load_example",
     "loads",
     "network_for",
     "randomise",
+    "read_onnx",
     "reset",
     "reshaping",
     "score",
+    "script",
+    "show",
     "train",
     "value_of",
     "with_data",
@@ -64,12 +75,17 @@ _HOMES = {
     "document.running": ("reset", "train"),
     "document.storage": ("dumps", "load", "loads"),
     "errors": ("StudioError",),
+    "exchange.code": ("export_script", "script"),
+    "exchange.from_arrays": ("from_arrays",),
+    "exchange.onnx_export": ("export_onnx",),
+    "exchange.onnx_import": ("read_onnx",),
     "network.building": ("dense",),
     "network.initialisers": ("randomise",),
     "network.model": ("Connection", "Layer", "Network"),
     "network.parts": ("Bias", "Edge", "value_of"),
     "network.trace": ("Trace",),
     "training.settings": ("TrainingSettings",),
+    "ui.launch": ("show",),
 }
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name

@@ -11,7 +11,7 @@ import click
 
 from nnstudio.errors import StudioError
 
-COMMANDS = ("inspect", "predict", "trace", "train")
+COMMANDS = ("convert", "inspect", "predict", "trace", "train")
 _INTERRUPTED = 130
 
 

@@ -17,8 +17,8 @@ from nnstudio.cli.common import (
 from nnstudio.cli.reading_options import reading_options
 from nnstudio.data.sheet import ReadOptions
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
+from nnstudio.exchange.opening import open_network
 from nnstudio.network.arrays import Array
 from nnstudio.numerals import MINUS, count_of
 
@@ -57,7 +57,7 @@ def predict(
         raise StudioError("Give either --input or --data.")
     if data is None and (output or reading != ReadOptions()):
         raise StudioError("--output and the options for reading a table go with --data.")
-    document = load(file)
+    document = open_network(file)
     if data is None:
         outputs = document.predict([parse_case(document, text) for text in inputs])
     else:

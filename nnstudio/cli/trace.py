@@ -18,8 +18,8 @@ from nnstudio.cli.common import (
 from nnstudio.document import backprop
 from nnstudio.document.document import Document
 from nnstudio.document.learning import with_settings
-from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
+from nnstudio.exchange.opening import open_network
 from nnstudio.explain.backward import explain_backward
 from nnstudio.explain.steps import Room, explain_step
 from nnstudio.explain.timeline import Grain, Phase, Timeline
@@ -67,7 +67,7 @@ def trace(
         raise click.UsageError("trace follows one --input. For several, use predict.")
     if target is None and (loss, learning_rate) != (None, None):
         raise click.UsageError("--loss and --learning-rate need a --target.")
-    document = load(file)
+    document = open_network(file)
     case = parse_case(document, inputs[0])
     values = document.trace([case])
     _refuse_overflow(document.names, values)

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
-from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
-from nnstudio.ui.data.importer import is_table
+from nnstudio.exchange.opening import open_network
+from nnstudio.ui.data.importer import is_table, title_for
 from nnstudio.ui.preferences import preferences
 from nnstudio.ui.shell import windows
 from nnstudio.ui.theme import LIGHT, THEMES, icon, theme
@@ -31,22 +31,56 @@ def run(path: Path | None) -> int:
     """Run until the last window closes. A bad file raises StudioError before anything opens."""
     table = path if path and is_table(path) and path.is_file() else None
     if table:
-        document = Document(title=table.name)
+        document = Document(title=title_for(table.name))
     else:
-        document = load(path) if path else load_example(_FIRST_EXAMPLE)
-    app = QApplication(["nnstudio"])
+        document = open_network(path) if path else load_example(_FIRST_EXAMPLE)
+    app = _application()
+    window = _open_window(document, None if table else path)
+    if path and (table or (document.data and document.data.needs_loading)):
+        QTimer.singleShot(0, window, lambda: window.files.open(path))  # rows need a live window
+    with _reporting_faults(), _closing_on_interrupt():
+        return app.exec()
+
+
+def edit(document: Document) -> Document:
+    """Run a window inside another program, which goes on when the last window has closed."""
+    app = _application()
+    editor = _open_window(document, None).editor
+    quits = app.quitOnLastWindowClosed()
+    app.setQuitOnLastWindowClosed(False)
+    try:
+        with _reporting_faults(), _closing_on_interrupt():
+            windows.wait_until_closed()
+    finally:
+        app.setQuitOnLastWindowClosed(quits)
+    return editor.history.document
+
+
+def _application() -> QApplication:
+    app = QApplication.instance() or QApplication(["nnstudio"])
+    if not isinstance(app, QApplication):
+        raise StudioError("This program's Qt application has no widgets: make it a QApplication.")
     choice = str(preferences().value("theme"))
     theme.choose(choice if choice in THEMES else "system")
     app.setWindowIcon(icon("graph", LIGHT.accent))
-    window = MainWindow(document, None if table else path)
-    sys.excepthook = FaultReporter()
+    return app
+
+
+def _open_window(document: Document, path: Path | None) -> MainWindow:
+    window = MainWindow(document, path)
     windows.keep_until_closed(window)
     window.arrangement.restore()
     window.show()
-    if path and (table or (document.data and document.data.needs_loading)):
-        QTimer.singleShot(0, window, lambda: window.files.open(path))  # rows need a live window
-    with _closing_on_interrupt():
-        return app.exec()
+    return window
+
+
+@contextmanager
+def _reporting_faults() -> Iterator[None]:
+    previous, sys.excepthook = sys.excepthook, FaultReporter()
+    try:
+        yield
+    finally:
+        sys.excepthook = previous
 
 
 class FaultReporter:

@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
     def __init__(self, document: Document, path: Path | None = None) -> None:
         """`path` is the file that `document` was read from."""
         super().__init__()
+        self.setObjectName(windows.NAME)
         self.editor = Editor(document, self)
         self.stepper = Stepper(self.editor, self)
         self.training = TrainingController(self.editor, self)
@@ -113,8 +114,6 @@ class MainWindow(QMainWindow):
         self.canvas.hint.connect(self.status.show_hint)
         self.canvas.menu_requested.connect(self._show_context_menu)
         self.editor.replaced.connect(self.canvas.setFocus)
-        self.importer.starting_network.connect(self.training.stop)
-        self.importer.starting_network.connect(self.stepper.leave)
         self.importer.imported.connect(self._show_imported)
         QApplication.clipboard().dataChanged.connect(self._follow_clipboard)
         for signal in (

@@ -10,6 +10,7 @@ from nnstudio.ui.commands.help import help_commands
 from nnstudio.ui.commands.network import network_commands
 from nnstudio.ui.commands.run import stepping_commands, training_commands
 from nnstudio.ui.commands.view import view_commands
+from nnstudio.ui.export.commands import export_commands
 from nnstudio.ui.practice.commands import practice_commands
 from nnstudio.ui.tables.commands import table_commands
 from nnstudio.ui.training.commands import history_commands
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _GROUPS = (
     file_commands,
+    export_commands,
     edit_commands,
     network_commands,
     weight_commands,

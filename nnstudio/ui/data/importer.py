@@ -1,5 +1,6 @@
 """Every way a table gets into a window ends here."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,16 +27,21 @@ def is_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES
 
 
+def title_for(table: str) -> str:
+    """Not the bare name, which would suggest that Save writes over the table."""
+    return f"Network for {table}"
+
+
 class Importer(QObject):
     """Methods that return a bool say whether the document now has the table."""
 
-    starting_network = Signal()  # the next edit puts another network in place of this one
     imported = Signal()
 
     def __init__(self, editor: Editor, window: QWidget) -> None:
         super().__init__(window)
         self._editor, self._window = editor, window
         self._folder = ""
+        self.may_discard: Callable[[], bool] = lambda: True  # asked before a new network starts
 
     def choose_file(self) -> bool:
         path = self._ask_for_file("Import table")
@@ -111,10 +117,11 @@ class Importer(QObject):
         preview.deleteLater()
         if not accepted or (proposal := preview.proposal) is None:
             return False
-        if proposal.is_new:
-            self._editor.take_detour(None)  # an earlier epoch on show is the old network's
-            self.starting_network.emit()
-        if not self._editor.apply("Import table", proposal.applied_to):
+        if proposal.fresh:
+            if not self.may_discard():
+                return False
+            self._editor.open(replace(proposal.fresh, title=title_for(proposal.data.title)))
+        elif not self._editor.apply("Import table", proposal.applied_to):
             return False
         self.imported.emit()
         self._editor.announced.emit("Table imported.")

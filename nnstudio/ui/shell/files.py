@@ -9,20 +9,21 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
-from nnstudio.document.storage import load, save
+from nnstudio.document.storage import save
 from nnstudio.errors import StudioError
+from nnstudio.exchange.opening import is_onnx, open_network
 from nnstudio.ui.data.importer import TABLE_PATTERNS, Importer, is_table
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.shell import recent
 from nnstudio.ui.shell.gallery import Gallery
-from nnstudio.ui.shell.homes import Homes
+from nnstudio.ui.shell.save_dialog import ask_where
 from nnstudio.ui.shell.shape_dialog import ShapeDialog
 from nnstudio.ui.widgets.dialogs import ask, tell
 from nnstudio.ui.widgets.fields import TextField
 
-_SUFFIX = ".json"
-_FILTER = f"Networks (*{_SUFFIX});;All files (*)"
-_OPEN_FILTER = f"Networks and tables (*{_SUFFIX} {TABLE_PATTERNS});;{_FILTER}"
+_OPEN_FILTER = (
+    f"Networks and tables (*.json *.onnx {TABLE_PATTERNS});;Networks (*.json *.onnx);;All files (*)"
+)
 
 
 def commit_typing(window: QWidget) -> None:
@@ -39,24 +40,32 @@ class Files(QObject):
     ) -> None:
         super().__init__(window)
         self._editor, self._window, self._importer = editor, window, importer
-        self._start(path)
+        self._source: Path | None = None  # the file last opened or saved
+        self._saved_revision = editor.history.revision
+        self._settle(path)
         # However another document arrives, Save must not write it over the last one's file.
-        editor.replaced.connect(lambda: self._start(None))
-        editor.changed.connect(lambda: self._homes.follow(editor.history.revision))
-        importer.starting_network.connect(lambda: self._homes.leave(self.name))
+        editor.replaced.connect(lambda: self._settle(None))
+        importer.may_discard = self.may_discard
 
     @property
     def path(self) -> Path | None:
-        return self._homes.current.path
+        """Where Save writes. An ONNX file is only ever read."""
+        return None if self._source is None or is_onnx(self._source) else self._source
 
     @property
     def name(self) -> str:
         title = " ".join(self._editor.document.title.split())[:80]
-        return self.path.name if self.path else title or "Untitled"
+        return self._source.name if self._source else title or "Untitled"
 
     @property
     def has_unsaved_work(self) -> bool:
-        return self._editor.history.revision != self._homes.current.saved_revision
+        return self._editor.history.revision != self._saved_revision
+
+    def suggest(self, ending: str) -> Path:
+        """A path that is named after the document, and ends as in `.svg` or `-loss.svg`."""
+        title = Path(self.name).stem if is_table(Path(self.name)) else self.name
+        stem = re.sub(r"\W+", "-", title.lower()).strip("-") or "untitled"
+        return self._folder() / f"{self._source.stem if self._source else stem}{ending}"
 
     def new(self) -> None:
         self._replace(Document())
@@ -90,12 +99,10 @@ class Files(QObject):
             self._importer.open(path)
             return
         document = self._read(path)  # first, so that a bad file asks no questions
-        saved = self._homes.current.saved_revision
+        saved = self._saved_revision
         if document is None or not self.may_discard():
             return
-        if (
-            self._homes.current.saved_revision != saved
-        ):  # the answer was Save, perhaps to this very file
+        if self._saved_revision != saved:  # the answer was Save, perhaps to this very file
             document = self._read(path)
         if document is None:
             return
@@ -112,32 +119,12 @@ class Files(QObject):
 
     def save_as(self) -> bool:
         commit_typing(self._window)
-        title = Path(self.name).stem if is_table(Path(self.name)) else self.name
-        stem = re.sub(r"\W+", "-", title.lower()).strip("-") or "untitled"
-        suggestion = self.path or self._folder() / f"{stem}{_SUFFIX}"
-        name, _ = QFileDialog.getSaveFileName(self._window, "Save as", str(suggestion), _FILTER)
-        if not name:
-            return False
-        if not name.lower().endswith(_SUFFIX):
-            name += _SUFFIX
-            # The dialog has only asked about the name as it was typed.
-            question = f"“{Path(name).name}” already exists."
-            if os.path.lexists(name) and not ask(
-                self._window, question, "Replacing it loses what it holds.", ["Replace"]
-            ):
-                return False
-        return self._write(Path(name))
+        path = ask_where(self._window, "Save as", self.suggest(".json"), "Networks")
+        return path is not None and self._write(path)
 
     def may_discard(self) -> bool:
         """Whether the document can go: it is saved, or the user has said so."""
         commit_typing(self._window)
-        if (earlier := self._homes.current.unsaved_before) and not ask(
-            self._window,
-            f"“{earlier}” had unsaved changes when a new network took its place.",
-            "To save them, cancel, and undo until that network is back.",
-            ["Discard them"],
-        ):
-            return False
         if not self.has_unsaved_work:
             return True
         answer = ask(
@@ -154,7 +141,7 @@ class Files(QObject):
 
     def _read(self, path: Path) -> Document | None:
         try:
-            return load(path)
+            return open_network(path)
         except StudioError as error:
             if not os.path.lexists(path):
                 recent.forget(path)
@@ -172,18 +159,14 @@ class Files(QObject):
         self._editor.announced.emit(f"Saved {path.name}")
         return True
 
-    def _start(self, path: Path | None) -> None:
-        self._homes = Homes(self._editor.history.revision)
-        self._settle(path)
-
     def _settle(self, path: Path | None) -> None:
         """The document as it stands is what `path` holds."""
-        self._homes.current.path = path.absolute() if path else None
-        self._homes.current.saved_revision = self._editor.history.revision
-        if self.path:
-            recent.remember(self.path)
+        self._source = path.absolute() if path else None
+        self._saved_revision = self._editor.history.revision
+        if self._source:
+            recent.remember(self._source)
         self.changed.emit()
 
     def _folder(self) -> Path:
-        latest = self.path or next(iter(recent.recent_files()), None)
+        latest = self._source or next(iter(recent.recent_files()), None)
         return latest.parent if latest else Path()

@@ -21,6 +21,7 @@ Actions = Mapping[str, Action]
 # An entry is an action's name, a submenu's title, or a line between groups.
 _LINE = "|"
 _RECENT = "Open recent"
+EXPORTS = ["export_figure", "export_gif", "export_code", "export_onnx"]
 _SUBMENUS = {
     "Add layer": [f"add_{name}" for name in ACTIVATIONS],
     "Activation": [f"activation_{name}" for name in ACTIVATIONS],
@@ -28,6 +29,7 @@ _SUBMENUS = {
     "Notation": [f"notation_{each.value}" for each in Notation],
     "Theme": [f"theme_{choice}" for choice in THEMES],
     "Randomise": [f"randomise_{name}" for name in SCHEMES],
+    "Export": EXPORTS,
     _RECENT: [],
 }
 _CLIPBOARD = ("cut", "copy", "paste", "duplicate")
@@ -36,7 +38,7 @@ _WEIGHTS = ("set_weights", "Randomise", "round_weights", "prune_weights", "freez
 _MENUS = {
     "&File": [
         *("new", "new_from_shape", "new_window", _LINE, "open", _RECENT, "examples", _LINE),
-        *("import_table", _LINE, "save", "save_as", "describe", _LINE, "close", "quit"),
+        *("import_table", _LINE, "save", "save_as", "Export", "describe", _LINE, "close", "quit"),
     ],
     "&Edit": [
         *("undo", "redo", _LINE, *_CLIPBOARD, _LINE, "copy_step_text", "copy_step_latex", _LINE),

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from nnstudio.ui.actions import Action
-from nnstudio.ui.shell.menus import Actions, menu_of
+from nnstudio.ui.shell.menus import EXPORTS, Actions, menu_of
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button
 
@@ -36,13 +36,8 @@ class Toolbar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
     def fill(self, actions: Actions) -> None:
-        new = Button("New", tip="Start from an empty canvas or from a shape", role="menu")
-        new.setMenu(menu_of(new, ["new", "new_from_shape", "new_window"], actions))
-        # The menu takes the pointer's Leave event, which would leave the button lit.
-        new.menu().aboutToHide.connect(
-            lambda: new.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
-        )
-        self.addWidget(new)
+        starts = ["new", "new_from_shape", "new_window"]
+        self._add_menu("New", "Start from an empty canvas or from a shape", starts, actions)
         for group in _GROUPS:
             for name in group:
                 self.addWidget(ActionButton(actions[name]))
@@ -50,9 +45,19 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
+        self._add_menu("Export", "A figure, an animation, code or ONNX", EXPORTS, actions)
         train = ActionButton(actions["train"], "primary")
         train.setFixedWidth(24 * SPACE)
         self.addWidget(train)
+
+    def _add_menu(self, text: str, tip: str, entries: list[str], actions: Actions) -> None:
+        button = Button(text, tip=tip, role="menu")
+        button.setMenu(menu_of(button, entries, actions))
+        # The menu takes the pointer's Leave event, which would leave the button lit.
+        button.menu().aboutToHide.connect(
+            lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        )
+        self.addWidget(button)
 
 
 def _first_word(action: Action) -> str:

@@ -61,7 +61,7 @@ def test_a_dropped_table_trains(window, table, qtbot):
     assert "Classify “animal” (2 classes) from 2 columns" in seen[0]
     assert "1 without a target set aside" in seen[0]
     assert window.editor.network.layers[0].labels == ("mass", "age")
-    assert window.windowHandle().title() == "pets.csv* – nnstudio"
+    assert window.windowHandle().title() == "Network for pets.csv – nnstudio"
     with answering():
         press(window, "Ctrl+T")
     progress = lambda: window.editor.document.progress  # noqa: E731
@@ -135,22 +135,18 @@ def test_a_new_network_never_takes_the_last_ones_file(window, table, tmp_path):
         press(window, "Ctrl+S")
     assert (old.read_bytes(), table.read_bytes()) == before
     assert load(window.files.path).data.title == "pets.csv"
-    press(window, "Ctrl+Z")
-    assert (window.files.path, window.isWindowModified()) == (old, False)
-    assert window.editor.document.data.name == "xor"
-    press(window, "Ctrl+Y")
-    assert (window.files.path.name, window.isWindowModified()) == ("pets.json", False)
 
 
-def test_closing_asks_about_a_replaced_network_that_was_not_saved(window, table, tmp_path):
+def test_a_new_network_first_asks_about_unsaved_work(window, table, tmp_path):
     window.editor.apply("Draw", lambda _: load_example("xor"))
-    with answering(USE):
+    with answering(USE, "Cancel") as seen:
         window.files.open(table)
-    with answering(pick_file(tmp_path / "new.json")):
-        press(window, "Ctrl+S")
-    with answering("Cancel") as seen:
-        assert not window.close()
-    assert "had unsaved changes" in seen[0]
+    assert "Save the changes" in seen[1]
+    assert window.editor.document.data.name == "xor"
+    with answering(USE, "Save", pick_file(tmp_path / "old.json")):
+        window.files.open(table)
+    assert load(tmp_path / "old.json").data.name == "xor"
+    assert (window.files.name, window.files.path) == ("Network for pets.csv", None)
 
 
 def test_fitting_keeps_the_hidden_layers_and_the_file(window, table, tmp_path):

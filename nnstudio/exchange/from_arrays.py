@@ -1,0 +1,60 @@
+"""A document from plain lists of weight and bias arrays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Array
+from nnstudio.network.model import Connection, Layer, Network
+
+_SCIKIT_LEARN_NAMES = {"logistic": "sigmoid", "identity": "linear"}
+
+
+def from_arrays(
+    weights: Sequence[ArrayLike],
+    biases: Sequence[ArrayLike | None] | None = None,
+    activation: str = "relu",
+    output: str = "linear",
+) -> Document:
+    """Layers joined in a chain. `weights[k]` is shaped (size of layer k, size of layer k + 1).
+
+    Each of `biases` is a list with one for each neuron, one shared number, or None.
+    """
+    if biases is None:
+        biases = [None] * len(weights)
+    if not len(weights) or len(biases) != len(weights):
+        raise StudioError(
+            "Each layer after the input needs one entry in weights and one in biases, "
+            f"but their lengths are {len(weights)} and {len(biases)}."
+        )
+    layers: list[Layer] = []
+    connections = []
+    for at, (values, bias) in enumerate(zip(weights, biases, strict=True)):
+        name = output if at == len(weights) - 1 else activation
+        try:
+            matrix = _numbers(values)
+            if matrix.ndim != 2:
+                raise StudioError(f"The weights are shaped {matrix.shape}, and not a matrix.")
+            senders, receivers = matrix.shape
+            layers = layers or [Layer(senders)]
+            if senders != layers[-1].size:
+                raise StudioError(
+                    f"The weights have {senders} rows, but need one for each of the "
+                    f"{layers[-1].size} neurons before. Transpose a matrix from PyTorch."
+                )
+            function = _SCIKIT_LEARN_NAMES.get(name, name)
+            layers.append(Layer(receivers, function, None if bias is None else _numbers(bias)))
+            connections.append(Connection.of(at, at + 1, matrix))
+        except StudioError as error:
+            raise StudioError(f"weights[{at}] and biases[{at}]: {error}") from None
+    return Document(Network(tuple(layers), tuple(connections)))
+
+
+def _numbers(values: ArrayLike) -> Array:
+    try:
+        return np.array(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise StudioError("An array must hold numbers, in rows of equal length.") from None

@@ -1,0 +1,1 @@
+"""File › Export: ONNX, code, figures and the animation."""

@@ -1,0 +1,106 @@
+"""The Export menu."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nnstudio.ui.actions import Command
+from nnstudio.ui.commands.conditions import needs_layers
+from nnstudio.ui.export.code_dialog import CodeDialog
+from nnstudio.ui.export.destination import export_to, saved
+from nnstudio.ui.export.figure_dialog import FigureDialog
+from nnstudio.ui.export.plots import chart_drawing, view_drawing, with_legend
+from nnstudio.ui.figures.animation import forward_gif
+from nnstudio.ui.figures.diagram import diagram_drawing
+from nnstudio.ui.figures.drawing import Drawing
+from nnstudio.ui.results.choosing import views_for
+from nnstudio.ui.training.charts import WeightCharts, loss_chart
+from nnstudio.ui.widgets.background import run_in_background
+from nnstudio.ui.widgets.dialogs import tell
+
+if TYPE_CHECKING:
+    from nnstudio.ui.window import MainWindow
+
+_LONGEST_REMARK = 100  # what the status bar can show
+
+
+def export_commands(window: "MainWindow") -> list[Command]:
+    editor = window.editor
+
+    def cannot_run() -> str | None:
+        return None if len(editor.network.layers) > 1 else "There is nothing to compute yet."
+
+    has_layers = needs_layers(editor)
+    return [
+        Command(name, text, partial(run, window), keys, icon, why_not)
+        for name, text, run, keys, icon, why_not in (
+            ("export_figure", "Figure…", _figure, ("Ctrl+Shift+E",), "image-outline", has_layers),
+            ("export_gif", "Animated GIF…", _animation, (), "movie-open-outline", cannot_run),
+            ("export_code", "Code…", _code, (), "code-tags", cannot_run),
+            ("export_onnx", "ONNX…", _onnx, (), "cube-outline", cannot_run),
+        )
+    ]
+
+
+def _onnx(window: "MainWindow") -> None:
+    document = window.editor.base
+
+    def write(path: Path) -> str:
+        from nnstudio.exchange.onnx_export import export_onnx
+
+        return export_onnx(document, path)
+
+    _report(window, export_to(window, window.files.suggest(".onnx"), "ONNX", write))
+
+
+def _code(window: "MainWindow") -> None:
+    _run(window, CodeDialog(window, window.editor.base, window.files.suggest(".py")))
+
+
+def _figure(window: "MainWindow") -> None:
+    document = window.editor.base
+
+    def diagram(values: bool) -> Drawing:
+        return diagram_drawing(document, values=values)
+
+    _run(window, FigureDialog(window, diagram, _plots(window), window.files.suggest))
+
+
+def _plots(window: "MainWindow") -> dict[str, Drawing]:
+    """Every plot that the document has, whether or not its tab is in front."""
+    document, monitor = window.editor.base, window.training_panel.monitor
+    charts = {"Loss plot": with_legend(loss_chart(document, monitor.tools.logarithmic))}
+    if parts := monitor.tools.parts_plotted:
+        charts["Weight plot"] = WeightCharts().of(document, parts)
+    plots = {
+        title: chart_drawing(chart, monitor.traveller)
+        for title, chart in charts.items()
+        if chart.lines
+    }
+    output = shown.output if (shown := window.results.plot.view) else 0
+    if document.data and document.data.is_loaded:
+        plots |= {kind.title: view_drawing(kind(document, output)) for kind in views_for(document)}
+    return plots
+
+
+def _animation(window: "MainWindow") -> None:
+    def write(path: Path) -> str | None:
+        content = run_in_background(window, "Drawing the frames", partial(forward_gif, document))
+        return None if content is None else saved(path, content)
+
+    document = window.editor.base
+    _report(window, export_to(window, window.files.suggest(".gif"), "GIF", write))
+
+
+def _run(window: "MainWindow", dialog: CodeDialog | FigureDialog) -> None:
+    dialog.exec()
+    dialog.deleteLater()
+    _report(window, dialog.message)
+
+
+def _report(window: "MainWindow", message: str | None) -> None:
+    """A long message says how to feed the model, and must not pass by unread."""
+    if message and len(message) > _LONGEST_REMARK:
+        tell(window, message, "")
+    elif message:
+        window.editor.announced.emit(message)

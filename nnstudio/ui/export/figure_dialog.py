@@ -1,0 +1,132 @@
+"""Export figure: what to draw and how, beside a preview."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QWidget
+
+from nnstudio.errors import StudioError
+from nnstudio.ui.export.destination import export_to, saved
+from nnstudio.ui.export.figure_files import FORMATS, figure_file
+from nnstudio.ui.export.preview import FigurePreview
+from nnstudio.ui.figures.drawing import Drawing
+from nnstudio.ui.figures.formats import as_image, as_svg, as_tikz
+from nnstudio.ui.theme import SPACE
+from nnstudio.ui.widgets.basics import Button, Label, column, row
+from nnstudio.ui.widgets.dialogs import tell
+from nnstudio.ui.widgets.fields import Choice
+
+_DIAGRAM = "Diagram"
+_SCALES = (1, 2, 3, 4, 6, 8)
+_ADVICE = {
+    ".svg": "Vectors, for the web, slides and drawing programs.",
+    ".pdf": "Vectors on a page cropped to the figure, for papers.",
+    ".tex": "Drawing commands for LaTeX.",
+}
+
+
+class FigureDialog(QDialog):
+    """Once it is accepted, `message` says what was done."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        diagram: Callable[[bool], Drawing],
+        plots: Mapping[str, Drawing],
+        suggest: Callable[[str], Path],
+    ) -> None:
+        """`diagram` draws with or without values. `suggest` gives a path with a given ending."""
+        super().__init__(parent)
+        self.setWindowTitle("Export figure")
+        self.message = ""
+        self._diagram, self._plots, self._suggest = diagram, plots, suggest
+        self._subject = Choice("Figure", ((title, title) for title in (_DIAGRAM, *plots)))
+        self._format = Choice("Format", FORMATS.items())
+        self._scale = Choice("Scale", ((each, f"{each}×") for each in _SCALES))
+        self._scale.show_value(2)
+        self._scale_label = Label("Scale", "muted")
+        self._values = QCheckBox("Show values")
+        self._values.setChecked(True)
+        self._transparent = QCheckBox("Transparent background")
+        self._note = Label(role="muted", wrap=True)
+        self._preview = FigurePreview()
+        self._lay_out()
+        for signal in (self._subject.currentIndexChanged, self._values.toggled):
+            signal.connect(self._redraw)
+        for choice in (self._format, self._scale):
+            choice.currentIndexChanged.connect(self._refresh)
+        self._transparent.toggled.connect(self._refresh)
+        self._redraw()
+
+    @property
+    def _suffix(self) -> str:
+        return str(self._format.value)
+
+    @property
+    def _factor(self) -> int:
+        return _SCALES[self._scale.currentIndex()]
+
+    @property
+    def _is_transparent(self) -> bool:
+        return self._suffix == ".png" and self._transparent.isChecked()
+
+    def _lay_out(self) -> None:
+        options = QWidget()
+        options.setFixedWidth(52 * SPACE)
+        options.setLayout(
+            column(
+                *(Label("Figure", "muted"), self._subject, self._values),
+                *(Label("Format", "muted"), self._format),
+                *(self._scale_label, self._scale, self._transparent, self._note, None),
+            )
+        )
+        copy = Button("Copy", self._copy, icon_name="content-copy", tip="Copy to the clipboard")
+        save = Button("Save…", self._save, role="primary")
+        buttons = row(copy, None, Button("Cancel", self.reject), save)
+        self.setLayout(column(row(self._preview, options, gap=4), buttons, gap=3, margin=4))
+        save.setDefault(True)
+        self.resize(230 * SPACE, 140 * SPACE)
+
+    def _redraw(self) -> None:
+        plot = self._plots.get(str(self._subject.value))
+        self._values.setVisible(plot is None)
+        self._drawing = plot or self._diagram(self._values.isChecked())
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for control in (self._scale_label, self._scale, self._transparent):
+            control.setVisible(self._suffix == ".png")
+        pixels = (self._drawing.size * self._factor).toSize()
+        size = f"{pixels.width():,} × {pixels.height():,} pixels"
+        self._note.setText(_ADVICE.get(self._suffix, size))
+        self._preview.show_drawing(self._drawing, self._is_transparent)
+
+    def _copy(self) -> None:
+        """Few programs paste vectors, so they go with a picture."""
+        content = QMimeData()
+        try:
+            if self._suffix == ".tex":
+                content.setText(as_tikz(self._drawing).decode())
+            else:
+                content.setImageData(as_image(self._drawing, self._factor, self._is_transparent))
+            if self._suffix in (".svg", ".pdf"):
+                content.setData("image/svg+xml", as_svg(self._drawing))
+        except StudioError as error:
+            tell(self, "The figure was not copied.", str(error))
+            return
+        QApplication.clipboard().setMimeData(content)
+        self._finish("Copied the figure")
+
+    def _save(self) -> None:
+        def write(path: Path) -> str:
+            return saved(path, figure_file(self._drawing, suffix, self._factor, transparent))
+
+        suffix, transparent, subject = self._suffix, self._is_transparent, str(self._subject.value)
+        ending = "" if subject == _DIAGRAM else "-" + "-".join(subject.lower().split())
+        if message := export_to(self, self._suggest(ending + suffix), FORMATS[suffix], write):
+            self._finish(message)
+
+    def _finish(self, message: str) -> None:
+        self.message = message
+        self.accept()

@@ -1,0 +1,29 @@
+"""Asking where to write, so that no file is replaced without its name having been shown."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from nnstudio.ui.widgets.dialogs import ask
+
+
+def ask_where(parent: QWidget, title: str, suggestion: Path, kind: str) -> Path | None:
+    """A path with the extension of `suggestion`, or None if the user cancels."""
+    suffix = suggestion.suffix
+    patterns = f"{kind} (*{suffix});;All files (*)"
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), patterns)
+    if not name:
+        return None
+    if name.lower().endswith(suffix.lower()):
+        return Path(name)
+    path = Path(name + suffix)  # the dialog has only asked about the name as it was typed
+    return path if _may_write(parent, path) else None
+
+
+def _may_write(parent: QWidget, path: Path) -> bool:
+    """Whether the name is free, or the user agrees to replace its file."""
+    question = f"“{path.name}” already exists."
+    return not os.path.lexists(path) or bool(
+        ask(parent, question, "Replacing it loses what it holds.", ["Replace"])
+    )
