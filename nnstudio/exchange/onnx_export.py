@@ -12,6 +12,7 @@ from nnstudio.document.document import Document
 from nnstudio.files import write_atomically
 from nnstudio.numerals import count_of
 
+_MOST_LISTED = 12
 _COARSE = 1e-3  # float32's step between neighbouring values, as a share of a column's scale
 
 
@@ -26,16 +27,22 @@ def export_onnx(document: Document, path: str | os.PathLike[str]) -> str:
     inputs, outputs = _columns(document)
     classes = document.encoding.classes if document.encoding else ()
     usage = [
-        f"“input” takes float32 rows of {count_of(len(inputs), 'value')}: {listed(inputs)}.",
-        f"“output” gives {count_of(len(outputs), 'value')} a row: {listed(outputs)}.",
+        f"“input” takes float32 rows of {_values(inputs)}.",
+        f"“output” gives rows of {_values(outputs)}.",
         *(_encoding_notes(document.encoding) if document.encoding else ()),
     ]
+    if max(len(inputs), len(outputs)) > _MOST_LISTED:
+        usage.append("The model's metadata lists all of its inputs and outputs.")
     model.doc_string = "\n".join(filter(None, [document.title, *usage]))
     lists = {"inputs": inputs, "outputs": outputs, "classes": classes}
     entries = {key: json.dumps(names, ensure_ascii=False) for key, names in lists.items() if names}
     helper.set_model_props(model, entries | record(document))
     write_atomically(path, model.SerializeToString())
     return "\n".join([f"Exported {Path(path).name}.", *usage])
+
+
+def _values(names: list[str]) -> str:
+    return f"{count_of(len(names), 'value')}: {listed(names, _MOST_LISTED)}"
 
 
 def _columns(document: Document) -> tuple[list[str], list[str]]:

@@ -55,7 +55,7 @@ def restore(model: onnx.ModelProto, document: Document) -> Document:
     try:
         rebuilt = _rebuild(model, entries)
         is_faithful = _arithmetic(bare_model(rebuilt)) == _arithmetic(model)
-    except (StudioError, msgspec.DecodeError, LookupError, ValueError):
+    except (StudioError, msgspec.DecodeError, LookupError, ValueError, RecursionError):
         return document
     return replace(rebuilt, title=rebuilt.title or document.title) if is_faithful else document
 

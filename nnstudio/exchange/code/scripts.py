@@ -45,12 +45,12 @@ def script(document: Document, style: str, weights_name: str = "weights.npz") ->
     is_large = sum(array.size for array in arrays.values()) > MOST_INLINE
     body = _BODIES[style](stages, document.network.sizes[0])
     standard = [*units.imports, *(["from pathlib import Path"] if is_large else [])]
-    libraries = sorted(["import numpy as np", *body.imports], key=lambda line: line[0] == "f")
+    libraries = sorted(["import numpy as np", *body.imports], key=_import_order)
     values = [_loaded(groups, weights_name)] if is_large else [*map(_inline, groups)]
     values[0] = "\n".join(filter(None, [_legend(stages), values[0]]))
     top = [_heading(document, style), *map("\n".join, (standard, libraries, units.constants))]
     predict = [
-        '"""Takes rows of INPUTS, in the data\'s own units, and gives a row of OUTPUTS for each."""',
+        '"""Takes rows of INPUTS, in the data\'s own units, and gives rows of OUTPUTS."""',
         *units.encode,
         f"return {body.outputs}{units.decode}",
     ]
@@ -67,6 +67,10 @@ def script(document: Document, style: str, weights_name: str = "weights.npz") ->
 
 def loading_line(weights_name: str) -> str:
     return f"with np.load(Path(__file__).with_name({quoted(weights_name)})) as saved:"
+
+
+def _import_order(line: str) -> tuple[bool, str]:
+    return line.startswith("from"), line
 
 
 def _narrowed(arrays: Arrays) -> Arrays:
