@@ -20,6 +20,7 @@ class Finished:
     document: Document
     epochs: int
     stopped: str
+    train_loss: float  # over every training row
 
 
 def with_training(document: Document, vector: Array, curve: Array) -> Document:
@@ -36,14 +37,14 @@ def run(document: Document, on_epoch: Callable[[], object] | None = None) -> Fin
     from threadpoolctl import threadpool_limits
 
     trainer, epochs = Trainer(job_for(document)), 0
-    with threadpool_limits(1):  # as in the window's worker, so that sums round in the same way
+    with threadpool_limits(trainer.job.threads()):
         while epochs < document.training.epochs and not trainer.stopped:
             trainer.run_epoch()
             epochs += 1
             if on_epoch:
                 on_epoch()
     trained = with_training(document, trainer.vector, trainer.recorder.curve)
-    return Finished(trained, epochs, trainer.stopped)
+    return Finished(trained, epochs, trainer.stopped, trainer.train_loss())
 
 
 def train(

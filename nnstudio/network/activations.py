@@ -10,7 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array
+from nnstudio.network.arrays import Array, filled, row_sums
+
+_SAFE_EXPONENT = 40  # also in float32
+_SIGN_IS_QUICKER = 1000  # than a comparison, on arrays up to this size
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Activation:
         """Turn ∂L/∂a into ∂L/∂z, in place."""
         if self.slope is None:
             # Each softmax output depends on every z of its layer.
-            gradient -= (gradient * a).sum(axis=-1, keepdims=True)
+            gradient -= row_sums(gradient * a)
             gradient *= a
         else:
             gradient *= self.slope(z, a, alpha)
@@ -47,9 +50,19 @@ def sigmoid(z: Array, out: Array | None = None) -> Array:
 
 
 def _softmax(z: Array, out: Array) -> None:
-    # Subtracting the largest z changes nothing, and keeps exp from overflowing.
-    np.exp(z - z.max(axis=-1, keepdims=True), out=out)
-    out /= out.sum(axis=-1, keepdims=True)
+    np.exp(safe_for_exp(z), out)
+    out /= row_sums(out)
+
+
+def safe_for_exp(z: Array) -> Array:
+    """Taking a row's largest z from the others changes no softmax, and keeps exp in range.
+
+    That is slow and seldom needed, so the whole batch is checked first.
+    """
+    if np.maximum.reduce(np.abs(z), None, initial=0) < _SAFE_EXPONENT:
+        return z
+    shifted: Array = z - z.max(axis=-1, keepdims=True)
+    return shifted
 
 
 GELU_SCALE = math.sqrt(2 / math.pi)
@@ -81,8 +94,8 @@ _ALL = (
         "ReLU",
         "max(0, z)",
         "1 if z > 0, else 0",
-        lambda z, alpha, out: np.maximum(z, 0, out=out),
-        lambda z, a, alpha: np.sign(a),
+        lambda z, alpha, out: np.maximum(z, filled(0, z), out=out),
+        lambda z, a, alpha: np.sign(a) if a.size < _SIGN_IS_QUICKER else (a > 0).astype(a.dtype),
         rectifier=True,
     ),
     Activation(

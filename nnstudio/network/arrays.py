@@ -1,5 +1,6 @@
 """Array types."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Seed = int | np.random.Generator | None
 
+_LARGEST_FILLED = 1 << 17
+
 
 def read_only(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """An array that nobody can change. One that is already so is shared, not copied."""
@@ -18,3 +21,19 @@ def read_only(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     array = np.array(values, dtype=dtype, order="C")
     array.flags.writeable = False
     return array
+
+
+def filled(value: float, like: Array) -> Array:
+    """`value` in an array shaped `like` another, which NumPy combines faster than a bare number."""
+    return _filled(value, like.shape if like.size <= _LARGEST_FILLED else (), like.dtype)
+
+
+def row_sums(values: Array) -> Array:
+    """Shaped (rows, 1). As a matrix product, short rows add up many times faster than by `sum`."""
+    sums: Array = values.dot(_filled(1, (values.shape[-1], 1), values.dtype))
+    return sums
+
+
+@lru_cache(maxsize=64)
+def _filled(value: float, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    return read_only(np.full(shape, value), dtype)

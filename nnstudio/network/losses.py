@@ -5,13 +5,13 @@ Arrays are shaped (rows, outputs): `z` is the output layer's weighted sum, `a` i
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nnstudio.errors import StudioError
-from nnstudio.network.activations import activation_named
-from nnstudio.network.arrays import Array
+from nnstudio.network.activations import activation_named, safe_for_exp
+from nnstudio.network.arrays import Array, row_sums
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,19 @@ class Loss:
     includes_activation: bool = False  # the gradient is ∂L/∂z already, not ∂L/∂a
 
     def per_row(self, z: Array, a: Array, y: Array) -> Array:
-        losses: Array = self.terms(z, a, y).sum(axis=1) / self.divisor(a.shape[1])
+        losses: Array = row_sums(self.terms(z, a, y))[:, 0] / self.divisor(a.shape[1])
         return losses + 0.0  # never −0
+
+    def simplified_for(self, y: Array) -> "Loss":
+        """The same loss, with a quicker gradient where these targets allow one."""
+        is_plain = self is CROSS_ENTROPY and (row_sums(y) == 1).all()
+        return replace(self, gradient=np.subtract) if is_plain else self
 
 
 def _log_softmax(z: Array) -> Array:
-    shifted = z - z.max(axis=1, keepdims=True)
-    log_a: Array = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-    return log_a
+    shifted = safe_for_exp(z)
+    log_a: Array = shifted - np.log(row_sums(np.exp(shifted)))
+    return np.minimum(log_a, 0)  # rounding must not make a probability above 1
 
 
 HALF_SSE = Loss(
@@ -80,7 +85,7 @@ CROSS_ENTROPY = Loss(
     lambda z, a, y: y * _log_softmax(z),
     lambda n: -1,
     # The familiar a − y, when the targets add up to 1.
-    lambda a, y: a * y.sum(axis=1, keepdims=True) - y,
+    lambda a, y: a * row_sums(y) - y,
     includes_activation=True,
 )
 BINARY_CROSS_ENTROPY = Loss(

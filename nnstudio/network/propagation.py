@@ -4,11 +4,12 @@ Prediction, training, plots and the stepper all come through here. A row is a sa
 computes z = a_before · W + b and then a = g(z), with shapes (rows, m)(m, n) = (rows, n).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from nnstudio.network.activations import Activation
 from nnstudio.network.arrays import Array
 from nnstudio.network.losses import Loss
 from nnstudio.network.model import Network
@@ -29,79 +30,115 @@ class Dropout:
         return gate
 
 
+@dataclass(slots=True)
+class _Stage:
+    """One layer's share of a pass. It holds its arrays itself, so that a pass looks nothing up."""
+
+    activation: Activation
+    alpha: float
+    bias: Array | None
+    z: Array
+    a: Array
+    delta: Array
+    sent: Array  # what the layer passes on: its a, after any dropout
+    gate: Array | None = None
+    incoming: list[tuple["_Stage", Array, int]] = field(default_factory=list)  # from, W, number
+    outgoing: list[tuple[Array, Array]] = field(default_factory=list)  # the delta there, Wᵀ
+
+    def sum_inputs(self) -> None:
+        """z = Σ a_before · W + b, over every connection that arrives."""
+        z, is_first = self.z, True
+        for source, weights, _ in self.incoming:
+            if is_first:
+                source.sent.dot(weights, z)
+                is_first = False
+            else:
+                z += source.sent.dot(weights)
+        if is_first:
+            z.fill(0)
+        if self.bias is not None:
+            z += self.bias
+
+    def sum_blame(self) -> None:
+        """∂L/∂a = Σ delta_after · Wᵀ, over every connection that leaves. It goes into `delta`."""
+        delta, is_first = self.delta, True
+        for delta_after, transposed in self.outgoing:
+            if is_first:
+                delta_after.dot(transposed, delta)
+                is_first = False
+            else:
+                delta += delta_after.dot(transposed)
+        if is_first:
+            delta.fill(0)
+        if self.gate is not None:
+            delta *= self.gate
+
+
 class Propagation:
     """Each layer's z, a and delta (∂L/∂z) for a batch of `rows`, in arrays made once and reused."""
 
     def __init__(
         self, network: Network, parameters: Parameters, rows: int, dtype: DTypeLike = np.float64
     ) -> None:
-        self.layers = network.layers
-        self.parameters = parameters
-        self.z: list[Array] = [np.empty((rows, size), dtype) for size in network.sizes]
-        self.a: list[Array] = [np.empty_like(z) for z in self.z]
-        self.delta: list[Array] = [np.empty_like(z) for z in self.z]
-        self._sent = list(self.a)  # what each layer passes on: its a, after any dropout
-        self._gates: dict[int, Array] = {}
-        self._ones = np.ones(rows, dtype)
-        # For each layer: (the layer at the other end, the connection's number).
-        self._incoming: list[list[tuple[int, int]]] = [[] for _ in self.layers]
-        self._outgoing: list[list[tuple[int, int]]] = [[] for _ in self.layers]
+        stages = []
+        for layer, bias in zip(network.layers, parameters.biases, strict=True):
+            shape = (rows if stages else 0, layer.size)  # the input layer borrows its values
+            z, a, delta = np.empty(shape, dtype), np.empty(shape, dtype), np.empty(shape, dtype)
+            stages.append(_Stage(layer.function, layer.effective_alpha, bias, z, a, delta, sent=a))
         for number, connection in enumerate(network.connections):
-            self._incoming[connection.target].append((connection.source, number))
-            self._outgoing[connection.source].append((connection.target, number))
+            source, target = stages[connection.source], stages[connection.target]
+            target.incoming.append((source, parameters.weights[number], number))
+            source.outgoing.append((target.delta, parameters.weights[number].T))
+        self._stages, self._input, self._output = stages, stages[0], stages[-1]
+        self._forwards, self._backwards = stages[1:], list(enumerate(stages))[:0:-1]
+        self._ones, self._rows = np.ones(rows, dtype), np.array(rows, dtype)
+
+    @property
+    def z(self) -> list[Array]:
+        return [stage.z for stage in self._stages]
+
+    @property
+    def a(self) -> list[Array]:
+        return [stage.a for stage in self._stages]
+
+    @property
+    def delta(self) -> list[Array]:
+        return [stage.delta for stage in self._stages]
 
     def forward(self, inputs: Array, dropout: Dropout | None = None) -> Array:
         """Fill in z and a, first layer to last, and return the output layer's a."""
-        weights, biases, a = self.parameters.weights, self.parameters.biases, self.a
-        sent, self._gates = self._sent, {}
-        a[0] = sent[0] = inputs
-        for at in range(1, len(a)):
-            layer, z = self.layers[at], self.z[at]
-            _sum_products([(sent[source], weights[n]) for source, n in self._incoming[at]], out=z)
-            if (bias := biases[at]) is not None:
-                z += bias
-            layer.function.function(z, layer.effective_alpha, a[at])
-            sent[at] = a[at]
-            if dropout and at < len(a) - 1:
-                self._gates[at] = dropout.gate_for(a[at])
-                sent[at] = a[at] * self._gates[at]
-        return a[-1]
+        self._input.z = self._input.a = self._input.sent = inputs
+        for stage in self._forwards:
+            stage.sum_inputs()
+            stage.activation.function(stage.z, stage.alpha, stage.a)
+            stage.sent, stage.gate = stage.a, None
+            if dropout and stage is not self._output:
+                stage.gate = dropout.gate_for(stage.a)
+                stage.sent = stage.a * stage.gate
+        return self._output.a
 
     def loss(self, targets: Array, loss: Loss) -> float:
         """The last forward pass's loss, averaged over its rows."""
-        return float(loss.per_row(self.z[-1], self.a[-1], targets).mean(dtype=np.float64))
+        return float(loss.per_row(self._output.z, self._output.a, targets).mean(dtype=np.float64))
 
     def backward(self, targets: Array, loss: Loss, gradients: Parameters) -> None:
         """Fill in delta, last layer to first, and write ∂L/∂w and ∂L/∂b into `gradients`.
 
         Missing and frozen edges get a gradient like any other; whoever steps must skip them.
         """
-        weights, a, deltas = self.parameters.weights, self.a, self.delta
-        last = len(a) - 1
-        np.divide(loss.gradient(a[last], targets), len(targets), out=deltas[last])
-        for at in range(last, 0, -1):
-            layer, delta = self.layers[at], deltas[at]
-            if at < last:
-                _sum_products([(deltas[to], weights[n].T) for to, n in self._outgoing[at]], delta)
-            if at in self._gates:
-                delta *= self._gates[at]
-            if at < last or not loss.includes_activation:
-                layer.function.pull_back(delta, self.z[at], a[at], layer.effective_alpha)
-            for source, n in self._incoming[at]:
-                np.dot(self._sent[source].T, delta, out=gradients.weights[n])
+        output = self._output
+        np.divide(loss.gradient(output.a, targets), self._rows, output.delta)
+        for at, stage in self._backwards:
+            delta = stage.delta
+            if stage is not output:
+                stage.sum_blame()
+            if stage is not output or not loss.includes_activation:
+                stage.activation.pull_back(delta, stage.z, stage.a, stage.alpha)
+            for source, _, number in stage.incoming:
+                source.sent.T.dot(delta, gradients.weights[number])
             if (bias := gradients.biases[at]) is None:
                 continue
             if bias.ndim:
-                np.dot(self._ones, delta, out=bias)  # the sum over rows, at BLAS speed
+                self._ones.dot(delta, bias)  # the sum over rows, at BLAS speed
             else:
                 delta.sum(out=bias)
-
-
-def _sum_products(pairs: list[tuple[Array, Array]], out: Array) -> None:
-    """out = Σ left · right: how values cross all the connections that meet at one layer."""
-    if not pairs:
-        out.fill(0)
-        return
-    np.dot(*pairs[0], out=out)
-    for left, right in pairs[1:]:
-        out += np.dot(left, right)

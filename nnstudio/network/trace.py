@@ -12,7 +12,7 @@ from nnstudio.network.parameters import Parameters
 from nnstudio.network.propagation import Propagation
 from nnstudio.numerals import count_of
 
-_VALUES_AT_ONCE = 250_000  # rows are taken in batches that keep a pass in the processor's cache
+_VALUES_AT_ONCE = 60_000  # rows are taken in batches that keep a pass in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ def trace(network: Network, inputs: ArrayLike) -> Trace:
     passes = Propagation(network, Parameters.of(network), len(rows))
     with np.errstate(all="ignore"):
         passes.forward(rows)
-    return Trace(network, (rows, *passes.z[1:]), tuple(passes.a))
+    return Trace(network, tuple(passes.z), tuple(passes.a))
 
 
 def predict(network: Network, inputs: ArrayLike) -> Array:
@@ -38,8 +38,13 @@ def predict(network: Network, inputs: ArrayLike) -> Array:
     rows = as_rows(network, inputs)
     outputs = np.empty((len(rows), network.sizes[-1]))
     step = max(256, _VALUES_AT_ONCE // sum(network.sizes))
-    for start in range(0, len(rows), step):
-        outputs[start : start + step] = trace(network, rows[start : start + step]).a[-1]
+    parameters, size = Parameters.of(network), 0
+    with np.errstate(all="ignore"):
+        for start in range(0, len(rows), step):
+            batch = rows[start : start + step]
+            if len(batch) != size:
+                passes, size = Propagation(network, parameters, len(batch)), len(batch)
+            outputs[start : start + step] = passes.forward(batch)
     if not np.isfinite(outputs).all():
         raise StudioError("Overflow: a value in the network passed 1.8e308, the largest number.")
     return outputs

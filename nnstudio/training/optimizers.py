@@ -8,19 +8,38 @@ import numpy as np
 
 from nnstudio.network.arrays import Array
 
+_REMNANT = 1e-20  # adding it and taking it away rounds off what is far smaller
+
 
 class Optimizer(ABC):
-    """A parameter whose gradient has always been 0 never moves."""
+    """A parameter whose gradient has always been 0 never moves.
+
+    Constants are kept as arrays, which spares NumPy converting them at every step.
+    """
 
     title: ClassVar[str]
     decays_weights: ClassVar[bool] = False  # `Penalties.decay` comes before each step
 
     def __init__(self, parameters: Array) -> None:
-        self._change = np.empty_like(parameters)
+        self._dtype = parameters.dtype
+        self._running: list[Array] = []
+
+    def _constant(self, value: float) -> Array:
+        return np.array(value, self._dtype)
+
+    def _running_sum(self, like: Array) -> Array:
+        self._running.append(np.zeros_like(like))
+        return self._running[-1]
+
+    def drop_remnants(self) -> None:
+        """Zero the running sums that have all but decayed. Denormal numbers are very slow."""
+        for each in self._running:
+            each += _REMNANT
+            each -= _REMNANT
 
     @abstractmethod
     def step(self, parameters: Array, gradient: Array, rate: float) -> None:
-        """Update `parameters` in place."""
+        """Update `parameters` in place. `gradient` is used up as working space."""
 
 
 class GradientDescent(Optimizer):
@@ -29,7 +48,8 @@ class GradientDescent(Optimizer):
     title = "SGD"
 
     def step(self, parameters: Array, gradient: Array, rate: float) -> None:
-        parameters -= np.multiply(gradient, rate, out=self._change)
+        gradient *= rate
+        parameters -= gradient
 
 
 class Momentum(Optimizer):
@@ -40,12 +60,13 @@ class Momentum(Optimizer):
 
     def __init__(self, parameters: Array) -> None:
         super().__init__(parameters)
-        self._velocity = np.zeros_like(parameters)
+        self._velocity = self._running_sum(parameters)
+        self._decay = self._constant(self.DECAY)
 
     def step(self, parameters: Array, gradient: Array, rate: float) -> None:
-        self._velocity *= self.DECAY
+        self._velocity *= self._decay
         self._velocity += gradient
-        parameters -= np.multiply(self._velocity, rate, out=self._change)
+        parameters -= np.multiply(self._velocity, rate, gradient)
 
 
 class RMSProp(Optimizer):
@@ -57,7 +78,8 @@ class RMSProp(Optimizer):
 
     def __init__(self, parameters: Array) -> None:
         super().__init__(parameters)
-        self._mean_square = np.zeros_like(parameters)
+        self._mean_square = self._running_sum(parameters)
+        self._change = np.empty_like(parameters)
 
     def step(self, parameters: Array, gradient: Array, rate: float) -> None:
         change = np.square(gradient, out=self._change)
@@ -81,28 +103,27 @@ class Adam(Optimizer):
 
     def __init__(self, parameters: Array) -> None:
         super().__init__(parameters)
-        self._sum = np.zeros_like(parameters)
-        self._square_sum = np.zeros_like(parameters)
-        self._steps = 0
+        self._sums = self._running_sum(parameters), self._running_sum(parameters)
+        self._decays = self._constant(self.MEAN_DECAY), self._constant(self.SQUARE_DECAY)
+        self._weights = 0.0, 0.0
 
     def step(self, parameters: Array, gradient: Array, rate: float) -> None:
-        change = self._change
-        self._steps += 1
-        self._sum *= self.MEAN_DECAY
-        self._sum += gradient
-        self._square_sum *= self.SQUARE_DECAY
-        self._square_sum += np.square(gradient, out=change)
+        (total, squares), (decay, square_decay) = self._sums, self._decays
+        total *= decay
+        total += gradient
+        squares *= square_decay
+        squares += np.square(gradient, gradient)
         # A mean is a decayed sum over its total weight. Those divisions are folded into scalars.
-        weight = self._total_weight(self.MEAN_DECAY)
-        root_weight = math.sqrt(self._total_weight(self.SQUARE_DECAY))
-        np.sqrt(self._square_sum, out=change)
+        weight, square_weight = self._weights = (
+            self._weights[0] * self.MEAN_DECAY + 1,
+            self._weights[1] * self.SQUARE_DECAY + 1,
+        )
+        root_weight = math.sqrt(square_weight)
+        change = np.sqrt(squares, gradient)
         change += self.EPSILON * root_weight
-        np.divide(self._sum, change, out=change)
+        np.divide(total, change, change)
         change *= rate * root_weight / weight
         parameters -= change
-
-    def _total_weight(self, decay: float) -> float:
-        return (1 - decay**self._steps) / (1 - decay)
 
 
 class AdamW(Adam):

@@ -1,20 +1,25 @@
 """Three ways to keep weights small. None of them touches a bias, or a missing or frozen edge."""
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from nnstudio.network.arrays import Array
+from nnstudio.network.arrays import Array, Mask
 from nnstudio.network.model import Network
 from nnstudio.network.parameters import trainable
 from nnstudio.training.settings import TrainingSettings
 
 
-class Penalties:
-    """Works on the flat vector of all parameters, with a strength of 0 for those it spares."""
+def penalised(network: Network) -> Mask:
+    """Which entries of the flat vector are weights that may change."""
+    mask = trainable(network)
+    mask[sum(each.weights.size for each in network.connections) :] = False  # the biases
+    return mask
 
-    def __init__(self, network: Network, settings: TrainingSettings, dtype: DTypeLike) -> None:
-        penalised = trainable(network).astype(dtype)
-        penalised[sum(each.weights.size for each in network.connections) :] = 0  # the biases
+
+class Penalties:
+    """`penalised` is 1 for each parameter that they act on, and 0 for each that they spare."""
+
+    def __init__(self, penalised: Array, settings: TrainingSettings) -> None:
+        self.has_gradient = bool(settings.l1 or settings.l2)
         self._l1 = penalised * settings.l1 if settings.l1 else None
         self._l2 = penalised * settings.l2 if settings.l2 else None
         # However large the rate, decay stops at 0 and never flips a sign.

@@ -7,13 +7,12 @@ import numpy as np
 
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
-from nnstudio.network.parameters import Parameters, flatten, trainable
+from nnstudio.network.parameters import Parameters, flatten
 from nnstudio.network.propagation import Dropout, Propagation
 from nnstudio.training.job import Job, Samples
-from nnstudio.training.optimizers import OPTIMIZERS
-from nnstudio.training.penalties import Penalties
 from nnstudio.training.progress import CurveRecorder
 from nnstudio.training.stopping import EarlyStopping
+from nnstudio.training.update import Update
 
 SINGLE_PRECISION_FROM = 5000  # parameters; below this, float32 is no faster
 _ROWS_MEASURED_AT_ONCE = 1024
@@ -38,26 +37,26 @@ class Trainer:
         dtype = np.float32 if start.size >= SINGLE_PRECISION_FROM else np.float64
         with np.errstate(over="ignore"):  # the first epoch reports it
             self.vector: Array = start.astype(dtype)
-            self._penalties = Penalties(job.network, job.settings, dtype)
         self._working = self.vector.copy()  # the parameters in the middle of an epoch
         self._gradient = np.zeros_like(self.vector)
         self._parameters = Parameters.viewing(self._working, job.network)
         self._gradients = Parameters.viewing(self._gradient, job.network)
-        self._held = np.flatnonzero(~trainable(job.network))
-        self._optimizer = OPTIMIZERS[job.settings.optimizer](self.vector)
+        with np.errstate(over="ignore"):
+            self._update = Update(job.network, job.settings, self._working, self._gradient)
         self._stopping = EarlyStopping(job.settings)
-        self._loss = job.loss
+        self._loss = job.loss.simplified_for(job.train.targets)
         self._train, self._test = (
             Samples(each.inputs.astype(dtype, copy=False), each.targets.astype(dtype, copy=False))
             for each in (job.train, job.test)
         )
+        self._watched = self._train.sample(job.watched_rows)
         self._passes: dict[int, Propagation] = {}
         self._rest_of_epoch: Iterator[None] | None = None
 
     def take_over_from(self, earlier: "Trainer") -> None:
         """Keep the optimizer's momentum across an edit, if it is still for the same parameters."""
-        if self._layout() == earlier._layout() and np.array_equal(self._held, earlier._held):
-            self._optimizer = earlier._optimizer
+        if self._layout() == earlier._layout():
+            self._update.take_over_from(earlier._update)
 
     def run_epoch(self, interrupted: Callable[[], bool] = lambda: False) -> None:
         """Meet each training row once. On `DivergedError`, `vector` is as it was before.
@@ -70,6 +69,13 @@ class Trainer:
                 if interrupted():
                     self._rest_of_epoch = work
                     return
+
+    def train_loss(self) -> float:
+        """Over every training row, where the curve may have watched only some. Between epochs."""
+        if self._watched is self._train:
+            return float(self.recorder.curve[-1, 1])
+        with np.errstate(all="ignore"):
+            return sum(self._loss_shares(self._train))
 
     def _one_epoch(self) -> Iterator[None]:
         if self.epoch == 0:
@@ -86,24 +92,18 @@ class Trainer:
         rng = np.random.default_rng((settings.seed, self.epoch))
         order = rng.permutation(len(rows))
         dropout = Dropout(settings.dropout, rng) if settings.dropout else None
-        for start in range(0, len(rows), settings.batch_size):
-            batch = order[start : start + settings.batch_size]
-            passes = self._passes_for(len(batch))
-            passes.forward(rows.inputs.take(batch, axis=0), dropout)
-            passes.backward(rows.targets.take(batch, axis=0), self._loss, self._gradients)
-            self._step()
+        size, passes = settings.batch_size, self._passes_for(min(settings.batch_size, len(rows)))
+        for start in range(0, len(rows), size):
+            batch = order[start : start + size]
+            if len(batch) < size:
+                passes = self._passes_for(len(batch))
+            passes.forward(rows.inputs.take(batch, 0), dropout)
+            passes.backward(rows.targets.take(batch, 0), self._loss, self._gradients)
+            self._update.step()
             yield
 
-    def _step(self) -> None:
-        self._penalties.add_gradient(self._working, self._gradient)
-        if self._held.size:
-            self._gradient[self._held] = 0
-        if self._optimizer.decays_weights:
-            self._penalties.decay(self._working)
-        self._optimizer.step(self._working, self._gradient, self.job.settings.learning_rate)
-
     def _record(self, epoch: int) -> Generator[None, None, tuple[float, float]]:
-        train_loss = yield from self._measure(self._train)
+        train_loss = yield from self._measure(self._watched)
         test_loss = yield from self._measure(self._test)
         total = train_loss + test_loss if len(self._test) else train_loss
         if not (math.isfinite(total) and np.isfinite(self._working).all()):
@@ -119,14 +119,19 @@ class Trainer:
 
     def _measure(self, samples: Samples) -> Generator[None, None, float]:
         total = 0.0
+        for share in self._loss_shares(samples):
+            total += share
+            yield
+        return total if len(samples) else math.nan
+
+    def _loss_shares(self, samples: Samples) -> Iterator[float]:
+        """What each stretch of rows adds to the mean loss."""
         for start in range(0, len(samples), _ROWS_MEASURED_AT_ONCE):
             rows = slice(start, start + _ROWS_MEASURED_AT_ONCE)
             inputs = samples.inputs[rows]
             passes = self._passes_for(len(inputs))
             passes.forward(inputs)
-            total += passes.loss(samples.targets[rows], self._loss) * len(inputs)
-            yield
-        return total / len(samples) if len(samples) else math.nan
+            yield passes.loss(samples.targets[rows], self._loss) * (len(inputs) / len(samples))
 
     def _passes_for(self, rows: int) -> Propagation:
         if rows not in self._passes:

@@ -29,6 +29,7 @@ def serve(requests: SimpleQueue[Request | None], answer: Callable[[bytes], objec
     while request := requests.get():
         if request.job:
             earlier, trainer, divergence = trainer, Trainer(request.job), ""
+            threadpool_limits(request.job.threads())
             if earlier and request.keep_momentum:
                 trainer.take_over_from(earlier)
         assert trainer is not None, "the first request brings a job"
@@ -61,10 +62,12 @@ def _listen(requests: SimpleQueue[Request | None]) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is meant for the window
+    if sys.platform != "win32":
+        os.nice(5)  # where cores are short, the window comes first
     requests: SimpleQueue[Request | None] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     # A snapshot can be larger than the pipe, and training must not wait for the window to read it.
-    with threadpool_limits(1), ThreadPoolExecutor(1) as writer:
+    with ThreadPoolExecutor(1) as writer:
         serve(requests, lambda message: writer.submit(_write, message))
 
 

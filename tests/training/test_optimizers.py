@@ -18,7 +18,7 @@ def test_steps_match_scikit_learn(name):
     theirs = [ours.copy()]
     optimizer, oracle = OPTIMIZERS[name](ours), ORACLES[name](theirs)
     for gradient in rng.normal(size=(100, 20)):
-        optimizer.step(ours, gradient, 0.05)
+        optimizer.step(ours, gradient.copy(), 0.05)
         oracle.update_params(theirs, [gradient])
         # scikit-learn adds Adam's ε before correcting the bias; the paper adds it after.
         np.testing.assert_allclose(ours, theirs[0], atol=1e-5 if name == "adam" else 1e-12)
