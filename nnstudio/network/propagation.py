@@ -80,7 +80,7 @@ class Propagation:
     def __init__(
         self, network: Network, parameters: Parameters, rows: int, dtype: DTypeLike = np.float64
     ) -> None:
-        stages = []
+        stages: list[_Stage] = []
         for layer, bias in zip(network.layers, parameters.biases, strict=True):
             shape = (rows if stages else 0, layer.size)  # the input layer borrows its values
             z, a, delta = np.empty(shape, dtype), np.empty(shape, dtype), np.empty(shape, dtype)

@@ -34,8 +34,7 @@ class Optimizer(ABC):
     def drop_remnants(self) -> None:
         """Zero the running sums that have all but decayed. Denormal numbers are very slow."""
         for each in self._running:
-            each += _REMNANT
-            each -= _REMNANT
+            np.subtract(each + _REMNANT, _REMNANT, each)
 
     @abstractmethod
     def step(self, parameters: Array, gradient: Array, rate: float) -> None:
