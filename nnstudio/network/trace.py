@@ -12,7 +12,7 @@ from nnstudio.network.parameters import Parameters
 from nnstudio.network.propagation import Propagation
 from nnstudio.numerals import count_of
 
-_VALUES_AT_ONCE = 60_000  # rows are taken in batches that keep a pass in the processor's cache
+_VALUES_AT_ONCE = 250_000  # rows are taken in batches that keep a pass in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
