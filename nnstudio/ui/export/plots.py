@@ -44,7 +44,8 @@ def chart_drawing(chart: Chart, traveller: Traveller) -> Drawing:
             plot.hide()
             plot.deleteLater()
 
-    return Drawing(_CHART_SIZE, draw)
+    # In SVG, Qt would draw pyqtgraph's axes under the clip of the item before, and so hide them.
+    return Drawing(_CHART_SIZE, draw, clips=False)
 
 
 def view_drawing(view: View) -> Drawing:

@@ -13,3 +13,4 @@ class Drawing:
 
     size: QSizeF
     draw: Callable[[QPainter], None]
+    clips: bool = True  # False leaves clipping out of SVG and TikZ

@@ -15,7 +15,9 @@ _DOTS_PER_INCH = 96
 
 
 def as_svg(drawing: Drawing) -> bytes:
-    buffer, generator = _buffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # 1.1 can clip
+    versions = QSvgGenerator.SvgVersion
+    buffer = _buffer()
+    generator = QSvgGenerator(versions.Svg11 if drawing.clips else versions.SvgTiny12)
     generator.setOutputDevice(buffer)
     generator.setResolution(_DOTS_PER_INCH)
     generator.setSize(drawing.size.toSize())
