@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nnstudio.data.encoding import Encoding
+    from nnstudio.data.loading import load_table
+    from nnstudio.data.sheet import ReadOptions
     from nnstudio.data.source import DataSource
     from nnstudio.document.document import Document
     from nnstudio.document.examples import EXAMPLES, load_example
@@ -39,6 +41,7 @@ __all__ = [
     "Encoding",
     "Layer",
     "Network",
+    "ReadOptions",
     "StudioError",
     "Trace",
     "TrainingSettings",
@@ -51,6 +54,7 @@ __all__ = [
     "from_arrays",
     "load",
     "load_example",
+    "load_table",
     "loads",
     "network_for",
     "randomise",
@@ -68,6 +72,8 @@ __all__ = [
 _MODULES = ("edits", "reshaping")
 _HOMES = {
     "data.encoding": ("Encoding",),
+    "data.loading": ("load_table",),
+    "data.sheet": ("ReadOptions",),
     "data.source": ("DataSource",),
     "document.document": ("Document",),
     "document.examples": ("EXAMPLES", "load_example"),

@@ -31,6 +31,11 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else " " for each in text)
 
 
+def print_note(text: str) -> None:
+    """On standard error, so that it never gets into JSON."""
+    click.echo(printable(text), err=True)
+
+
 def print_table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
     """Align columns: the first to the left, the others to the right."""
     cells = [[printable(cell) for cell in row] for row in rows]

@@ -8,12 +8,24 @@ import click
 from tqdm import tqdm
 
 from nnstudio.cli.common import json_option, print_json, printable
+from nnstudio.cli.reading_options import reading_options
+from nnstudio.cli.train_data import (
+    TableChoices,
+    check_source,
+    parse_picture,
+    source_for,
+    table_path,
+    targets_of,
+)
 from nnstudio.data.builtin import DATA_SETS
+from nnstudio.data.encoding import Picture
+from nnstudio.data.roles import Role
+from nnstudio.data.sheet import ReadOptions
 from nnstudio.data.source import DataSource
 from nnstudio.document import learning, running
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
+from nnstudio.exchange.opening import is_onnx, open_network
 from nnstudio.network.building import parse_shape
 from nnstudio.network.losses import LOSSES
 from nnstudio.numerals import count_of
@@ -26,9 +38,21 @@ _PATH = click.Path(path_type=Path, dir_okay=False)
 @click.command()
 @click.argument("file", type=_PATH, required=False)
 @click.option("--hidden", metavar="16,16", help="Build a network with these ReLU layers.")
-@click.option("--data", metavar="NAME", help=f"{', '.join(DATA_SETS)}. Default: the file's data.")
+@click.option(
+    "--data",
+    metavar="TABLE|NAME",
+    help=f"A table file, or {', '.join(DATA_SETS)}. Default: the file's data.",
+)
 @click.option("-o", "--output", type=_PATH, required=True, help="Where to save the result.")
-@click.option("--target", "targets", metavar="COLUMN", multiple=True, help="A name or a number.")
+@click.option(
+    "--target",
+    "targets",
+    metavar="COLUMN",
+    multiple=True,
+    help="A name or a number from 1. Can be repeated. Default: the last column.",
+)
+@click.option("--leave-out", metavar="COLUMN", multiple=True, help="Not an input. Can be repeated.")
+@click.option("--picture", metavar="28x28", callback=parse_picture, help="The inputs are pixels.")
 @click.option("--epochs", type=int, help="Pass through the training rows exactly this often.")
 @click.option("--max-epochs", type=int, help="Or at most this often, if a rule can stop the run.")
 @click.option("--stop-loss", type=float, help="Stop once the train loss is this low.")
@@ -47,6 +71,7 @@ _PATH = click.Path(path_type=Path, dir_okay=False)
 @click.option("--feature", "features", multiple=True, help="An extra input, such as xy.")
 @click.option("--reconstruct", is_flag=True, help="Make the input the target: an autoencoder.")
 @click.option("--seed", type=int, help="Orders the rows; with --hidden, also weights and data.")
+@reading_options
 @json_option
 def train(
     file: Path | None,
@@ -54,6 +79,9 @@ def train(
     data: str | None,
     output: Path,
     targets: tuple[str, ...],
+    leave_out: tuple[str, ...],
+    picture: Picture | None,
+    reading: ReadOptions,
     test_fraction: float | None,
     noise: float | None,
     size: int | None,
@@ -62,16 +90,15 @@ def train(
     as_json: bool,
     **options: object,
 ) -> None:
-    """Train FILE, or a new network, on a built-in data set.
+    """Train FILE, or a new network, on a table or a built-in data set.
 
     Settings that are left out come from FILE. A new network gets AdamW at 0.01, in batches of 32,
     for 300 epochs, with a fifth of the rows kept to test on.
     """
     if (file is None) == (hidden is None):
         raise click.UsageError("Give either a network FILE or --hidden, such as --hidden 16,16.")
-    if not output.parent.is_dir():  # found out now, and not after a long run
-        raise StudioError(f"Could not save {output}: there is no folder {output.parent}.")
-    document = load(file) if file else Document()
+    document = open_network(file) if file else Document()
+    _check_output(output, table_path(document, data))
     document = learning.with_settings(document, **_settings(options))
     if options["weight_decay"] and not OPTIMIZERS[document.training.optimizer].decays_weights:
         raise click.UsageError("--weight-decay needs --optimizer adamw. For the others, use --l2.")
@@ -83,10 +110,11 @@ def train(
         reconstruct=reconstruct or None,
         seed=None if file else document.training.seed,
     )
-    source = _source(document, data).changed(**data_options)
-    _check_targets(source, targets)
+    source = source_for(document, data, TableChoices(targets, leave_out, picture, reading))
+    source = source.changed(**data_options)
+    check_source(source, targets)
     if hidden is None:
-        document = learning.with_data(document, source)
+        document = learning.with_data(document, source, keep_encoding=True)
     else:
         document = _new_document(source, _hidden_sizes(hidden), document.training)
     with tqdm(total=document.training.epochs, unit="epoch", leave=False, disable=None) as bar:
@@ -114,11 +142,16 @@ def _settings(options: dict[str, object]) -> dict[str, object]:
     return given
 
 
-def _source(document: Document, name: str | None) -> DataSource:
-    source = document.data if name is None else learning.with_data(document, name).data
-    if source is None:
-        raise click.UsageError(f"Say what to train on with --data: {', '.join(DATA_SETS)}.")
-    return source
+def _check_output(output: Path, table: Path | None) -> None:
+    """Found out now, and not after a long run."""
+    if not output.parent.is_dir():
+        raise StudioError(f"Could not save {output}: there is no folder {output.parent}.")
+    if is_onnx(output):
+        raise StudioError("train saves a .json file. For ONNX, pass that to nnstudio convert.")
+    if table:
+        from nnstudio.document.predictions import check_not_over  # it loads the table readers
+
+        check_not_over(output, table)
 
 
 def _new_document(
@@ -128,20 +161,6 @@ def _new_document(
     kind = "network" if source.table.class_column is None else "classifier"
     title = f"{source.title} {'autoencoder' if source.reconstruct else kind}"
     return replace(document, title=title, training=settings)
-
-
-def _check_targets(source: DataSource, targets: tuple[str, ...]) -> None:
-    table = source.table
-    by_number = {str(number): name for number, name in enumerate(table.columns, 1)}
-    if targets and {by_number.get(each, each) for each in targets} != set(table.targets):
-        raise StudioError(
-            f"--target {', '.join(targets)}: the built-in {source.title} data "
-            f"predicts {_targets_of(source)}."
-        )
-
-
-def _targets_of(source: DataSource) -> str:
-    return "its own input" if source.reconstruct else ", ".join(source.table.targets)
 
 
 def _hidden_sizes(text: str) -> tuple[int, ...]:
@@ -155,8 +174,8 @@ def _report(run: running.Finished, score: learning.Score, output: Path, as_json:
     document, epochs = run.document, run.epochs
     assert document.data is not None
     assert document.progress is not None
-    table = document.data.table
-    _, train_loss, test_loss = document.progress.curve[-1].tolist()
+    table, own = document.data.table, document.data.own
+    train_loss, test_loss = run.train_loss, float(document.progress.curve[-1, 2])
     measure = "accuracy" if score.is_accuracy else "r2"
     if as_json:
         print_json(
@@ -164,6 +183,8 @@ def _report(run: running.Finished, score: learning.Score, output: Path, as_json:
                 "task": "classification" if score.is_accuracy else "regression",
                 "targets": table.targets,
                 "rows": len(table),
+                "left_out": own.names(Role.LEFT_OUT) if own else (),
+                "set_aside": own.set_aside if own else 0,
                 "epochs": epochs,
                 "stopped": run.stopped or None,
                 "train_loss": train_loss,
@@ -173,8 +194,10 @@ def _report(run: running.Finished, score: learning.Score, output: Path, as_json:
         )
         return
     click.echo(
-        f"Trained for {count_of(epochs, 'epoch')} on {document.data.title} "
-        f"({count_of(len(table), 'row')}), to predict {_targets_of(document.data)}."
+        printable(
+            f"Trained for {count_of(epochs, 'epoch')} on {document.data.title} "
+            f"({count_of(len(table), 'row')}), to predict {targets_of(document.data)}."
+        )
     )
     if run.stopped:
         click.echo(run.stopped)

@@ -13,6 +13,7 @@ from nnstudio.data.table import Table
 from nnstudio.network.arrays import Array, Indices
 
 REACH = 3.0  # points lie within about ± this
+_CLASSES = ("first", "second", "third")  # words, as letters name layers; in alphabetical order
 Generator = Callable[[Chance, int, float], Table]
 
 
@@ -24,7 +25,7 @@ def gate(name: str, outputs: str) -> Table:
 
 
 def blank() -> Table:
-    return _points(np.empty((2, 0)), "class", ("A", "B"), np.empty(0, np.intp))
+    return _points(np.empty((2, 0)), "class", _CLASSES[:2], np.empty(0, np.intp))
 
 
 def circle(rng: Chance, size: int, noise: float) -> Table:
@@ -52,14 +53,14 @@ def blobs(rng: Chance, size: int, noise: float) -> Table:
 def spiral(rng: Chance, size: int, noise: float) -> Table:
     along, arm = _in_pairs(size)
     points = _polar(REACH * along, 1.75 * 2 * np.pi * along + np.pi * arm)
-    return _points(_jittered(points, rng, noise), "arm", ("A", "B"), arm)
+    return _points(_jittered(points, rng, noise), "arm", _CLASSES[:2], arm)
 
 
 def moons(rng: Chance, size: int, noise: float) -> Table:
     along, moon = _in_pairs(size)
     upper = _polar(np.full(size, 1.6), np.pi * along) - [[0.8], [0.4]]
     points = np.where(moon, -upper, upper)
-    return _points(_jittered(points, rng, noise), "moon", ("A", "B"), moon)
+    return _points(_jittered(points, rng, noise), "moon", _CLASSES[:2], moon)
 
 
 def sampled(function: Callable[..., Array], *names: str) -> Generator:
@@ -112,7 +113,7 @@ def _in_pairs(size: int) -> tuple[Array, Indices]:
 def _clusters(centres: Array, rng: Chance, size: int, noise: float) -> Table:
     count = centres.shape[1]
     which = np.arange(size) % count
-    return _points(_jittered(centres[:, which], rng, noise), "class", "ABC"[:count], which)
+    return _points(_jittered(centres[:, which], rng, noise), "class", _CLASSES[:count], which)
 
 
 def _points(points: Array, target: str, classes: Sequence[str], which: Indices) -> Table:

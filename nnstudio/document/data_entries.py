@@ -23,11 +23,11 @@ _SETTINGS = [name for name in DataEntry.__struct_fields__ if name != "table"]
 
 def write_data(data: DataSource, folder: Path | None) -> DataEntry:
     settings = {name: getattr(data, name) for name in _SETTINGS}
-    return DataEntry(**settings, table=data.own and _write_table(data.own, folder))
+    return DataEntry(**settings, table=_write_table(data.own, folder) if data.own else None)
 
 
 def read_data(entry: DataEntry, folder: Path | None) -> DataSource:
-    own = entry.table and _read_table(entry.table, folder)
+    own = _read_table(entry.table, folder) if entry.table else None
     try:
         return DataSource(**{name: getattr(entry, name) for name in _SETTINGS}, own=own)
     except StudioError as error:

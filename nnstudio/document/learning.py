@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import msgspec
 import numpy as np
 
-from nnstudio.data.encoding import Derived, Encoding
+from nnstudio.data.encoding import Derived, Encoding, Feature, listed
 from nnstudio.data.fitting import fit_encoding, plain_encoding, suits
 from nnstudio.data.source import DataSource
 from nnstudio.data.splitting import Split
 from nnstudio.document.document import Document
+from nnstudio.document.example_texts import without_stale_texts
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices, Seed
 from nnstudio.network.building import dense
@@ -25,21 +26,24 @@ from nnstudio.training.progress import Progress
 DEFAULT_HIDDEN = (8,)
 
 
-def with_data(document: Document, data: DataSource | str) -> Document:
-    """Choose what to train on. Other data starts a new loss curve.
+def with_data(
+    document: Document, data: DataSource | str, *, keep_encoding: bool = False
+) -> Document:
+    """Choose what to train on. Other data starts a new loss curve, and a new point to reset to.
 
     The network stays as it is, but that each extra feature brings or takes its own input neuron.
+    A fitted encoding follows a new split, so that it never rests on test rows.
     """
     if isinstance(data, str):
         data = (document.data or DataSource(data)).changed(name=data)
     if data == document.data:
         return document
-    progress = document.progress
     old = document.data
-    if progress and not (old and (old.name, old.reconstruct) == (data.name, data.reconstruct)):
-        progress = Progress(progress.start)
+    progress = document.progress if old and old.is_same_set(data) else None
     if data.features != (old.features if old else ()):
         document = _with_features(document, data)
+    if not keep_encoding:
+        document = _following_split(document, data)
     return replace(document, data=data, progress=progress)
 
 
@@ -76,6 +80,8 @@ def network_for(
 ) -> Document:
     """A new network with ReLU layers of the `hidden` sizes, ready to train on the data."""
     document = with_data(Document(), data)
+    if problem := _data_of(document).problem:
+        raise StudioError(problem)
     return fit_to_data(_with_new_network(document, hidden, seed))
 
 
@@ -95,6 +101,7 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
     network = set_activation(network, last, _output_activation(encoding))
     fitted = replace(with_settings(document, loss=None), network=network, encoding=encoding)
     fitted = replace(fitted, target=(), batch=())  # they were in the old units
+    fitted = without_stale_texts(fitted, _data_of(fitted))
     return with_sample(fitted, 0) if len(_data_of(fitted).table) else replace(fitted, case=())
 
 
@@ -107,8 +114,12 @@ def proposed_encoding(document: Document) -> Encoding:
 def misfit(document: Document) -> str | None:
     """Why the input and output layers cannot take the document's data, if they cannot."""
     data, sizes = _data_of(document), document.network.sizes
+    if not data.is_loaded:
+        return data.problem
     if len(sizes) > 1 and document.encoding and suits(document.encoding, data.table):
         return None
+    if data.own and document.encoding and (unknown := _unknown_classes(document.encoding, data)):
+        return f"{data.title} has classes that the network has no output for: {listed(unknown)}."
     needed = plain_encoding(data.table, sizes[-1] if sizes else 0)
     inputs, outputs = len(needed.inputs), len(needed.outputs)
     needs = f"{data.title} needs {count_of(inputs, 'input')} and {count_of(outputs, 'output')}"
@@ -131,7 +142,8 @@ def encoding_in_use(document: Document) -> Encoding:
 
 def with_sample(document: Document, row: int) -> Document:
     """Make one row of the data the current input. A target that is set follows it."""
-    case = _data_of(document).table.row(row, encoding_in_use(document).input_columns)
+    encoding = encoding_in_use(document)
+    case = encoding.known_case(_data_of(document).table.row(row, encoding.input_columns))
     target = document.target and tuple(_samples(document, np.array([row])).targets[0].tolist())
     if (case, target) == (document.case, document.target):
         return document
@@ -178,19 +190,55 @@ def _with_features(document: Document, data: DataSource) -> Document:
     inputs = (*(each for each in encoding.inputs if not isinstance(each, Derived)), *table.derived)
     if not inputs:
         return document
-    order = [encoding.inputs.index(each) if each in encoding.inputs else NEW for each in inputs]
-    network = arrange_neurons(document.network, 0, order, data.seed)
-    layer = network.layers[0]
-    labels = tuple(old or each.label for old, each in zip(layer.labels, inputs, strict=True))
-    network = with_layer(network, 0, replace(layer, labels=labels))
     changed = msgspec.structs.replace(encoding, inputs=inputs)
-    edited = replace(document.with_network(network), encoding=changed)
+    edited = _with_encoding(document, encoding, changed, data.seed)
     if changed.input_columns != encoding.input_columns:
         return replace(edited, case=(), batch=())
     return replace(edited, case=document.case, batch=document.batch)
 
 
+def _following_split(document: Document, data: DataSource) -> Document:
+    """Fit the encoding to the new training rows, if it was fitted to the old ones."""
+    old, encoding = document.data, document.encoding
+    if not (old and encoding and old.is_same_set(data) and old.is_loaded and data.is_loaded):
+        return document
+    if (old.test_fraction, old.seed) == (data.test_fraction, data.seed):
+        return document
+    if misfit(replace(document, data=data)) or encoding != proposed_encoding(document):
+        return document
+    fitted = proposed_encoding(replace(document, data=data))
+    if fitted == encoding or not fitted.inputs or fitted.input_columns != encoding.input_columns:
+        return document
+    edited = _with_encoding(document, encoding, fitted, data.seed)
+    case = document.case and fitted.known_case(document.case)
+    return replace(edited, case=case, batch=tuple(map(fitted.known_case, document.batch)))
+
+
+def _with_encoding(document: Document, old: Encoding, new: Encoding, seed: Seed) -> Document:
+    """Each input feature that both have keeps its neuron, however it is scaled."""
+    places = {_meaning(each): at for at, each in enumerate(old.inputs)}
+    order = [places.get(_meaning(each), NEW) for each in new.inputs]
+    network = arrange_neurons(document.network, 0, order, seed)
+    layer = network.layers[0]
+    labels = tuple(name or each.label for name, each in zip(layer.labels, new.inputs, strict=True))
+    network = with_layer(network, 0, replace(layer, labels=labels))
+    return replace(document.with_network(network), encoding=new)
+
+
+def _meaning(feature: Feature) -> tuple[object, ...]:
+    return type(feature), feature.column, feature.label
+
+
+def _unknown_classes(encoding: Encoding, data: DataSource) -> list[str]:
+    name = data.table.class_column
+    if not (encoding.classes and name and name in encoding.output_kinds):
+        return []
+    return [each for each in data.table.categories[name] if each not in encoding.classes]
+
+
 def _split_of(data: DataSource) -> Split:
+    if data.problem:
+        raise StudioError(data.problem)
     if not len(data.table):
         raise StudioError("There are no points yet. Paint some on the plot first.")
     return data.split

@@ -58,7 +58,7 @@ class Rows:
         if self.encoding.classes:
             return class_indices(self.targets)
         if self.classes and (name := self.data.original.class_column):
-            return np.unique(self.table.columns[name], return_inverse=True)[1]
+            return self.table.places(name)
         return np.zeros(len(self.table), np.intp)
 
     def holding(self, document: Document) -> Indices:
@@ -94,7 +94,8 @@ class Confusion:
         return cells.reshape(self.size, self.size)
 
     def rows_in(self, actual: int, picked: int) -> Indices:
-        return self.rows[(self.actual == actual) & (self.picked == picked)]
+        rows: Indices = self.rows[(self.actual == actual) & (self.picked == picked)]
+        return rows
 
 
 @lru_cache(maxsize=1)

@@ -50,7 +50,7 @@ def write_document(document: Document, folder: Path | None = None) -> bytes:
         bias_nodes=document.bias_nodes,
         exercise=document.exercise,
         decimals=document.decimals,
-        data=document.data and write_data(document.data, folder),
+        data=write_data(document.data, folder) if document.data else None,
         encoding=document.encoding,
         training=None if document.training == TrainingSettings() else document.training,
         progress=None if progress is None else _progress(progress, network),

@@ -9,7 +9,19 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from nnstudio.data.encoding import Cell, Derived, Encoding, Feature, OneHot, Scaled, class_indices
+from nnstudio.data.encoding import (
+    GAP,
+    Cell,
+    Dated,
+    Derived,
+    Encoding,
+    Feature,
+    OneHot,
+    Scaled,
+    class_indices,
+    dates_of,
+    days_of,
+)
 from nnstudio.explain.formula import (
     Atom,
     Equation,
@@ -115,16 +127,23 @@ class Working:
                 owner = next((at for at, f in enumerate(features) if f.column == column), index)
             neuron = Neuron(0, owner)
             cells.append(
-                Atom(cell, part=neuron) if isinstance(cell, str) else self.number(cell, neuron)
+                Atom(cell or "missing", part=neuron)
+                if isinstance(cell, str)
+                else self.number(cell, neuron)
             )
         return tuple(cells)
 
     def input(self, index: int) -> tuple[Side, ...]:
         feature = self.encoding.inputs[index] if self.encoding else None
         result, raw = self.a(Neuron(0, index), Role.RESULT), self.raw_input(index)
+        if feature and (gap := self._gap_read_by(feature)):
+            is_filled = is_rescaled(feature)
+            why = f"{gap} is missing{' and counts as the mean' if is_filled else ''}"
+            return _because(result, why)
         if isinstance(feature, OneHot):
-            reason = Atom(f"{feature.column} is {raw.text}", Role.ASIDE)
-            return (Side(Template("{}, as {}", (result, reason))),)
+            return _because(result, f"{feature.column} is {raw.text}")
+        if isinstance(feature, Dated):
+            return self._date(feature, raw, result)
         if isinstance(feature, Derived):
             cells = self._cells_read_by(index)
             if feature.function == "product":
@@ -136,6 +155,20 @@ class Working:
             return (Side.showing(result),)
         gaps = (raw, self.number(feature.mean), self.number(feature.scale))
         return chain(Template("({} − {}) / {}", gaps), result)
+
+    def _gap_read_by(self, feature: Feature) -> str | None:
+        places = self.encoding.positions if self.encoding else {}
+        return next((name for name in feature.columns if self.case[places[name]] == GAP), None)
+
+    def _date(self, feature: Dated, date: Atom, result: Atom) -> tuple[Side, ...]:
+        days = self.number(days_of(dates_of([date.text]))[0], date.part)
+        if feature.period is None:
+            gaps = (days, self.number(feature.mean), self.number(feature.scale))
+            term = Template("({} − {}) / {}", gaps)
+        else:
+            term = Template(feature.wave + "(2π · {} / {})", (days, self.number(feature.period)))
+        reason = Atom(f"{date.text} is day {days.text} from 1970", Role.ASIDE)
+        return Side.showing(term), Side(Template("{}, as {}", (result, reason)), False)
 
     def weighted_sum(self, neuron: Neuron, terms: int) -> tuple[Side, ...]:
         """Σ w·a + bias over the edges that exist, from every layer that reaches the neuron."""
@@ -268,6 +301,10 @@ class Working:
         )
         sides = chain(Sum((scaled, self.number(feature.mean))), result)
         return Equation(Atom(feature.column, part=neuron), sides)
+
+
+def _because(result: Atom, reason: str) -> tuple[Side, ...]:
+    return (Side(Template("{}, as {}", (result, Atom(reason, Role.ASIDE)))),)
 
 
 def is_rescaled(feature: Feature) -> bool:

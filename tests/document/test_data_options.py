@@ -61,7 +61,7 @@ def test_reconstructing_makes_the_input_the_target(name):
 
 def test_painting_and_erasing_leave_the_other_points_in_their_split():
     before = learning.network_for("moons")
-    painted = learning.add_points(before, [(5, 5 + at / 10) for at in range(50)], "B")
+    painted = learning.add_points(before, [(5, 5 + at / 10) for at in range(50)], "second")
     assert len(painted.data.table) == 450
     assert held_out(before.data) < held_out(painted.data)
     assert painted.data.bounds == before.data.bounds
@@ -74,7 +74,11 @@ def test_painting_from_nothing():
     document = reopened(learning.network_for("paint", [16]))
     with pytest.raises(StudioError, match="no points yet"):
         learning.job_for(document)
-    for point, label in (((-2, 0), "A"), ((2, 0), "B"), ((0, 2), "C")):
+    for point, label in (((-2, 0), "first"), ((2, 0), "second"), ((0, 2), "third")):
         document = learning.add_points(document, [point], label)
     trained = nnstudio.train(document, epochs=100)
-    assert trained.labels_of(trained.predict([[-2, 0], [2, 0], [0, 2]])) == ["A", "B", "C"]
+    assert trained.labels_of(trained.predict([[-2, 0], [2, 0], [0, 2]])) == [
+        "first",
+        "second",
+        "third",
+    ]

@@ -1,0 +1,162 @@
+"""What `nnstudio train` trains on: a built-in set, a table, or the data in the network's file."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+import msgspec
+
+from nnstudio.cli.common import print_note
+from nnstudio.data.builtin import DATA_SETS
+from nnstudio.data.encoding import Encoding, Picture, listed
+from nnstudio.data.loading import cast_roles
+from nnstudio.data.own import OwnTable
+from nnstudio.data.roles import Guess, Role, column_named
+from nnstudio.data.sheet import ColumnKind, ReadOptions, Sheet
+from nnstudio.data.source import DataSource
+from nnstudio.data.table_file import TableFile
+from nnstudio.document import learning
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.numerals import count_of
+
+
+@dataclass(frozen=True)
+class TableChoices:
+    targets: tuple[str, ...]
+    leave_out: tuple[str, ...]
+    picture: Picture | None
+    reading: ReadOptions
+
+
+def parse_picture(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> Picture | None:
+    if text is None:
+        return None
+    if not (sides := re.fullmatch(r"([1-9]\d{0,4}) *[xX×] *([1-9]\d{0,4})", text.strip())):
+        raise click.BadParameter("Write ROWSxCOLUMNS, such as 28x28.")
+    return Picture(int(sides[1]), int(sides[2]))
+
+
+def table_path(document: Document, data: str | None) -> Path | None:
+    """The table file that the run depends on. A built-in set's name wins over a file's."""
+    if data is None:
+        return document.data.own.path if document.data and document.data.own else None
+    if data in DATA_SETS:
+        return None
+    if not Path(data).exists():
+        raise StudioError(
+            f"“{data}” is not a built-in data set, and there is no such file. "
+            f"The sets are {', '.join(DATA_SETS)}."
+        )
+    return Path(data)
+
+
+def source_for(document: Document, data: str | None, choices: TableChoices) -> DataSource:
+    if data is not None and (path := table_path(document, data)):
+        own = _own_table(document, path, choices)
+        return (document.data or DataSource(own=own)).changed(own=own)
+    if choices.leave_out or choices.picture or choices.reading != ReadOptions():
+        raise click.UsageError(
+            "--leave-out, --picture and the options for reading a table go with --data TABLE."
+        )
+    if data is None:
+        source = document.data
+    else:
+        source = (document.data or DataSource(data)).changed(name=data)
+    if source is None:
+        raise click.UsageError(
+            f"Say what to train on with --data: a table, or one of {', '.join(DATA_SETS)}."
+        )
+    source.load()
+    return source
+
+
+def check_source(source: DataSource, targets: tuple[str, ...]) -> None:
+    if source.problem:
+        raise StudioError(source.problem)
+    if source.own:
+        wanted = {column_named(source.own.sheet, each) for each in targets}
+        subject = "the network"
+    else:
+        by_number = {str(number): name for number, name in enumerate(source.table.columns, 1)}
+        wanted = {by_number.get(each, each) for each in targets}
+        subject = f"the built-in {source.title} data"
+    if wanted and wanted != set(source.table.targets):
+        raise StudioError(
+            f"--target {', '.join(targets)}: {subject} predicts {targets_of(source)}."
+        )
+
+
+def targets_of(source: DataSource) -> str:
+    return "its own input" if source.reconstruct else listed(source.table.targets)
+
+
+def _own_table(document: Document, path: Path, choices: TableChoices) -> OwnTable:
+    encoding = document.encoding
+    if encoding and (choices.leave_out or choices.picture):
+        raise click.UsageError(
+            "The network's file says which columns it takes. "
+            "--leave-out and --picture are for a new network, with --hidden."
+        )
+    sheet = _read(path, choices.reading, encoding)
+    own = OwnTable(TableFile.holding(sheet, path), {}, path.name, choices.picture)
+    if encoding:
+        own = own.matched_to(encoding)
+        unused = Guess(Role.LEFT_OUT, "the network does not take it")
+        guesses = dict.fromkeys(own.names(Role.LEFT_OUT), unused)
+    else:
+        guesses = cast_roles(sheet, choices.targets, choices.leave_out, choices.picture)
+        own = replace(own, roles={name: each.role for name, each in guesses.items()})
+        if not choices.targets:
+            target = listed(own.names(Role.TARGET))
+            print_note(f"The target is the last column, {target}. --target chooses another.")
+        if document.network.layers:
+            own = _for_plain_network(document, own)
+    _describe(own, guesses)
+    return own
+
+
+def _read(path: Path, options: ReadOptions, encoding: Encoding | None) -> Sheet:
+    from nnstudio.data.reading import read_table  # it loads pandas
+
+    sheet = read_table(path, options)
+    # Codes such as 007 pass for numbers, unless the reader is told what they are.
+    codes = {
+        each.name: ColumnKind.CATEGORY
+        for each in sheet.columns
+        if each.kind is ColumnKind.NUMBER
+        and encoding
+        and encoding.input_kinds.get(each.name) is ColumnKind.CATEGORY
+    }
+    if not codes:
+        return sheet
+    return read_table(path, msgspec.structs.replace(sheet.options, kinds=codes | options.kinds))
+
+
+def _for_plain_network(document: Document, own: OwnTable) -> OwnTable:
+    """Without an encoding, input neurons that are named after the columns get those columns."""
+    labels, inputs = document.network.layers[0].labels, own.names(Role.INPUT)
+    if labels != inputs and sorted(labels) == sorted(inputs):
+        columns = {each.name: each for each in own.sheet.columns}
+        ordered = (*(columns.pop(name) for name in labels), *columns.values())
+        own = own.with_sheet(replace(own.sheet, columns=ordered))
+
+    def fits(table: OwnTable) -> bool:
+        return not (
+            table.problem or learning.misfit(Document(document.network, data=DataSource(own=table)))
+        )
+
+    # A few whole numbers may be classes or amounts: the output layer tells which.
+    return next(filter(fits, (own, replace(own, classify=False))), own)
+
+
+def _describe(own: OwnTable, guesses: dict[str, Guess]) -> None:
+    for note in own.sheet.notes:
+        print_note(note)
+    if left_out := [f"{name} ({guesses[name].reason})" for name in own.names(Role.LEFT_OUT)]:
+        print_note(f"Left out {count_of(len(left_out), 'column')}: {listed(left_out)}.")
+    if own.set_aside:
+        print_note(f"Set aside {count_of(own.set_aside, 'row')} without a target.")
