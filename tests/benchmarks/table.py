@@ -4,6 +4,8 @@ import statistics
 import timeit
 from typing import NamedTuple
 
+HEADING = "| Work | nnstudio | Peer | Result | Target |\n|---|---|---|---|---|"
+
 
 class Row(NamedTuple):
     work: str
@@ -18,6 +20,6 @@ def median_seconds(work, calls=1, repeats=7):
 
 
 def show(rows):
-    print("| Work | nnstudio | Peer | Result | Target |\n|---|---|---|---|---|")
+    print(HEADING)
     for row in rows:
         print(f"| {' | '.join(row)} |", flush=True)
