@@ -35,7 +35,7 @@ def test_gates(name, rule):
 def test_the_spiral_has_two_opposite_arms_of_one_and_three_quarter_turns():
     table = DataSource("spiral", noise=0).table
     points = inputs_of(table) @ [1, 1j]
-    first, second = (points[table.columns["arm"] == arm] for arm in "AB")
+    first, second = (points[table.columns["arm"] == arm] for arm in ("first", "second"))
     assert len(first) == len(second) == 250
     assert np.unwrap(np.angle(first))[-1] == pytest.approx(1.75 * 2 * np.pi, abs=0.01)
     np.testing.assert_allclose(second, -first, atol=0.015)
@@ -53,7 +53,7 @@ def test_a_seed_gives_the_same_rows_and_split_everywhere():
         data = DataSource(name, seed=2**40 + 7)
         rows = [values.tolist() for values in data.table.columns.values()]
         digest.update(repr((rows, data.split.test.tolist())).encode())
-    assert digest.hexdigest()[:16] == "e189afaa1473430d"
+    assert digest.hexdigest()[:16] == "4a52ce579c220f77"
 
 
 @pytest.mark.parametrize("name", [name for name, each in DATA_SETS.items() if each.recipe])
@@ -78,7 +78,7 @@ def test_pixels_share_one_scale():
         ("moons", {"size": 10**9}, "size must be"),
         ("sine", {"features": ("xy",)}, "not a feature of Sine"),
         ("iris", {"painted": ((0, 0, "setosa"),)}, "two inputs"),
-        ("moons", {"painted": ((0, float("inf"), "A"),)}, "finite"),
+        ("moons", {"painted": ((0, float("inf"), "first"),)}, "finite"),
         ("moons", {"erased": (400,)}, "erased row"),
     ],
 )
