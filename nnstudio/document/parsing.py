@@ -1,7 +1,9 @@
 """Bytes to the schema's entries, with msgspec's complaints put in plain words."""
 
+import heapq
 import json
 import re
+from collections.abc import Iterator
 from typing import TypeVar
 
 import msgspec
@@ -40,14 +42,11 @@ _SLIPS = (
     (("−".encode(),), "JSON takes a plain hyphen as its minus sign, as in -2"),
     ((b"None", b"True", b"False"), "JSON spells these null, true and false"),
 )
-_NEXT_TOKEN = re.compile(rb'[^"{}]*+(?:([{}])|("(?:[^"\\]++|\\.)*+")(\s*+:)?|\Z)')
+_TOKEN = re.compile(rb'([{}])|("(?:[^"\\]++|\\.)*+")(\s*+:)?')
 
 
 def parse(content: bytes) -> FileEntry:
-    try:
-        text = content.decode(json.detect_encoding(content)).encode()
-    except UnicodeError:
-        raise StudioError("The file is not UTF-8 text. Save networks as UTF-8 JSON.") from None
+    text = _as_utf8(content)
     try:
         _check_header(text)
         _check_repeated_keys(text)
@@ -66,6 +65,16 @@ def decode(text: bytes | msgspec.Raw, kind: type[T], place: str = "") -> T:
         cause, marker, path = str(error).rpartition(" - at `$")
         place += path.rstrip("`") if marker else ""
         raise StudioError(_reword(cause or path, place.lstrip(".") or "The file")) from None
+
+
+def _as_utf8(content: bytes) -> bytes:
+    encoding = json.detect_encoding(content)
+    if encoding == "utf-8" and content.isascii():
+        return content  # saves copying a large file twice
+    try:
+        return content.decode(encoding).encode()
+    except UnicodeError:
+        raise StudioError("The file is not UTF-8 text. Save networks as UTF-8 JSON.") from None
 
 
 def _check_header(text: bytes) -> None:
@@ -89,7 +98,7 @@ def _check_header(text: bytes) -> None:
 def _check_repeated_keys(text: bytes) -> None:
     """JSON parsers keep the last of two equal keys, which would hide a typing mistake."""
     open_objects: list[set[bytes]] = []
-    for token in _NEXT_TOKEN.finditer(text):
+    for token in _braces_and_strings(text):
         brace, key, colon = token.groups()
         if brace == b"{":
             open_objects.append(set())
@@ -100,6 +109,21 @@ def _check_repeated_keys(text: bytes) -> None:
                 position = _position(text, token.start(2))
                 raise StudioError(f"{position}: the key {key.decode()[:60]} is given twice.")
             open_objects[-1].add(key)
+
+
+def _braces_and_strings(text: bytes) -> Iterator[re.Match[bytes]]:
+    """`bytes.find` passes over a matrix many times faster than a regular expression does."""
+    end = 0
+    for start in heapq.merge(*(_offsets_of(mark, text) for mark in b'{}"')):
+        if start >= end and (token := _TOKEN.match(text, start)):
+            end = token.end()
+            yield token
+
+
+def _offsets_of(byte: int, text: bytes) -> Iterator[int]:
+    offset = -1
+    while (offset := text.find(byte, offset + 1)) >= 0:
+        yield offset
 
 
 def _position(text: bytes, offset: int) -> str:
