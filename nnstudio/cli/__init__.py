@@ -1,10 +1,11 @@
 """The `nnstudio` command. Each subcommand is a module here, imported only when it runs."""
 
-import difflib
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import NoReturn
 
 import click
@@ -20,9 +21,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        command: click.Command = getattr(
-            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
-        )
+        command: click.Command = getattr(_load(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 
     def resolve_command(
@@ -33,6 +32,8 @@ class _Commands(click.Group):
         if word in COMMANDS:
             return word, self.get_command(ctx, word), rest
         if not Path(word).suffix and not Path(word).exists():
+            import difflib
+
             close = difflib.get_close_matches(word, COMMANDS, n=1)
             hint = f"Did you mean {close[0]}?" if close else f"Try {', '.join(COMMANDS)}."
             ctx.fail(f"“{word}” is neither a command nor a file. {hint}")
@@ -62,9 +63,19 @@ def _open_window(path: Path | None) -> NoReturn:
     from nnstudio.ui.preflight import check_display
 
     check_display()  # before Qt loads, which aborts the process where it cannot start
-    from nnstudio.ui.application import run
+    sys.exit(_load("nnstudio.ui.application").run(path))
 
-    sys.exit(run(path))
+
+def _load(module: str) -> ModuleType:
+    """Import a module. What that makes lasts to the end, so the collector need never search it."""
+    if module not in sys.modules:
+        gc.disable()
+        try:
+            importlib.import_module(module)
+        finally:
+            gc.freeze()
+            gc.enable()
+    return sys.modules[module]
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

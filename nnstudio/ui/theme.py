@@ -1,7 +1,8 @@
 """Colours, type and spacing, light and dark."""
 
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -136,10 +137,19 @@ def font(size: float = TEXT_SIZE, *, bold: bool = False, italic: bool = False) -
 def icon(name: str, colour: QColor | None = None) -> QIcon:
     """A vector icon from the Material Design set, such as `play`."""
     colours = theme.colours
-    made: QIcon = qtawesome.icon(
+    made: QIcon = _icon_font().icon(
         f"mdi6.{name}", color=colour or colours.text, color_disabled=colours.faint
     )
     return made
+
+
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """`qtawesome.icon` would load all twelve of its fonts, which takes a tenth of a second."""
+    folder = Path(qtawesome.get_fonts_info()[0])
+    (glyphs,) = folder.glob("materialdesignicons6-*.ttf")
+    (names,) = folder.glob("materialdesignicons6-*.json")
+    return qtawesome.IconicFont(("mdi6", glyphs.name, names.name, str(folder)))
 
 
 def translucent(colour: QColor, opacity: float) -> QColor:
