@@ -62,11 +62,12 @@ def set_cell(document: Document, row: int, position: int, value: Cell) -> Docume
 
 def take_from_data(document: Document, count: int, seed: Seed = 0) -> Document:
     """Replace the batch with rows of the data, drawn at random and kept in the data's order."""
-    columns = encoding_in_use(document).input_columns
+    encoding = encoding_in_use(document)
     assert document.data is not None  # or there would be no encoding in use
     table = document.data.table
     drawn = np.random.default_rng(seed).choice(len(table), min(count, len(table)), replace=False)
-    return pick_row(with_rows(document, [table.row(at, columns) for at in sorted(drawn)]), 0)
+    rows = [encoding.known_case(table.row(at, encoding.input_columns)) for at in sorted(drawn)]
+    return pick_row(with_rows(document, rows), 0)
 
 
 def paste_rows(document: Document, text: str) -> Document:
