@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
+from numpy.typing import DTypeLike
 
 from nnstudio.data.encoding import Derived, Encoding, Feature, listed
 from nnstudio.data.fitting import fit_encoding, plain_encoding, suits
@@ -22,8 +23,10 @@ from nnstudio.numerals import count_of
 from nnstudio.training.job import Job, Samples
 from nnstudio.training.metrics import accuracy, r_squared
 from nnstudio.training.progress import Progress
+from nnstudio.training.trainer import SINGLE_PRECISION_FROM
 
 DEFAULT_HIDDEN = (8,)
+_CELLS_TAKEN_AT_ONCE = 2**20
 
 
 def with_data(
@@ -155,7 +158,9 @@ def job_for(document: Document) -> Job:
     split = _split_of(_data_of(document))
     if missing := document.names.what_is_missing():
         raise StudioError(missing)
-    train_rows, test_rows = _samples(document, split.train), _samples(document, split.test)
+    # Rows that the trainer would round anyway are never held in double precision.
+    dtype = np.float32 if document.network.weight_count >= SINGLE_PRECISION_FROM else np.float64
+    train_rows, test_rows = (_samples(document, rows, dtype) for rows in (split.train, split.test))
     curve = progress_of(document).curve
     job = Job(document.network, document.training, train_rows, test_rows, curve)
     job.check()
@@ -256,9 +261,18 @@ def _output_activation(encoding: Encoding) -> str:
     return "softmax" if len(encoding.outputs) > 1 else "sigmoid"
 
 
-def _samples(document: Document, rows: Indices) -> Samples:
-    encoding, columns = encoding_in_use(document), _data_of(document).table.take(rows)
-    return Samples(encoding.encode_inputs(columns), encoding.encode_targets(columns))
+def _samples(document: Document, rows: Indices, dtype: DTypeLike = float) -> Samples:
+    """Rows are taken a block at a time, so that the result is the only copy of a large table."""
+    encoding, table = encoding_in_use(document), _data_of(document).table
+    inputs = np.empty((len(rows), len(encoding.inputs)), dtype)
+    targets = np.empty((len(rows), len(encoding.outputs)), dtype)
+    step = max(1, _CELLS_TAKEN_AT_ONCE // len(table.columns))
+    for start in range(0, len(rows), step):
+        block = slice(start, start + step)
+        columns = table.take(rows[block])
+        inputs[block] = encoding.encode_inputs(columns, dtype)
+        targets[block] = encoding.encode_targets(columns, dtype)
+    return Samples(inputs, targets)
 
 
 def progress_of(document: Document) -> Progress:
