@@ -1,6 +1,5 @@
 """The Help menu."""
 
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from nnstudio.ui.actions import Command
@@ -13,6 +12,8 @@ if TYPE_CHECKING:
 
 def help_commands(window: "MainWindow") -> list[Command]:
     def about() -> None:
+        from importlib.metadata import version
+
         tell(window, f"nnstudio {version('nnstudio')}", "The neural network you can take apart.")
 
     def find_command() -> None:

@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING
 
 from nnstudio.ui.actions import Command
 from nnstudio.ui.commands.conditions import needs_layers
-from nnstudio.ui.export.code_dialog import CodeDialog
 from nnstudio.ui.export.destination import export_to, saved
-from nnstudio.ui.export.figure_dialog import FigureDialog
 from nnstudio.ui.export.plots import chart_drawing, view_drawing, with_legend
-from nnstudio.ui.figures.animation import forward_gif
 from nnstudio.ui.figures.diagram import diagram_drawing
 from nnstudio.ui.figures.drawing import Drawing
 from nnstudio.ui.results.choosing import views_for
@@ -19,6 +16,8 @@ from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.dialogs import tell
 
 if TYPE_CHECKING:
+    from nnstudio.ui.export.code_dialog import CodeDialog
+    from nnstudio.ui.export.figure_dialog import FigureDialog
     from nnstudio.ui.window import MainWindow
 
 _LONGEST_REMARK = 100  # what the status bar can show
@@ -54,10 +53,14 @@ def _onnx(window: "MainWindow") -> None:
 
 
 def _code(window: "MainWindow") -> None:
+    from nnstudio.ui.export.code_dialog import CodeDialog
+
     _run(window, CodeDialog(window, window.editor.base, window.files.suggest(".py")))
 
 
 def _figure(window: "MainWindow") -> None:
+    from nnstudio.ui.export.figure_dialog import FigureDialog
+
     document = window.editor.base
 
     def diagram(values: bool) -> Drawing:
@@ -84,6 +87,8 @@ def _plots(window: "MainWindow") -> dict[str, Drawing]:
 
 
 def _animation(window: "MainWindow") -> None:
+    from nnstudio.ui.figures.animation import forward_gif
+
     def write(path: Path) -> str | None:
         content = run_in_background(window, "Drawing the frames", partial(forward_gif, document))
         return None if content is None else saved(path, content)
@@ -92,7 +97,7 @@ def _animation(window: "MainWindow") -> None:
     _report(window, export_to(window, window.files.suggest(".gif"), "GIF", write))
 
 
-def _run(window: "MainWindow", dialog: CodeDialog | FigureDialog) -> None:
+def _run(window: "MainWindow", dialog: "CodeDialog | FigureDialog") -> None:
     dialog.exec()
     dialog.deleteLater()
     _report(window, dialog.message)
