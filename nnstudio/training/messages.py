@@ -1,8 +1,11 @@
-"""What the window and its worker say to each other: MessagePack, each behind its length."""
+"""What the window and its worker say to each other: MessagePack, each behind its length.
 
+The cells of a message's arrays follow it in order, so that sending a large table copies nothing.
+"""
+
+import math
 import struct
-from collections.abc import Iterator
-from typing import Any, Generic, TypeVar
+from typing import IO, Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,7 +18,10 @@ Message = TypeVar("Message")
 
 
 class Request(msgspec.Struct, frozen=True):
-    """Switch to `job` if there is one, answer with a snapshot, then train up to epoch `until`."""
+    """Switch to `job` if there is one, answer with a snapshot, then train up to epoch `until`.
+
+    A job without rows takes those of the last.
+    """
 
     until: int
     job: Job | None = None
@@ -32,33 +38,31 @@ class Snapshot(msgspec.Struct, frozen=True):
     stopped: str = ""  # which stopping rule was met
 
 
-def pack(message: Request | Snapshot) -> bytes:
-    body = msgspec.msgpack.encode(message, enc_hook=_pack_array)
-    return _LENGTH.pack(len(body)) + body
+def send(stream: IO[bytes], message: Request | Snapshot) -> None:
+    arrays: list[Array] = []
+
+    def describe(array: Array) -> tuple[str, tuple[int, ...]]:
+        arrays.append(array)
+        return array.dtype.str, array.shape
+
+    body = msgspec.msgpack.encode(message, enc_hook=describe)
+    stream.write(_LENGTH.pack(len(body)) + body)
+    for array in arrays:
+        stream.write(array.ravel().data)
+    stream.flush()
 
 
-class Unpacker(Generic[Message]):
-    """Collects bytes as a pipe delivers them, and gives out whole messages."""
+def receive(stream: IO[bytes], kind: type[Message]) -> Message:
+    """Waits for a whole message. Raises `EOFError` if the stream ends first."""
 
-    def __init__(self, kind: type[Message]) -> None:
-        self._decoder = msgspec.msgpack.Decoder(kind, dec_hook=_unpack_array)
-        self._buffer = bytearray()
+    def read(size: int) -> bytes:
+        if len(data := stream.read(size)) < size:
+            raise EOFError
+        return data
 
-    def feed(self, data: bytes | bytearray | memoryview) -> Iterator[Message]:
-        self._buffer += data
-        while len(self._buffer) >= _LENGTH.size:
-            end = _LENGTH.size + _LENGTH.unpack_from(self._buffer)[0]
-            if len(self._buffer) < end:
-                return
-            message = self._decoder.decode(memoryview(self._buffer)[_LENGTH.size : end])
-            del self._buffer[:end]
-            yield message
+    def fetch(_kind: type, description: Any) -> Any:
+        dtype, shape = np.dtype(description[0]), description[1]
+        return np.frombuffer(read(math.prod(shape) * dtype.itemsize), dtype).reshape(shape)
 
-
-def _pack_array(array: Array) -> tuple[str, tuple[int, ...], bytes]:
-    return array.dtype.str, array.shape, array.tobytes()
-
-
-def _unpack_array(_kind: type, packed: Any) -> Any:
-    dtype, shape, data = packed
-    return np.frombuffer(data, dtype).reshape(shape)
+    (length,) = _LENGTH.unpack(read(_LENGTH.size))
+    return msgspec.msgpack.decode(read(length), type=kind, dec_hook=fetch)

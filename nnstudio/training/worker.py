@@ -4,21 +4,23 @@ It reads requests from standard input, answers each with one snapshot on standar
 exits when its input closes.
 """
 
+import contextlib
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from queue import SimpleQueue
 
 from threadpoolctl import threadpool_limits
 
-from nnstudio.training.messages import Request, Snapshot, Unpacker, pack
+from nnstudio.training.messages import Request, Snapshot, receive, send
 from nnstudio.training.trainer import DivergedError, Trainer
 
 
-def serve(requests: SimpleQueue[Request | None], answer: Callable[[bytes], object]) -> None:
+def serve(requests: SimpleQueue[Request | None], answer: Callable[[Snapshot], object]) -> None:
     """A request interrupts training between two batches, and leaves no mark on its result."""
 
     def interrupted() -> bool:
@@ -27,14 +29,16 @@ def serve(requests: SimpleQueue[Request | None], answer: Callable[[bytes], objec
     trainer: Trainer | None = None
     divergence = ""
     while request := requests.get():
-        if request.job:
-            earlier, trainer, divergence = trainer, Trainer(request.job), ""
-            threadpool_limits(request.job.threads())
+        if job := request.job:
+            if trainer and not len(job.train):
+                job = replace(job, train=trainer.job.train, test=trainer.job.test)
+            earlier, trainer, divergence = trainer, Trainer(job), ""
+            threadpool_limits(job.threads())
             if earlier and request.keep_momentum:
                 trainer.take_over_from(earlier)
         assert trainer is not None, "the first request brings a job"
-        curve = trainer.recorder.curve
-        answer(pack(Snapshot(trainer.epoch, trainer.vector, curve, divergence, trainer.stopped)))
+        vector, curve = trainer.vector.copy(), trainer.recorder.curve.copy()
+        answer(Snapshot(trainer.epoch, vector, curve, divergence, trainer.stopped))
         try:
             while trainer.epoch < request.until and not (divergence or trainer.stopped):
                 trainer.run_epoch(interrupted)
@@ -44,18 +48,13 @@ def serve(requests: SimpleQueue[Request | None], answer: Callable[[bytes], objec
             divergence = str(error)
 
 
-def _write(message: bytes) -> None:
-    sys.stdout.buffer.write(message)
-    sys.stdout.buffer.flush()
-
-
 def _listen(requests: SimpleQueue[Request | None]) -> None:
     # A thread, because Windows cannot poll a pipe.
-    unpacker = Unpacker(Request)
     try:
-        while data := os.read(sys.stdin.fileno(), 1 << 20):
-            for request in unpacker.feed(data):
-                requests.put(request)
+        # Not sys.stdin, which Python cannot close at exit while this thread waits on it.
+        with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as pipe, contextlib.suppress(EOFError):
+            while True:
+                requests.put(receive(pipe, Request))
     finally:
         requests.put(None)
 
@@ -68,7 +67,7 @@ def main() -> None:
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     # A snapshot can be larger than the pipe, and training must not wait for the window to read it.
     with ThreadPoolExecutor(1) as writer:
-        serve(requests, lambda message: writer.submit(_write, message))
+        serve(requests, lambda snapshot: writer.submit(send, sys.stdout.buffer, snapshot))
 
 
 if __name__ == "__main__":

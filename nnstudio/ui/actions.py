@@ -46,7 +46,7 @@ class Action(QAction):
         return _now(self.command.icon)
 
     def refresh(self) -> None:
-        """Runs at every frame of training, so it touches Qt only when something differs."""
+        """Runs at every edit, so it touches Qt only when something differs."""
         command = self.command
         checked = command.checked is not None and command.checked()
         state = (_now(command.text), self.icon_name, command.why_not(), checked)

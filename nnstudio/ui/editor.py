@@ -45,6 +45,7 @@ class Editor(QObject):
         )
         self.selection: tuple[Part, ...] = ()
         self.hover: Part | None = None
+        self.is_streaming = False  # while `changed` tells of one frame of a drag or a run
         self.rng = np.random.default_rng()
         self._preview: Edit | None = None
         self._detour: Detour | None = None
@@ -69,10 +70,13 @@ class Editor(QObject):
         self.replaced.emit()
         self.changed.emit()
 
-    def apply(self, label: str, edit: Edit, group: object = None) -> bool:
+    def apply(
+        self, label: str, edit: Edit, group: object = None, *, streaming: bool = False
+    ) -> bool:
         """Make one undoable change. Returns False, and emits `refused`, if the edit is not allowed.
 
-        Changes that follow one another in the same `group` undo together.
+        Changes that follow one another in the same `group` undo together. `streaming` says that
+        only numbers differ and more will follow at once, so that slow views may lag.
         """
         recorded = self.history.document
         try:
@@ -83,13 +87,14 @@ class Editor(QObject):
             return False
         if edited is not recorded:
             self.history.record(label, edited, group)
-        self._show()
+        self._show(streaming=streaming)
         return True
 
     def preview(self, edit: Edit | None) -> None:
         """Show an edit on top of the document without recording it. None takes it away."""
+        goes_on = bool(edit and self._preview)
         self._preview = edit
-        self._show()
+        self._show(streaming=goes_on)
 
     def commit_preview(self, label: str) -> None:
         edit, self._preview = self._preview, None
@@ -125,7 +130,7 @@ class Editor(QObject):
         self.travelled.emit()
         self._show()
 
-    def _show(self) -> None:
+    def _show(self, *, streaming: bool = False) -> None:
         old, new = self.document, self.base
         if self._preview:
             new = self._preview(new)
@@ -142,7 +147,9 @@ class Editor(QObject):
         self.document = new
         self.selection = tuple(part for part in map(follow, selection) if part)
         self.hover = hover and follow(hover)
+        self.is_streaming = streaming and old.network.sizes == new.network.sizes
         self.changed.emit()
+        self.is_streaming = False
         if self.selection != selection:
             self.selection_changed.emit()
         if self.hover != hover:

@@ -30,6 +30,7 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.inspector.panel import Inspector
 from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
+from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.panels.transport import Transport
 from nnstudio.ui.practice.bar import PracticeBar
 from nnstudio.ui.results.panel import ResultsPanel
@@ -116,10 +117,12 @@ class MainWindow(QMainWindow):
         self.editor.replaced.connect(self.canvas.setFocus)
         self.importer.imported.connect(self._show_imported)
         QApplication.clipboard().dataChanged.connect(self._follow_clipboard)
+        self._refreshing = Staggered(self._refresh, self, lag_ms=250)
+        self._was_playing = False
+        self.editor.changed.connect(self._follow_edit)
+        self.stepper.changed.connect(self._follow_step)
         for signal in (
-            self.editor.changed,
             self.editor.selection_changed,
-            self.stepper.changed,
             self.training.state_changed,
             self.files.changed,
             self.presentation.changed,
@@ -176,6 +179,13 @@ class MainWindow(QMainWindow):
         bars = (self.menuBar(), self.toolbar, self.status, self.tabs.tabBar(), self.notation_picker)
         self.presentation = Presentation(self, middle, (*bars, self._palette, divider, side))
         return whole
+
+    def _follow_edit(self) -> None:
+        self._refreshing.request(may_lag=self.editor.is_streaming)
+
+    def _follow_step(self) -> None:
+        was_playing, self._was_playing = self._was_playing, self.stepper.playing
+        self._refreshing.request(may_lag=was_playing and self.stepper.playing)
 
     def _refresh(self) -> None:
         # Qt puts the unsaved mark in place of [*], and reads a doubled one as plain text.

@@ -1,7 +1,4 @@
-import subprocess
-import sys
 from dataclasses import replace
-from queue import SimpleQueue
 
 import numpy as np
 import pytest
@@ -14,13 +11,11 @@ from nnstudio.network.edits import set_activation, with_connection, with_layer
 from nnstudio.network.model import Connection
 from nnstudio.network.parameters import flatten, trainable
 from nnstudio.network.trace import predict
-from nnstudio.training.messages import Request, Snapshot, Unpacker, pack
 from nnstudio.training.metrics import r_squared
 from nnstudio.training.optimizers import OPTIMIZERS
 from nnstudio.training.progress import MAX_CURVE_POINTS, CurveRecorder
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.trainer import DivergedError, Trainer
-from nnstudio.training.worker import serve
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -146,29 +141,3 @@ def test_r_squared_matches_scikit_learn():
 def test_bad_settings_are_refused(fields):
     with pytest.raises(StudioError, match=next(iter(fields)).replace("_", " ")):
         TrainingSettings(**fields)
-
-
-def test_messages_survive_any_chunking():
-    job = learning.job_for(learning.network_for("xor"))
-    unpacker, stream = Unpacker(Request), pack(Request(7, job)) + pack(Request(9))
-    first, second = (each for byte in stream for each in unpacker.feed(bytes([byte])))
-    assert (first.until, second) == (7, Request(9))
-    assert np.array_equal(flatten(first.job.network), flatten(job.network))
-    assert first.job.test.inputs.shape == (0, 2)
-
-
-def test_the_worker_answers_in_the_middle_of_an_epoch():
-    document = learning.with_settings(learning.network_for("iris"), batch_size=1)
-    requests, answers = SimpleQueue(), []
-    for request in (Request(9, learning.job_for(document)), Request(9), Request(9), None):
-        requests.put(request)
-    serve(requests, answers.append)
-    assert [each.epoch for each in Unpacker(Snapshot).feed(b"".join(answers))] == [0, 0, 0]
-
-
-def test_the_worker_exits_when_its_pipe_closes_in_mid_run():
-    request = pack(Request(10**9, learning.job_for(learning.network_for("xor"))))
-    command = [sys.executable, "-m", "nnstudio.training.worker"]
-    result = subprocess.run(command, input=request, capture_output=True, timeout=60, check=True)
-    assert [each.epoch for each in Unpacker(Snapshot).feed(result.stdout)] == [0]
-    assert result.stderr == b""

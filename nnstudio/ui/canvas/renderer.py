@@ -27,6 +27,7 @@ class Renderer:
         self._flags: tuple[Part, ...] = ()
         self._flagged_network = stage.editor.network
         self._edges, self._neurons = CachedPicture(canvas), CachedPicture(canvas)
+        self._captions = CachedPicture(canvas)
 
     def draw(self, painter: QPainter) -> None:
         emphasis, stepper, colours = self._stage.emphasis, self._stage.stepper, theme.colours
@@ -39,7 +40,9 @@ class Renderer:
             cached = Painting(into, emphasis, colours)
             cached.neurons(stepper.known)
             cached.bias_nodes()
-            cached.captions()
+
+        def draw_captions(into: QPainter) -> None:
+            Painting(into, emphasis, colours).captions()
 
         lines = (scene.strands, scene.bias_strands)
         edges = self._edges.of((lines, scene.diagram, scene.camera), draw_edges)
@@ -54,6 +57,7 @@ class Renderer:
         painter.setOpacity(1)
         painting.emphasised_edges()
         painter.drawPixmap(0, 0, neurons)
+        painter.drawPixmap(0, 0, self._captions.of(scene.captions, draw_captions))
         painting.rings()
         painting.lit_captions(self._pointer.spot)
         painting.labels()

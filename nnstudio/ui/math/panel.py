@@ -25,6 +25,7 @@ from nnstudio.ui.math.content import Content, Subject, content_of, working_of
 from nnstudio.ui.math.entry import open_entry
 from nnstudio.ui.math.page import Fits, Sheet, arithmetic, overview, overview_area, overview_text
 from nnstudio.ui.math.typesetting import FOOT_HEIGHT, TITLE_HEIGHT
+from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.basics import Label, magnify_text
@@ -42,6 +43,7 @@ class MathPanel(QWidget):
         self._editor, self._stepper = editor, stepper
         self._sheet: Sheet | None = None
         self._fits = Fits()
+        self._renewal = Staggered(self._invalidate, self)
         self._step, self._network = stepper.step, editor.network
         self._subject: Subject | None = None
         self._sought: Edge | None = None  # what an abridged matrix keeps in view
@@ -186,7 +188,7 @@ class MathPanel(QWidget):
         asked, self._question = self._question, _question(self._editor.document)
         if self._question not in (None, asked) and self._stepper.step:
             self._stepper.leave()  # so that the blank is explained, not the step
-        self._invalidate()
+        self._renewal.request(may_lag=self._editor.is_streaming)
 
     def _follow_step(self) -> None:
         if self._stepper.step != self._step:

@@ -1,5 +1,7 @@
 """How often each class is taken for each other."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -24,6 +26,10 @@ class ConfusionMatrix(View):
     @classmethod
     def suits(cls, document: Document) -> bool:
         return bool(rows_of(document).encoding.classes)
+
+    def prepare(self) -> View:
+        _ = self._confusion
+        return self
 
     def cell(self, actual: int, picked: int, rect: QRectF) -> QRectF:
         grid, count = self._grid(rect), len(self.rows.classes)
@@ -67,7 +73,7 @@ class ConfusionMatrix(View):
         tip = f"Actual {names[actual]}, predicted {names[picked]}: {count_of(count, 'row')}"
         return f"{tip}\nClick to put each on the canvas in turn" if count else tip
 
-    @property
+    @cached_property
     def _confusion(self) -> Confusion:
         return confusion(self.document.network, self.rows)
 

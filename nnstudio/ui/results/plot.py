@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from nnstudio.document import learning
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.pacing import Newest, has_large_data
 from nnstudio.ui.results.brush import Stroke
 from nnstudio.ui.results.decision_map import DecisionMap
 from nnstudio.ui.results.marks import draw_outline
 from nnstudio.ui.results.view import View
-from nnstudio.ui.theme import SPACE, theme
+from nnstudio.ui.text import draw_centred
+from nnstudio.ui.theme import SPACE, TEXT_SIZE, theme
 from nnstudio.ui.widgets.basics import tooltip
 from nnstudio.ui.widgets.cached_picture import CachedPicture
 
@@ -36,6 +38,8 @@ class Plot(QWidget):
         self._picked = -1
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._catch_up)
+        self._preparing = Newest(self)
+        self._preparing.done.connect(self._show)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         theme.changed.connect(self.update)
@@ -48,8 +52,16 @@ class Plot(QWidget):
 
     def show_view(self, view: View | None) -> None:
         """At once or, if only the weights differ and the last was slow to draw, after a rest."""
-        self._waiting, old = view, self.view
+        old, self._waiting = self._waiting, view
         is_alike = view and old and type(view) is type(old) and view.rows is old.rows
+        if view and view.runs_all_rows and has_large_data(view.document):
+            self._rest.stop()
+            if not is_alike:
+                self._preparing.cancel()
+                self._show(None)
+            self._preparing.request(view.prepare, may_lag=self._editor.is_streaming)
+            return
+        self._preparing.cancel()
         if not (is_alike and self._rest.isActive()):
             self._catch_up()
 
@@ -66,6 +78,10 @@ class Plot(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (view := self.view) is None:
+            with QPainter(self) as painter:
+                draw_centred(
+                    painter, self.area.center(), "Working…", TEXT_SIZE, theme.colours.muted
+                )
             return
         started, area = time.perf_counter(), self.area
 
@@ -81,7 +97,7 @@ class Plot(QWidget):
             if self.tool == PAINT:
                 for box in self._class_boxes()[self.brush_class :][:1]:
                     draw_outline(painter, box.adjusted(-3, -1, 3, 1))
-        if view.runs_all_rows:
+        if view.runs_all_rows and not has_large_data(view.document):
             self._rest.start(round(1000 * _REST * (time.perf_counter() - started)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -125,8 +141,11 @@ class Plot(QWidget):
             super().keyPressEvent(event)
 
     def _catch_up(self) -> None:
-        if self._waiting is not self.view:
-            self.view = self._waiting
+        self._show(self._waiting)
+
+    def _show(self, view: View | None) -> None:
+        if view is not self.view:
+            self.view = view
             self.setAccessibleName(self.view.title if self.view else "")
             self.update()
 

@@ -46,6 +46,10 @@ class View(ABC):
         network = self.document.network if self.runs_all_rows else None
         return type(self), self.rows, self.output, network
 
+    def prepare(self) -> "View":
+        """Do the slow arithmetic ahead of drawing. Any thread may."""
+        return self
+
     def draw(self, painter: QPainter, rect: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.draw_under(painter, rect)
@@ -93,6 +97,10 @@ class Scatter(View):
     @abstractmethod
     def locate(self) -> Array:
         """Each row's (x, y)."""
+
+    def prepare(self) -> View:
+        _ = self.points, self.rows.labels
+        return self
 
     @cached_property
     def points(self) -> Array:

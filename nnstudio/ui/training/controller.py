@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from nnstudio.document import learning, running
+from nnstudio.document import running
 from nnstudio.document.document import Document
-from nnstudio.errors import StudioError
 from nnstudio.numerals import count_of
-from nnstudio.training.messages import Request, Snapshot
+from nnstudio.training.job import Job
+from nnstudio.training.messages import Snapshot
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.training.link import WorkerLink
 
@@ -73,6 +73,10 @@ class TrainingController(QObject):
             return None
         return self._epoch + max(0, self._document.training.epochs - self._run.done)
 
+    def prepare(self, document: Document) -> Job:
+        """Encode the rows ahead of a run, on any thread. Raises `StudioError` if it cannot run."""
+        return self._link.jobs.prepare(document)
+
     def toggle(self) -> None:
         """Start, pause or resume."""
         run = self._run or _Run()
@@ -116,6 +120,8 @@ class TrainingController(QObject):
         return self._document.progress.epoch if self._document.progress else 0
 
     def _go_on(self, run: _Run) -> None:
+        if self._run is None and self._link.worker and self._link.worker.process.poll():
+            self._link.close()  # it died between runs, which cost nothing
         run.clock, run.settled = None, False
         self._run, self.outcome, self.failure, self.diverged = run, "", "", False
         self._frames.start()
@@ -144,21 +150,16 @@ class TrainingController(QObject):
             return
         if run is None or run.settled:
             self._frames.stop()
-            if run is None and self._asked and self._link.process:
-                self._link.send(Request(until=0))  # it may still be working for the ended run
+            if run is None and self._asked and self._link.worker:
+                self._link.ask(until=0)  # it may still be working for the ended run
             self._asked = None
             return
         if run.running:
             self._keep_pace(run)
-        try:
-            job = None if self._is_current(run) else learning.job_for(self._document)
-        except StudioError as error:
-            self._fail(str(error))
-            return
-        until = self._epoch + int(run.allowed) - run.done
-        request = Request(until, job, keep_momentum=run.known is not None)
+        changed = None if self._is_current(run) else self._document
+        until, edited = self._epoch + int(run.allowed) - run.done, run.known is not None
         run.known, self._asked = self._document, (run, until)
-        self._link.send(request)
+        self._link.ask(until, changed, edited=edited)
 
     def _keep_pace(self, run: _Run) -> None:
         epochs, now = self._document.training.epochs, time.monotonic()
@@ -189,7 +190,7 @@ class TrainingController(QObject):
 
         if snapshot.epoch > self._epoch:
             run.done += snapshot.epoch - self._epoch
-            self._editor.apply("Train", trained, group=run)
+            self._editor.apply("Train", trained, group=run, streaming=run.running)
         if snapshot.divergence:
             self._fail(f"{snapshot.divergence} The last good weights are kept.", diverged=True)
         elif snapshot.stopped or run.done >= self._document.training.epochs:

@@ -1,64 +1,101 @@
 """The window's end of the pipe to the training process."""
 
+import contextlib
 import os
+import subprocess
 import sys
+import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
-from nnstudio.training.messages import Request, Snapshot, Unpacker, pack
+from nnstudio.document.document import Document
+from nnstudio.errors import StudioError
+from nnstudio.training.messages import Request, Snapshot, receive, send
+from nnstudio.ui.training.jobs import Jobs
 
 
 class WorkerLink(QObject):
-    """Starts the worker on first use. One request is out at a time, so answers never pile up."""
+    """Starts the worker on first use. One request is out at a time, so answers never pile up.
+
+    A thread builds and sends each request and awaits its answer: a job can be hundreds of MB.
+    """
 
     answered = Signal(object)  # a Snapshot
     lost = Signal(str)
+    _finished = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.waiting = False
-        self.process: QProcess | None = None
-        self._unpacker = Unpacker(Snapshot)
+        self.jobs = Jobs()
+        self.worker: _Worker | None = None
+        self._thread = ThreadPoolExecutor(1)
+        self._exchange: Future[Snapshot] | None = None
+        self._finished.connect(self._take, Qt.ConnectionType.QueuedConnection)
 
-    def send(self, request: Request) -> None:
-        self.waiting = True
-        (self.process or self._start()).write(pack(request))
+    @property
+    def waiting(self) -> bool:
+        return self._exchange is not None
+
+    def ask(self, until: int, document: Document | None = None, *, edited: bool = False) -> None:
+        """With a `document`, train that from now on. `edited` says that it follows the last."""
+        try:
+            worker = self.worker = self.worker or _Worker()
+        except OSError as error:
+            self.lost.emit(f"The training process could not start ({error}).")
+            return
+        jobs = self.jobs
+
+        def exchange() -> Snapshot:
+            job = jobs.hand_over(document) if document else None
+            return worker.answer(Request(until, job, keep_momentum=edited))
+
+        self._exchange = self._thread.submit(exchange)
+        self._exchange.add_done_callback(self._finished.emit)
 
     def close(self) -> None:
-        process, self.process, self.waiting = self.process, None, False
-        if process is None:
+        worker, self.worker, self._exchange, self.jobs = self.worker, None, None, Jobs()
+        if worker:
+            worker.process.kill()  # it has nothing to save
+            self._thread.submit(worker.release)
+
+    def _take(self, exchange: Future[Snapshot]) -> None:
+        if exchange is not self._exchange:
             return
-        process.blockSignals(True)
-        process.closeWriteChannel()
-        if not process.waitForFinished(
-            50
-        ):  # it is starting or in a long batch, and has nothing to save
-            process.kill()
-            process.waitForFinished(1000)
-        process.deleteLater()
-
-    def _start(self) -> QProcess:
-        self._unpacker = Unpacker(Snapshot)
-        process = self.process = QProcess(self)
-        # With -P, the worker imports from where the window does, and not from the current folder.
-        environment = QProcessEnvironment.systemEnvironment()
-        environment.insert("PYTHONPATH", os.pathsep.join(sys.path))
-        process.setProcessEnvironment(environment)
-        process.readyReadStandardOutput.connect(self._read)
-        process.finished.connect(self._report_loss)
-        process.errorOccurred.connect(self._report_loss)
-        process.start(sys.executable, ["-P", "-m", "nnstudio.training.worker"])
-        return process
-
-    def _read(self) -> None:
-        if self.process:
-            for snapshot in self._unpacker.feed(self.process.readAllStandardOutput().data()):
-                self.waiting = False
-                self.answered.emit(snapshot)
-
-    def _report_loss(self) -> None:
-        if self.process:
-            said = bytes(self.process.readAllStandardError().data()).decode(errors="replace")
-            cause = said.strip().rpartition("\n")[2] or self.process.errorString()
+        self._exchange = None
+        if error := exchange.exception():
             self.close()
-            self.lost.emit(f"The training process ended unexpectedly ({cause}).")
+            self.lost.emit(str(error) or type(error).__name__)
+        else:
+            self.answered.emit(exchange.result())
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115  (a full pipe would block it)
+        # With -P, the worker imports from where the window does, and not from the current folder.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "nnstudio.training.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
+
+    def answer(self, request: Request) -> Snapshot:
+        assert self.process.stdin
+        assert self.process.stdout
+        try:
+            send(self.process.stdin, request)
+            return receive(self.process.stdout, Snapshot)
+        except (OSError, EOFError):
+            code = self.process.wait()
+            self._errors.seek(0)
+            said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+            cause = said or f"exit code {code}"
+            raise StudioError(f"The training process ended unexpectedly ({cause}).") from None
+
+    def release(self) -> None:
+        # Closing flushes what is left for a process that has gone.
+        with contextlib.suppress(OSError), self._errors, self.process:
+            pass

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QStackedWidget, QWidget
 
@@ -11,6 +11,7 @@ from nnstudio.document import learning, time_travel
 from nnstudio.document.document import Document
 from nnstudio.network.arrays import Array
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.theme import theme
 from nnstudio.ui.training.charts import WeightCharts, loss_chart
 from nnstudio.ui.training.controller import TrainingController
@@ -22,7 +23,7 @@ from nnstudio.ui.training.traveller import Traveller
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 
 _NUMBERS_EVERY_MS = 100  # scoring runs the network on many rows, and nobody reads faster
-_CHART_EVERY_MS = 50
+_CHART_EVERY_MS = 20
 _SNAP_PIXELS = 6
 
 
@@ -52,8 +53,8 @@ class Monitor(QWidget):
         self._hint = Label(role="muted", wrap=True)
         self._stage = QStackedWidget()
         self._present_controls = (self.pace, *buttons)
-        self._numbers_due = QTimer(self, singleShot=True, interval=_NUMBERS_EVERY_MS)
-        self._chart_due = QTimer(self, singleShot=True, interval=_CHART_EVERY_MS)
+        self._numbers_due = Staggered(self._show_numbers, self, _NUMBERS_EVERY_MS)
+        self._chart_due = Staggered(self._show_chart, self, _CHART_EVERY_MS)
         self._lay_out()
         self._connect()
 
@@ -61,15 +62,10 @@ class Monitor(QWidget):
         if not self.isVisible():
             return
         document, controller = self._editor.document, self._controller
-        if not controller.running:
-            self._show_chart()
-        elif not self._chart_due.isActive():
-            self._chart_due.start()
+        self._chart_due.request(may_lag=controller.running)
         self._show_state()
-        if not controller.running and document.progress is not self._numbers_of:
-            self._show_numbers()
-        elif not self._numbers_due.isActive():
-            self._numbers_due.start()
+        is_same_epoch = document.progress is self._numbers_of
+        self._numbers_due.request(may_lag=controller.running or is_same_epoch)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -100,8 +96,6 @@ class Monitor(QWidget):
         self._show_state()
 
     def _connect(self) -> None:
-        self._chart_due.timeout.connect(self._show_chart)
-        self._numbers_due.timeout.connect(self._show_numbers)
         self.plot.pointed.connect(self._show_numbers)
         self.traveller.moved.connect(self._show_state)
         self.traveller.moved.connect(self._show_numbers)
@@ -139,7 +133,6 @@ class Monitor(QWidget):
             action.triggered.connect(lambda _checked, run=command.run: run())
 
     def _show_chart(self) -> None:
-        self._chart_due.stop()
         document = self._editor.document
         if parts := self.tools.parts_plotted:
             chart = self._weight_charts.of(document, parts)
@@ -168,7 +161,6 @@ class Monitor(QWidget):
 
     def _show_numbers(self) -> None:
         """The heading and the readout change together, so they are always of one epoch."""
-        self._numbers_due.stop()
         document, last = self._editor.document, self._controller.last_epoch
         progress = self._numbers_of = document.progress
         curve = progress.curve if progress else np.empty((0, 3))
@@ -189,7 +181,8 @@ class Monitor(QWidget):
             fits = self.epoch.fontMetrics().horizontalAdvance(longest) <= self.epoch.width()
             self.epoch.setText(f"Epoch {epoch:,.0f}" + (f" of {last:,}" if last and fits else ""))
             self.plot.mark(None)
-        self.readout.show_epoch(train, test, scored)
+        self.readout.show_losses(train, test, document)
+        self.readout.show_score(scored, may_lag=self._controller.running)
 
     def _near(
         self, document: Document, curve: Array, epoch: float

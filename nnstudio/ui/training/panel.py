@@ -12,6 +12,7 @@ from nnstudio.ui.actions import literal
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.picker import choose_data
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.training.form import form
 from nnstudio.ui.training.monitor import Monitor
@@ -49,7 +50,8 @@ class TrainingPanel(QTabWidget):
         self.addTab(self._training, "Training")
         self.addTab(self.settings, "Settings")
         self.currentChanged.connect(self._refresh)
-        editor.changed.connect(self._refresh)
+        self._refreshing = Staggered(self._refresh, self, lag_ms=50)
+        editor.changed.connect(self._follow_edit)
         controller.state_changed.connect(self._refresh)
 
     def choose_data(self) -> None:
@@ -81,12 +83,17 @@ class TrainingPanel(QTabWidget):
             return False
         ready = self._editor.history.document
         try:
-            job = run_in_background(self, "Checking the data", lambda _: learning.job_for(ready))
+            job = run_in_background(
+                self, "Checking the data", lambda _: self._controller.prepare(ready)
+            )
         except StudioError as error:
             tell(self, "This network cannot be trained yet.", str(error))
             return False
         self.setCurrentWidget(self._training)
         return job is not None
+
+    def _follow_edit(self) -> None:
+        self._refreshing.request(may_lag=self._editor.is_streaming)
 
     def _refresh(self) -> None:
         if not self._training.isVisible():

@@ -1,6 +1,7 @@
 """One line of numbers that all belong to one epoch: the losses, and the accuracy or R²."""
 
 import math
+from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -8,6 +9,8 @@ from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.numerals import format_number
+from nnstudio.training.job import watched_rows
+from nnstudio.ui.pacing import Newest, has_large_data
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.basics import ElidedLabel, row, tooltip
 
@@ -16,6 +19,9 @@ class Readout(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.train_loss, self.test_loss, self.score = ElidedLabel(), ElidedLabel(), ElidedLabel()
+        self._scoring = Newest(self)
+        self._scoring.done.connect(self._write_score)
+        self._scored: tuple[object, ...] = ()
         self._layout = row(gap=1)
         for label, share in ((self.train_loss, 10), (self.test_loss, 10), (self.score, 13)):
             # A width that followed the text would lay the window out again at every change.
@@ -25,15 +31,34 @@ class Readout(QWidget):
         self._paint_theme()
         theme.changed.connect(self._paint_theme)
 
-    def show_epoch(self, train: float, test: float, document: Document | None) -> None:
-        """`document` has that epoch's weights. It is None if they were not kept."""
+    def show_losses(self, train: float, test: float, document: Document) -> None:
+        rows = len(document.data.split.train) if document.data else 0
+        watched = watched_rows(document.network, rows)
+        tip = f"Measured on a fixed sample: {watched:,} of the {rows:,} train rows"
+        self.train_loss.setToolTip(tooltip(tip if watched < rows else ""))
         for label, name, loss in (
-            (self.train_loss, "train", train),
-            (self.test_loss, "test", test),
+            (self.train_loss, "train ≈" if watched < rows else "train ", train),
+            (self.test_loss, "test ", test),
         ):
             label.setVisible(not math.isnan(loss))
-            label.setText("" if math.isnan(loss) else f"{name} {_loss_text(loss)}")
-        text, tip = _score(document) if document else ("", "")
+            label.setText("" if math.isnan(loss) else name + _loss_text(loss))
+
+    def show_score(self, document: Document | None, *, may_lag: bool) -> None:
+        """`document` has the weights of the epoch on show. It is None if they were not kept."""
+        if document is None or document.veil.hides_any() or not has_large_data(document):
+            self._scoring.cancel()
+            self._scored = ()
+            self._write_score(_score(document) if document else ("", ""))
+            return
+        old, self._scored = self._scored, (document.data, document.encoding, document.network)
+        if old[:2] != self._scored[:2] or (old != self._scored and not may_lag):
+            self._scoring.cancel()
+            self._write_score(("…", "Scoring the network"))
+        if old != self._scored:
+            self._scoring.request(partial(_score, document), may_lag=may_lag)
+
+    def _write_score(self, score: tuple[str, str]) -> None:
+        text, tip = score
         self.score.setText(text)
         self.score.setToolTip(tooltip(tip))
 

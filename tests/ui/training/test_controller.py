@@ -135,7 +135,7 @@ def test_breaking_the_network_stops_with_the_reason(editor, controller, until, m
 
 
 def test_a_lost_worker_is_reported_and_replaced(editor, controller, until, mid_run):
-    controller._link.process.kill()
+    controller._link.worker.process.kill()
     until(lambda: not controller.active)
     assert "ended unexpectedly" in controller.failure
     now = epoch(editor)
