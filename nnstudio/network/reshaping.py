@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -97,8 +98,18 @@ def splice_layer(network: Network, index: int, layer: Layer, seed: Seed = None) 
 
 def remove_layer(network: Network, index: int, seed: Seed = None) -> Network:
     """Take a layer out and join its neighbours again."""
-    kept = [at for at in range(len(network.layers)) if at != index]
-    return join_to_next(arrange_layers(network, kept), index - 1, seed)
+    return remove_layers(network, {index}, seed)
+
+
+def remove_layers(network: Network, indices: Collection[int], seed: Seed = None) -> Network:
+    """Take layers out, and join the neighbours across each gap."""
+    rng = np.random.default_rng(seed)
+    kept = [at for at in range(len(network.layers)) if at not in indices]
+    network = arrange_layers(network, kept)
+    for source, (before, after) in enumerate(pairwise(kept)):
+        if after > before + 1:
+            network = join_to_next(network, source, rng)
+    return network
 
 
 def arrange_layers(network: Network, order: Sequence[int | Layer]) -> Network:

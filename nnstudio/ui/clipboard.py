@@ -4,10 +4,14 @@ Layers, neurons and notes travel as the text of a network file; weights and bias
 All is plain text: a `QMimeData` made in Python and left on the clipboard crashes PySide6 at exit.
 """
 
+import re
 from collections.abc import Callable
+from typing import cast
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
+from nnstudio.data.sheet import Report
 from nnstudio.document import clipping
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
@@ -26,8 +30,11 @@ from nnstudio.network.parts import (
 from nnstudio.numerals import parse_number
 from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.widgets.background import run_in_background
 
 _LONGEST_NUMBER = 1000
+_BLANKS = "\ufeff \t\r\n"
+_NETWORK_START = re.compile(f"[{_BLANKS}]*[{{]")
 
 
 def can_copy(editor: Editor) -> bool:
@@ -49,8 +56,11 @@ def copy(editor: Editor) -> bool:
         editor.refused.emit("Copying would give away the weights that the exercise hides.")
         return False
     if can_duplicate(editor):
-        content = clipping.copy(editor.document, editor.selection).write()
-        QGuiApplication.clipboard().setText(content.decode())
+        clip = clipping.copy(editor.document, editor.selection)
+        text = run_in_background(_window(editor), "Copying", lambda _: clip.write().decode())
+        if text is None:
+            return False
+        QGuiApplication.clipboard().setText(text)
     elif (number := _selected_number(editor)) is not None:
         QGuiApplication.clipboard().setText(repr(number).removesuffix(".0"))
     else:
@@ -67,13 +77,29 @@ def cut(editor: Editor) -> None:
 def block_of_cells() -> str | None:
     """The clipboard's text, if it has several rows and several columns."""
     text = QGuiApplication.clipboard().text()
-    lines = text.strip("\ufeff \t\r\n").split("\n", 2)
+    if _NETWORK_START.match(text):
+        return None
+    lines = text.strip(_BLANKS).split("\n", 2)
     has_columns = any(mark in line for line in lines for mark in "\t,;")
-    return text if len(lines) > 1 and has_columns and not lines[0].startswith("{") else None
+    return text if len(lines) > 1 and has_columns else None
 
 
 def paste(editor: Editor) -> None:
-    _add(editor, "Paste", lambda document: _pasted(editor, document))
+    text = QGuiApplication.clipboard().text()
+    if not _NETWORK_START.match(text):
+        editor.apply("Paste", lambda old: _with_number(old, editor.selection, text.strip(_BLANKS)))
+        return
+
+    def read(_: Report) -> clipping.Clip:
+        return clipping.Clip.read(text.strip(_BLANKS).encode(errors="replace"))
+
+    try:
+        clip = run_in_background(_window(editor), "Pasting", read)
+    except StudioError as error:
+        editor.refused.emit(f"Could not paste: {error}")
+        return
+    if clip:
+        _add(editor, "Paste", lambda document: _pasted(editor, document, clip))
 
 
 def duplicate(editor: Editor) -> None:
@@ -82,6 +108,10 @@ def duplicate(editor: Editor) -> None:
         _add(editor, "Duplicate", lambda old: clipping.duplicate(old, editor.selection, editor.rng))
     else:
         editor.refused.emit("Select layers, neurons or notes to duplicate.")
+
+
+def _window(editor: Editor) -> QWidget:
+    return cast(QWidget, editor.parent())
 
 
 def _selected_number(editor: Editor) -> float | None:
@@ -106,12 +136,8 @@ def _add(editor: Editor, label: str, edit: Callable[[Document], clipping.Pasted]
             editor.announced.emit("The first layer is the input, so it has no activation.")
 
 
-def _pasted(editor: Editor, document: Document) -> clipping.Pasted:
-    text = QGuiApplication.clipboard().text().strip("\ufeff \t\r\n")
-    if not text.startswith("{"):
-        return _with_number(document, editor.selection, text), []
+def _pasted(editor: Editor, document: Document, clip: clipping.Clip) -> clipping.Pasted:
     try:
-        clip = clipping.Clip.read(text.encode(errors="replace"))
         return clipping.paste(document, clip, editor.selection, editor.rng)
     except StudioError as error:
         raise StudioError(f"Could not paste: {error}") from None

@@ -136,9 +136,10 @@ def _without(network: Network, parts: Sequence[Part], seed: Seed) -> Network:
                 network = edits.set_value(network, part, 0)
             case Neuron() | WholeLayer():
                 doomed[part.layer].update(each.index for each in neurons_of(network, part))
-    for layer in sorted(doomed, reverse=True):
+    emptied = {at for at, indices in doomed.items() if len(indices) == network.sizes[at]}
+    for layer in doomed.keys() - emptied:
         network = reshaping.remove_neurons(network, layer, doomed[layer], seed)
-    return network
+    return reshaping.remove_layers(network, emptied, seed) if emptied else network
 
 
 def select_all(editor: Editor) -> None:

@@ -1,12 +1,17 @@
+import threading
+
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from nnstudio.document.clipping import Clip
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
 from nnstudio.document.storage import dumps
 from nnstudio.network import edits
+from nnstudio.network.building import dense
 from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of
 from nnstudio.ui.editor import on_network
+from tests.support.gui import answering
 from tests.support.hand import Hand
 from tests.support.networks import contents
 
@@ -71,3 +76,26 @@ def test_other_text_is_refused_and_changes_nothing(hand, qtbot, text):
     with qtbot.waitSignal(hand.editor.refused, timeout=1000):
         hand.press("Ctrl+V")
     assert hand.editor.history.undo_label is None
+
+
+def test_a_cut_that_is_cancelled_deletes_nothing(hand, monkeypatch):
+    before, released = hand.editor.document, threading.Event()
+    monkeypatch.setattr(Clip, "write", lambda _: released.wait(10) and b"{}")
+    QGuiApplication.clipboard().setText("mine")
+    hand.press("Ctrl+A")
+    with answering("Cancel"):
+        hand.press("Ctrl+X")
+    released.set()
+    assert hand.editor.document is before
+    assert QGuiApplication.clipboard().text() == "mine"
+
+
+def test_cutting_scattered_layers_joins_each_gap_and_keeps_the_rest(hand):
+    network = dense([1, 2, 3, 4, 5, 6, 7, 8])
+    hand.editor.open(Document(network))
+    hand.editor.select([*map(WholeLayer, (0, 2, 3, 6)), Neuron(7, 0)])
+    hand.press("Ctrl+X")
+    left = hand.editor.network
+    assert left.sizes == (2, 5, 6, 7)
+    assert sorted(each.ends for each in left.connections) == [(0, 1), (1, 2), (2, 3)]
+    assert (left.connection(1, 2).weights == network.connection(4, 5).weights).all()
