@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QScrollBar, QTableView
 
@@ -19,6 +19,12 @@ _MEASURED = 8  # rows and columns looked at to size the cells
 _SCROLL_BAR = 10
 
 
+class _FixedHeader(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Qt would ask for hundreds of titles, only to be held to the size that is set."""
+        return self.minimumSize()
+
+
 class FlowTable(QTableView):
     picked = Signal(int)  # a sample
     removal_asked = Signal()
@@ -30,6 +36,8 @@ class FlowTable(QTableView):
         self._editor = editor
         self._model = MatrixModel(matrix, self)
         self._cell_width = _NARROWEST  # what the numbers need
+        self.setHorizontalHeader(_FixedHeader(Qt.Orientation.Horizontal, self))
+        self.setVerticalHeader(_FixedHeader(Qt.Orientation.Vertical, self))
         self.setModel(self._model)
         self.setItemDelegate(MatrixDelegate(editor, self._model))
         self.setMouseTracking(True)
@@ -39,6 +47,7 @@ class FlowTable(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            header.setSectionsClickable(True)
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setMinimumSectionSize(_NARROWEST)
             header.setStyleSheet(f"::section {{ padding: 0; font-size: {CELL_TEXT_SIZE}px }}")
