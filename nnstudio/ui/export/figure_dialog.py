@@ -11,8 +11,9 @@ from nnstudio.ui.export.destination import export_to, saved
 from nnstudio.ui.export.figure_files import FORMATS, figure_file
 from nnstudio.ui.export.preview import FigurePreview
 from nnstudio.ui.figures.drawing import Drawing
-from nnstudio.ui.figures.formats import as_image, as_svg, as_tikz
+from nnstudio.ui.figures.formats import as_image, as_svg, as_tikz, compressed
 from nnstudio.ui.theme import SPACE
+from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.basics import Button, Label, column, row
 from nnstudio.ui.widgets.dialogs import tell
 from nnstudio.ui.widgets.fields import Choice
@@ -119,13 +120,21 @@ class FigureDialog(QDialog):
         self._finish("Copied the figure")
 
     def _save(self) -> None:
-        def write(path: Path) -> str:
-            return saved(path, figure_file(self._drawing, suffix, self._factor, transparent))
+        def write(path: Path) -> str | None:
+            content = self._file()
+            return None if content is None else saved(path, content)
 
-        suffix, transparent, subject = self._suffix, self._is_transparent, str(self._subject.value)
+        suffix, subject = self._suffix, str(self._subject.value)
         ending = "" if subject == _DIAGRAM else "-" + "-".join(subject.lower().split())
         if message := export_to(self, self._suggest(ending + suffix), FORMATS[suffix], write):
             self._finish(message)
+
+    def _file(self) -> bytes | None:
+        """None if the user cancels."""
+        if self._suffix != ".png":
+            return figure_file(self._drawing, self._suffix, self._factor, self._is_transparent)
+        image = as_image(self._drawing, self._factor, self._is_transparent)
+        return run_in_background(self, "Compressing the picture", lambda _: compressed(image))
 
     def _finish(self, message: str) -> None:
         self.message = message

@@ -63,8 +63,13 @@ def as_image(drawing: Drawing, scale: float = 2, transparent: bool = False) -> Q
 
 
 def as_png(drawing: Drawing, scale: float = 2, transparent: bool = False) -> bytes:
+    return compressed(as_image(drawing, scale, transparent))
+
+
+def compressed(image: QImage) -> bytes:
+    """A PNG file. This takes far longer than painting, and any thread may do it."""
     buffer = _buffer()
-    QImageWriter(buffer, b"png").write(as_image(drawing, scale, transparent))
+    QImageWriter(buffer, b"png").write(image)
     return _content(buffer)
 
 

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
@@ -25,7 +27,8 @@ def save_with(*answers):
     """Press Save in a dialog, answer what follows, and leave if the dialog stays open."""
 
     def answer(dialog):
-        with answering(*answers):
+        # Waiting for the work outright keeps this dialog from being taken for a new one.
+        with answering(*answers), patch.object(background, "_UNNOTICED_S", 30):
             click(dialog, "Save…")
         if dialog.isVisible():
             click(dialog, "Cancel")
