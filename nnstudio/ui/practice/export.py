@@ -4,12 +4,12 @@ import os
 import re
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QProgressDialog,
     QWidget,
 )
@@ -19,6 +19,7 @@ from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.practice.worksheet import MAX_VARIANTS, Handout, check_fits_paper, variants_of
+from nnstudio.ui.shell.save_dialog import ask_where
 from nnstudio.ui.widgets.basics import Label, column, row
 from nnstudio.ui.widgets.dialogs import add_mnemonics, ask, tell
 from nnstudio.ui.widgets.fields import Choice
@@ -60,17 +61,13 @@ def _ask_for_variants(parent: QWidget) -> tuple[int, bool] | None:
 
 def _ask_for_paths(parent: QWidget, document: Document) -> tuple[Path, Path] | None:
     stem = re.sub(r"\W+", "-", f"{document.title.lower()[:60]} worksheet").strip("-")
-    name, _ = QFileDialog.getSaveFileName(parent, "Export worksheet", f"{stem}.pdf", "PDF (*.pdf)")
-    if not name:
+    sheet = ask_where(parent, "Export worksheet", Path(f"{stem}.pdf"), "PDF")
+    if sheet is None:
         return None
-    sheet = Path(name if name.lower().endswith(".pdf") else f"{name}.pdf")
     key = sheet.with_stem(f"{sheet.stem}-answers")
-    # The dialog has only asked about the name as it was typed.
-    for path in (sheet, key):
-        if path != Path(name) and os.path.lexists(path):
-            question = f"“{path.name}” already exists."
-            if not ask(parent, question, "Replacing it loses what it holds.", ["Replace"]):
-                return None
+    question, loss = f"“{key.name}” already exists.", "Replacing it loses what it holds."
+    if os.path.lexists(key) and not ask(parent, question, loss, ["Replace"]):
+        return None
     return sheet, key
 
 
@@ -86,7 +83,8 @@ def _draw(
             progress.setValue(done)
             if progress.wasCanceled():
                 return None
-            handout.add(variant)
+            for _ in handout.add(variant):
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
     finally:
         files = handout.finish()
         progress.reset()

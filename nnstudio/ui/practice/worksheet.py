@@ -63,14 +63,17 @@ class Handout:
         self._key = Paper(f"Answer key: {title}" if title else "Answer key")
         self._count = 0
 
-    def add(self, document: Document) -> None:
+    def add(self, document: Document) -> Iterator[None]:
+        """Draws as it is iterated, in pieces short enough to keep a window live."""
         self._count += 1
         # A note may give an answer away, or speak of numbers that a variant no longer has.
         document = replace(document, layout=replace(document.layout, notes=()))
         for paper in (self._sheet, self._key):
             paper.new_page(f"Variant {self._count}")
+        yield
         _questions(self._sheet, document)
-        _answers(self._key, document)
+        yield
+        yield from _answers(self._key, document)
 
     def finish(self) -> tuple[bytes, bytes]:
         return self._sheet.finish(), self._key.finish()
@@ -157,17 +160,20 @@ class _Section:
                 left += table.width
 
 
-def _answers(paper: Paper, document: Document) -> None:
+def _answers(paper: Paper, document: Document) -> Iterator[None]:
     solved = practice.end(document)
     assert solved.current_trace is not None  # there are blanks, so there are layers
     _figure(paper, solved, _SMALLEST_FIGURE)
     working = Working(
         solved.current_trace, solved.names, solved.decimals, solved.encoding, solved.current_case
     )
-    explanations = solution(working, document.veil)
-    pages = [page for told in explanations for page in _typeset(paper, told)]
+    pages: list[Page] = []
+    for told in solution(working, document.veil):
+        yield
+        pages += _typeset(paper, told)
     half = paper.width / 2
     while pages:
+        yield
         is_pair = all(_width(page) < half - _GAP for page in pages[:2])
         beside, pages = pages[: 1 + is_pair], pages[1 + is_pair :]
         corner = paper.take(max(page.height for page in beside), _GAP).topLeft()

@@ -19,6 +19,7 @@ from nnstudio.network.arrays import Indices
 from nnstudio.network.model import Network
 from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.shell.save_dialog import ask_where
 from nnstudio.ui.tables.grid import Grid, GridModel
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.background import run_in_background
@@ -124,20 +125,18 @@ class PredictionsPanel(QWidget):
             tell(self, "Nothing was predicted.", str(error))
 
     def export(self) -> None:
-        name, _ = QFileDialog.getSaveFileName(
-            self, "Export predictions", "predictions.csv", "CSV (*.csv)"
-        )
-        if not name:
+        path = ask_where(self, "Export predictions", Path("predictions.csv"), "CSV")
+        if path is None:
             return
         network, source = self._editor.network, self._source()
 
         def work(report: Report) -> bool:
-            predictions.export(_predicted(network, source), Path(name), report)
+            predictions.export(_predicted(network, source), path, report)
             return True
 
         try:
             if run_in_background(self, "Exporting predictions", work):
-                self._editor.announced.emit(f"Saved {Path(name).name}.")
+                self._editor.announced.emit(f"Saved {path.name}.")
         except StudioError as error:
             tell(self, "The predictions were not exported.", str(error))
 

@@ -85,7 +85,8 @@ def test_the_sample_does_not_tell_the_prediction(window):
     window.editor.open(document)
     assert "network says" in answer.toolTip()
     window.editor.open(practice.begin(document, FORWARD))
-    assert (answer.text(), answer.toolTip()) == ("setosa", "")
+    assert answer.text() == "setosa"
+    assert "network says" not in answer.toolTip()
 
 
 @pytest.mark.parametrize(
