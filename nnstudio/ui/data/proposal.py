@@ -24,7 +24,7 @@ class Proposal:
 
     def applied_to(self, current: Document) -> Document:
         """Fitting starts from the weights of the moment, which training may have moved on."""
-        return self.fresh or _fitted(current, self.data)
+        return _fitted(current, self.data)
 
 
 def propose(current: Document, data: DataSource, rows_read: int, *, is_new: bool) -> Proposal:
