@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnstudio.document.document import Document
 
-_GAP_MS = 12
+_GAP_MS = 5
 _REST = 15  # times as long as background work took, which leaves the cores to training
 _LONGEST_REST_MS = 3000
 _LARGE_TABLE = 1_000_000  # cells
@@ -39,7 +39,12 @@ class Staggered(QObject):
             self._timer.start(_GAP_MS)
         else:
             self._work()
-            Staggered._last_turn = time.monotonic()
+            Staggered.claim_frame()
+
+    @staticmethod
+    def claim_frame() -> None:
+        """Say that the coming frame has enough to do."""
+        Staggered._last_turn = time.monotonic()
 
 
 def has_large_data(document: Document) -> bool:

@@ -80,7 +80,7 @@ def command_line_rate(document):
 
 
 def in_window(window, document):
-    """Epochs a second, and each frame's milliseconds. The worker's start is left out."""
+    """Epochs a second, new weights shown a second, and each frame's milliseconds."""
     editor, paints = window.editor, Paints()
     editor.open(endless(document))
     window.side_tabs.setCurrentWidget(window.results)
@@ -100,15 +100,16 @@ def in_window(window, document):
         time.sleep(0.001)
     window.training.shutdown()
     (first, began), *_, (last, ended) = arrivals.items()
-    return (last - first) / (ended - began), np.array(frames)
+    return (last - first) / (ended - began), len(arrivals) / SECONDS, np.array(frames)
 
 
 def row(window, name, document, peer=None):
-    rate, frames = in_window(window, document)
+    rate, shown, frames = in_window(window, document)
     theirs = peer or command_line_rate(document)
     return Row(
         f"Train flat out in the window: {name}",
-        f"{rate:,.1f} epochs/s; 95% of frames in {np.percentile(frames, 95):.1f} ms",
+        f"{rate:,.1f} epochs/s, shown {shown:.0f} times a second; "
+        f"95% of frames in {np.percentile(frames, 95):.1f} ms",
         f"{'Playground, not run here' if peer else 'Command line'}: {theirs:,.1f} epochs/s",
         f"{rate / theirs:.1f}×" if peer else f"{rate / theirs:.0%}",
         "25×" if peer else "80%, and 16 ms",

@@ -37,7 +37,8 @@ def draw_strands(
     is_hidden = np.isnan(levels)
     draw_segments(painter, segments[is_hidden], line_pen(colours.accent, 2))
     count = sum(map(len, strands))
-    for level in sorted(np.unique(levels[~is_hidden]).tolist(), key=abs):
+    has_frozen = frozen.any()
+    for level in sorted(set(levels[~is_hidden].tolist()), key=lambda each: (abs(each), each)):
         size = abs(level) / _LEVELS
         colour = colours.of_sign(level)
         if count > (_MOST_BOLD_LINES if bold else _MOST_WIDE_LINES):
@@ -50,7 +51,8 @@ def draw_strands(
             pen = line_pen(translucent(colour, 1 if bold else 0.42 + 0.3 * size), width)
         chosen = levels == level
         draw_segments(painter, segments[chosen & ~frozen], pen)
-        draw_segments(painter, segments[chosen & frozen], frozen_pen(pen, colours))
+        if has_frozen:
+            draw_segments(painter, segments[chosen & frozen], frozen_pen(pen, colours))
 
 
 def frozen_pen(pen: QPen, colours: Colours) -> QPen:

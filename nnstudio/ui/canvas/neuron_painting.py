@@ -1,6 +1,7 @@
 """Drawing a layer's neurons: with numbers, as bare shapes, or as a strip of their activations."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from nnstudio.ui.canvas.spots import BLANK
 from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, size_to_fit
 from nnstudio.ui.theme import Colours, mix
 
+_SHADES = 100
 _SMALLEST_TILE = 14  # pixels
 
 
@@ -44,8 +46,8 @@ def draw_neurons(
         index: scene.neuron_rect(Neuron(layer, index)) for index in scene.visible_neurons[layer]
     }
     for index, rect in rects.items():
-        share = 0.08 + 0.42 * abs(tints[index]) if tints[index] else 0
-        painter.setBrush(mix(colours.surface, colours.of_sign(tints[index]), share))
+        tint = tints[index]
+        painter.setBrush(_fill(colours, math.copysign(math.ceil(abs(tint) * _SHADES), tint)))
         painter.setPen(colours.muted if index < known[0] else colours.faint)
         draw_capsule(painter, rect)
     box = scene.diagram.boxes[layer]
@@ -80,6 +82,12 @@ def draw_neurons(
             _write_beside_insets(painter, list(rects.values()), sums, activations, size)
         else:
             _write_values(painter, list(rects.values()), sums, activations, size, colours.faint)
+
+
+@lru_cache(maxsize=512)
+def _fill(colours: Colours, shade: float) -> QColor:
+    share = 0.08 + 0.42 * abs(shade) / _SHADES if shade else 0
+    return mix(colours.surface, colours.of_sign(shade), share)
 
 
 def draw_capsule(painter: QPainter, rect: QRectF) -> None:

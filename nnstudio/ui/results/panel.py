@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.results.choosing import VIEWS, views_for, why_no_view
 from nnstudio.ui.results.decision_map import DecisionMap
 from nnstudio.ui.results.plot import ERASE, PAINT, Plot
@@ -50,7 +51,8 @@ class ResultsPanel(QWidget):
         layout.addLayout(row(*self._switches.values(), gap=0))
         layout.setContentsMargins(0, 0, 2 * SPACE, 0)
         self.tools.setLayout(layout)
-        editor.changed.connect(self._refresh)
+        self._refreshing = Staggered(self._refresh, self, lag_ms=30)
+        editor.changed.connect(self._follow_edit)
         editor.replaced.connect(self._start_afresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -78,6 +80,11 @@ class ResultsPanel(QWidget):
         if self.plot.tool:
             self._editor.announced.emit(_ADVICE[tool])
         self._refresh()
+
+    def _follow_edit(self) -> None:
+        editor, view = self._editor, self.plot.view
+        has_same_rows = view is not None and view.document.data is editor.document.data
+        self._refreshing.request(may_lag=editor.is_streaming and has_same_rows)
 
     def _refresh(self) -> None:
         if not self.isVisible():

@@ -59,7 +59,7 @@ class Plot(QWidget):
             if not is_alike:
                 self._preparing.cancel()
                 self._show(None)
-            self._preparing.request(view.prepare, may_lag=self._editor.is_streaming)
+            self._preparing.request(view.prepare, may_lag=bool(is_alike))
             return
         self._preparing.cancel()
         if not (is_alike and self._rest.isActive()):

@@ -12,9 +12,10 @@ from nnstudio.numerals import count_of
 from nnstudio.training.job import Job
 from nnstudio.training.messages import Snapshot
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.training.link import WorkerLink
 
-FRAME_MS = 16
+_ASK_AFTER_MS = 12  # with the wait for the answer, about a frame
 DEFAULT_PACE = 60.0  # epochs a second: one to a frame
 FLAT_OUT = math.inf
 
@@ -47,7 +48,7 @@ class TrainingController(QObject):
         self._link = WorkerLink(self)
         self._link.answered.connect(self._take)
         self._link.lost.connect(self._fail)
-        self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._frames = QTimer(self, interval=_ASK_AFTER_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._ask)
         editor.travelled.connect(self._forget)
         editor.replaced.connect(self._forget)
@@ -191,6 +192,8 @@ class TrainingController(QObject):
         if snapshot.epoch > self._epoch:
             run.done += snapshot.epoch - self._epoch
             self._editor.apply("Train", trained, group=run, streaming=run.running)
+            Staggered.claim_frame()
+            self._frames.start()  # afresh, so that slower panels get a turn before the next answer
         if snapshot.divergence:
             self._fail(f"{snapshot.divergence} The last good weights are kept.", diverged=True)
         elif snapshot.stopped or run.done >= self._document.training.epochs:

@@ -72,6 +72,10 @@ class WorkerLink(QObject):
 
 class _Worker:
     def __init__(self) -> None:
+        from threadpoolctl import threadpool_limits
+
+        # The window's own BLAS threads would spin on the worker's cores, and wait there for a turn.
+        threadpool_limits(1)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  (a full pipe would block it)
         # With -P, the worker imports from where the window does, and not from the current folder.
         self.process = subprocess.Popen(

@@ -53,14 +53,14 @@ def weights(across, up):
     return on_network(edit)
 
 
-def test_the_map_has_the_right_way_up_and_follows_a_preview(window):
+def test_the_map_has_the_right_way_up_and_follows_a_preview(window, qtbot):
     document = learning.with_data(Document(dense([2, 1], "relu", "sigmoid")), "xor")
     plot = show(window, document)
     window.editor.preview(weights(9, -9))
     assert is_blue(plot, 0.8, 0.2)
     assert not is_blue(plot, 0.2, 0.8)
     window.editor.preview(weights(-9, 9))
-    assert not is_blue(plot, 0.8, 0.2)
+    qtbot.waitUntil(lambda: not is_blue(plot, 0.8, 0.2))
     assert is_blue(plot, 0.2, 0.8)
 
 
