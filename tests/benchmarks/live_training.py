@@ -23,7 +23,7 @@ from nnstudio.ui.training.controller import FLAT_OUT
 from tests.benchmarks.frames import open_window
 from tests.benchmarks.table import Row, show
 
-SECONDS = 4
+SECONDS = 3
 PLAYGROUND_RATE = 60  # one epoch to each frame of the browser; it is not run here
 
 
@@ -61,8 +61,8 @@ def playground():
     return learning.with_settings(document, optimizer="sgd", learning_rate=0.03, batch_size=10)
 
 
-def endless(document):
-    return learning.with_settings(document, epochs=10**8, stop_loss=None, patience=None)
+def lasting(document, epochs=10**8):
+    return learning.with_settings(document, epochs=epochs, stop_loss=None, patience=None)
 
 
 def command_line_rate(document):
@@ -74,7 +74,7 @@ def command_line_rate(document):
             raise TimeIsUpError
 
     try:
-        running.run(endless(document), on_epoch)
+        running.run(lasting(document), on_epoch)
     except TimeIsUpError:
         return (len(ends) - 1) / (ends[-1] - ends[0])
 
@@ -82,30 +82,34 @@ def command_line_rate(document):
 def in_window(window, document):
     """Epochs a second, new weights shown a second, and each frame's milliseconds."""
     editor, paints = window.editor, Paints()
-    editor.open(endless(document))
+    editor.open(document)
     window.side_tabs.setCurrentWidget(window.results)
     window.installEventFilter(paints)
     window.training.set_pace(FLAT_OUT)
     window.training.toggle()
     frames, arrivals = [], {}
-    while not arrivals or time.perf_counter() - next(iter(arrivals.values())) < SECONDS:
+    while window.training.running:
         paints.seen, start = False, time.perf_counter()
         QApplication.processEvents()
         QApplication.sendPostedEvents(window, QEvent.Type.UpdateRequest)
-        assert window.training.running, window.training.outcome
+        assert not window.training.failure, window.training.failure
         if paints.seen and arrivals:
             frames.append(1000 * (time.perf_counter() - start))
         if (progress := editor.document.progress) and progress is not document.progress:
             arrivals.setdefault(progress.epoch, start)
+        if start - next(iter(arrivals.values()), start) > SECONDS:
+            break
         time.sleep(0.001)
     window.training.shutdown()
     (first, began), *_, (last, ended) = arrivals.items()
-    return (last - first) / (ended - began), len(arrivals) / SECONDS, np.array(frames)
+    return (last - first) / (ended - began), (len(arrivals) - 1) / (ended - began), np.array(frames)
 
 
 def row(window, name, document, peer=None):
-    rate, shown, frames = in_window(window, document)
-    theirs = peer or command_line_rate(document)
+    alone = command_line_rate(document)
+    # Not endless, or the loss curve would be squeezed against its axis and cost nothing to draw.
+    rate, shown, frames = in_window(window, lasting(document, round(2 * SECONDS * alone)))
+    theirs = peer or alone
     return Row(
         f"Train flat out in the window: {name}",
         f"{rate:,.1f} epochs/s, shown {shown:.0f} times a second; "
