@@ -1,6 +1,7 @@
 """The Export menu."""
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,9 +45,12 @@ def export_commands(window: "MainWindow") -> list[Command]:
 def _onnx(window: "MainWindow") -> None:
     document = window.editor.base
 
-    def write(path: Path) -> str:
+    def write(path: Path) -> str | None:
         from nnstudio.exchange.onnx_export import export_onnx
 
+        # Loading the library takes far longer than writing, and is safe to cancel.
+        if not run_in_background(window, "Loading ONNX", lambda _: import_module("onnx")):
+            return None
         return export_onnx(document, path)
 
     _report(window, export_to(window, window.files.suggest(".onnx"), "ONNX", write))

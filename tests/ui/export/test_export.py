@@ -23,12 +23,16 @@ def export(window, what):
     window.actions_by_name[f"export_{what}"].trigger()
 
 
+def waiting_for_work():
+    """Background work ends before any event is handled, so it brings no dialog to answer."""
+    return patch.object(background, "_UNNOTICED_S", 30)
+
+
 def save_with(*answers):
     """Press Save in a dialog, answer what follows, and leave if the dialog stays open."""
 
     def answer(dialog):
-        # Waiting for the work outright keeps this dialog from being taken for a new one.
-        with answering(*answers), patch.object(background, "_UNNOTICED_S", 30):
+        with answering(*answers), waiting_for_work():
             click(dialog, "Save…")
         if dialog.isVisible():
             click(dialog, "Cancel")
@@ -42,7 +46,7 @@ def test_an_empty_canvas_has_nothing_to_export(window):
 
 
 def test_an_exported_model_opens_and_save_leaves_it_alone(xor, tmp_path):
-    with answering(pick_file(tmp_path / "model"), "OK") as seen:
+    with answering(pick_file(tmp_path / "model"), "OK") as seen, waiting_for_work():
         export(xor, "onnx")
     assert "float32" in seen[1]
     before = (model := tmp_path / "model.onnx").read_bytes()
