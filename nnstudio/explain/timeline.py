@@ -92,9 +92,6 @@ class Step:
         return network.sizes[layer]
 
 
-START = Step(Phase.INPUT, 0)
-
-
 @dataclass(frozen=True)
 class _Run:
     """Steps that go once through a layer: each neuron's products, if any, then its `phases`."""

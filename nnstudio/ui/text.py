@@ -1,6 +1,7 @@
 """Measuring and drawing short texts, many times a frame."""
 
 import re
+import threading
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
@@ -57,8 +58,14 @@ class Scribe:
         self._painter.drawStaticText(QPointF(left, middle - offset.y()), shaped)
 
 
-@lru_cache(maxsize=4096)
 def _shaped(text: str, size: int, bold: bool) -> tuple[QStaticText, QPointF]:
+    """Glyphs belong to the thread that chose them, so only the window's thread keeps any."""
+    is_window = threading.current_thread() is threading.main_thread()
+    return (_shape if is_window else _shape.__wrapped__)(text, size, bold)
+
+
+@lru_cache(maxsize=4096)
+def _shape(text: str, size: int, bold: bool) -> tuple[QStaticText, QPointF]:
     """Text with its glyphs already chosen, and where its centre lies from its top left corner."""
     shaped = QStaticText(text)
     shaped.setTextFormat(Qt.TextFormat.PlainText)

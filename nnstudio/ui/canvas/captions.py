@@ -64,14 +64,14 @@ class Captions:
             return
         size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
         room = (96 if box.is_grid else (box.footprint - 6) / box.scale) * scale
-        for index in neurons:
+        name_of = self._names.symbol if beside else self._names.neuron
+        lines = [(name_of(at, index), *self._value_beside(at, index)) for index in neurons]
+        brevity = max(
+            (_first_fitting(name, ways, size, room) for name, _, ways in lines), default=0
+        )
+        for index, (name, spot, wordings) in zip(neurons, lines, strict=True):
             rect = self._camera.rect(box.neuron_rect(index))
-            name, (spot, wordings) = self._names.neuron(at, index), self._value_beside(at, index)
-            if beside:
-                name = self._names.symbol(at, index)
-            left_over = room - text_width(name, size) - 0.4 * size
-            fitting = (each for each in wordings if text_width(each, size) <= left_over)
-            value = next(fitting, wordings[-1]) if self._values else ""
+            value = wordings[brevity] if self._values else ""  # worded alike throughout the layer
             value_width = text_width(value, size) + 0.4 * size if value else 0
             name = elided(name, size, math.ceil(room - value_width))
             name_width = text_width(name, size)
@@ -149,6 +149,12 @@ def _predicted_neuron(document: Document) -> int | None:
     if not (trace and encoding and len(encoding.outputs) > 1 and encoding.classes):
         return None
     return None if document.veil.is_active else int(class_indices(trace.a[-1])[0])
+
+
+def _first_fitting(name: str, wordings: list[str], size: int, room: float) -> int:
+    left_over = room - text_width(name, size) - 0.4 * size
+    fitting = (at for at, each in enumerate(wordings) if text_width(each, size) <= left_over)
+    return next(fitting, len(wordings) - 1)
 
 
 def _text_size(natural: float, scale: float, smallest: int) -> int:

@@ -14,7 +14,6 @@ from nnstudio.ui.theme import Colours, mix, translucent
 _LEVELS = 6
 _MOST_WIDE_LINES = 400  # wide lines cost four times as much to draw as hairlines
 _MOST_BOLD_LINES = 100  # more, and they merge into a blot
-_lines = PrimitiveArray(QLineF, 4)  # lets Qt read NumPy's memory, with no object per line
 
 
 def draw_strands(
@@ -76,7 +75,8 @@ def as_segments(paths: Array) -> Array:
 
 def draw_segments(painter: QPainter, segments: Array, pen: QPen) -> None:
     if len(segments):
-        _lines.resize(len(segments))
-        _lines.ndarray()[:] = segments
+        lines = PrimitiveArray(QLineF, 4)  # lets Qt read NumPy's memory, with no object per line
+        lines.resize(len(segments))
+        lines.ndarray()[:] = segments
         painter.setPen(pen)
-        painter.drawLines(*_lines.drawargs())
+        painter.drawLines(*lines.drawargs())
