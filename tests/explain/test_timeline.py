@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from nnstudio.explain.timeline import START, Grain, Phase, Step, Timeline
+from nnstudio.explain.timeline import Grain, Phase, Step, Timeline
 from nnstudio.network.building import dense
 from nnstudio.network.parts import Edge
 from nnstudio.network.reshaping import add_neuron, insert_layer, remove_layer, remove_neurons
@@ -34,7 +34,7 @@ def test_what_is_known_is_what_the_steps_so_far_computed(grain):
 
 @pytest.mark.parametrize("sizes", [[], [3]])
 def test_a_network_without_a_second_layer_has_nothing_to_compute(sizes):
-    assert list(Timeline(dense(sizes), Grain.NEURON)) == [START]
+    assert list(Timeline(dense(sizes), Grain.NEURON)) == [Step(Phase.INPUT, 0)]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_network_without_a_second_layer_has_nothing_to_compute(sizes):
         (insert_layer(NETWORK, 1, 4), Step(Phase.ACTIVATE, 2, 1)),
         (remove_neurons(NETWORK, 1, [1]), Step(Phase.ACTIVATE, 1, 0)),
         (remove_layer(NETWORK, 1), Step(Phase.SUM, 1, 0)),
-        (remove_layer(NETWORK, 0), START),
+        (remove_layer(NETWORK, 0), Step(Phase.INPUT, 0)),
     ],
 )
 def test_a_step_follows_its_neuron_through_a_change_of_shape(edited, expected):

@@ -69,11 +69,11 @@ class Captions:
         brevity = max(
             (_first_fitting(name, ways, size, room) for name, _, ways in lines), default=0
         )
-        for index, (name, spot, wordings) in zip(neurons, lines, strict=True):
+        for index, (full_name, spot, wordings) in zip(neurons, lines, strict=True):
             rect = self._camera.rect(box.neuron_rect(index))
             value = wordings[brevity] if self._values else ""  # worded alike throughout the layer
             value_width = text_width(value, size) + 0.4 * size if value else 0
-            name = elided(name, size, math.ceil(room - value_width))
+            name = elided(full_name, size, math.ceil(room - value_width))
             name_width = text_width(name, size)
             left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - 0.8 * size
             name_spot = Spot(Role.NAME, Neuron(at, index))
