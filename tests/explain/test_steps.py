@@ -14,7 +14,7 @@ from nnstudio.explain.formula import Run, as_text, atoms
 from nnstudio.explain.linearity import linear_run
 from nnstudio.explain.matrices import abridge, layer_product
 from nnstudio.explain.steps import Room, conclusion, explain_neuron, explain_step
-from nnstudio.explain.timeline import START, Grain, Phase, Step, Timeline
+from nnstudio.explain.timeline import Grain, Phase, Step, Timeline
 from nnstudio.explain.working import Working
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.building import dense
@@ -243,7 +243,7 @@ def test_softmax_of_large_sums_does_not_overflow():
 def test_the_first_and_last_steps_speak_the_data_s_units():
     encoding = Encoding((Scaled("area", 50, 20),), (Scaled("price", 100, 10),))
     working = working_of(one_neuron(2), [1.5], encoding=encoding, case=(80,))
-    assert "x₁ = (80 − 50) / 20 = 1.5" in str(explain_step(working, START, None))
+    assert "x₁ = (80 − 50) / 20 = 1.5" in str(explain_step(working, Step(Phase.INPUT, 0), None))
     assert conclusion(working) == "Output: price = 3·10 + 100 = 130"
 
 

@@ -56,7 +56,7 @@ class ConfusionMatrix(View):
         centre = QPointF(grid.center().x(), rect.top() + LINE / 2)
         draw_centred(painter, centre, summary, SMALL_TEXT, colours.muted)
 
-    def draw_over(self, painter: QPainter, rect: QRectF) -> None:
+    def draw_mark(self, painter: QPainter, rect: QRectF) -> None:
         found = self._confusion
         for at in np.flatnonzero(np.isin(found.rows, self.rows.holding(self.document)))[:1]:
             draw_outline(painter, self.cell(found.actual[at], found.picked[at], rect))

@@ -94,6 +94,7 @@ class Plot(QWidget):
             view.draw_under(painter, area)
             painter.drawPixmap(0, 0, self._picture.of(view.subject, draw_data))
             view.draw_over(painter, area)
+            view.draw_mark(painter, area)
             if self.tool == PAINT:
                 for box in self._class_boxes()[self.brush_class :][:1]:
                     draw_outline(painter, box.adjusted(-3, -1, 3, 1))

@@ -63,7 +63,7 @@ class Reconstructions(View):
             else:
                 _draw_bars(painter, pair, box)
 
-    def draw_over(self, painter: QPainter, rect: QRectF) -> None:
+    def draw_mark(self, painter: QPainter, rect: QRectF) -> None:
         current = self.rows.holding(self.document)
         for row, box in zip(self.examples, self.boxes(rect), strict=True):
             if row in current:

@@ -52,7 +52,6 @@ class FittedCurve(Scatter):
         for run in np.split(axes.pixels(points), np.flatnonzero(leaves) + 1):
             if len(run) > 1:
                 painter.drawPolyline(QPolygonF([QPointF(*each) for each in run.tolist()]))
-        super().draw_over(painter, rect)
 
     def case_at(self, point: QPointF, rect: QRectF) -> tuple[float, ...] | None:
         axes = self.axes(rect)

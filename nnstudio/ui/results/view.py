@@ -62,9 +62,12 @@ class View(ABC):
     @abstractmethod
     def draw_data(self, painter: QPainter, rect: QRectF) -> None: ...
 
+    def draw_over(self, painter: QPainter, rect: QRectF) -> None:  # noqa: B027
+        """What lies in front of the data. Most views have nothing there."""
+
     @abstractmethod
-    def draw_over(self, painter: QPainter, rect: QRectF) -> None:
-        """The mark of the current case, and whatever else lies in front."""
+    def draw_mark(self, painter: QPainter, rect: QRectF) -> None:
+        """Where the current case is. It is for the window, so `draw` leaves it out."""
 
     @abstractmethod
     def rows_at(self, point: QPointF, rect: QRectF) -> Indices: ...
