@@ -71,6 +71,10 @@ class Newest(QObject):
         self._rest.timeout.connect(self._start)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._next or self._running)
+
     def request(self, work: Callable[[], object], *, may_lag: bool) -> None:
         """`work` must not touch Qt."""
         self._next = work

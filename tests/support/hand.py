@@ -16,6 +16,20 @@ LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
+def turn_wheel(widget, point, steps, modifiers=PLAIN):
+    turn = QWheelEvent(
+        QPointF(point),
+        widget.mapToGlobal(QPointF(point)),
+        QPoint(),
+        QPoint(0, 120 * steps),
+        Qt.MouseButton.NoButton,
+        modifiers,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(widget, turn)
+
+
 class Hand:
     """Places are points on the canvas, or parts, or the spots of captions."""
 
@@ -86,18 +100,7 @@ class Hand:
         press(self.window, keys)
 
     def wheel(self, place, steps, modifiers=PLAIN):
-        point = QPointF(self.at(place))
-        turn = QWheelEvent(
-            point,
-            self.canvas.mapToGlobal(point),
-            QPoint(),
-            QPoint(0, 120 * steps),
-            Qt.MouseButton.NoButton,
-            modifiers,
-            Qt.ScrollPhase.NoScrollPhase,
-            False,
-        )
-        QApplication.sendEvent(self.canvas, turn)
+        turn_wheel(self.canvas, self.at(place), steps, modifiers)
 
     def colour_at(self, place):
         return self.canvas.grab().toImage().pixelColor(self.at(place))

@@ -14,7 +14,7 @@ from nnstudio.ui.canvas.spots import Role
 from tests.support.hand import LEFT, PLAIN, Hand
 
 _SHIFT, _CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
-_TEXTS = ("1", "2", "3", "5", "0", "-1.5", "1/3", "1e300", "1/0", "5000", "", "<b>x", "a long name")
+TEXTS = ("1", "2", "3", "5", "0", "-1.5", "1/3", "1e300", "1/0", "5000", "", "<b>x", "a long name")
 _KEYS = (
     *("Left", "Right", "Up", "Down", "Shift+Right", "Shift+Down", "Alt+Left", "Alt+Shift+Down"),
     *("E", "Shift+E", "L", "+", "-", "Ctrl+[", "Ctrl+]", "Ctrl+A", "Esc"),
@@ -209,6 +209,11 @@ class Monkey:
         for _ in range(self.pick(1, 1, 3)):
             self.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+Z")
 
+    def choose_from(self, menu):
+        entry = menu.actionGeometry(self.pick(*menu.actions()))
+        QTest.mouseClick(menu, LEFT, PLAIN, entry.center())
+        menu.close()
+
     def _neurons(self):
         visible = self.hand.scene.visible_neurons
         return [Neuron(at, index) for at, indices in visible.items() for index in indices]
@@ -221,11 +226,9 @@ class Monkey:
         """Type into any field and choose from any menu, until the canvas has the keys again."""
         for _ in range(3):
             if menu := QApplication.activePopupWidget():
-                entry = menu.actionGeometry(self.pick(*menu.actions()))
-                QTest.mouseClick(menu, LEFT, PLAIN, entry.center())
-                menu.close()
+                self.choose_from(menu)
             elif isinstance(field := self.window.focusWidget(), QLineEdit | QPlainTextEdit):
-                text = self.pick(*_TEXTS)
+                text = self.pick(*TEXTS)
                 self.log[-1] += f" {text!r}"
                 QTest.keyClick(field, Qt.Key.Key_Backspace)
                 QTest.keyClicks(field, text)

@@ -1,0 +1,85 @@
+"""Checks that what the canvas draws is what the document holds."""
+
+import numpy as np
+import pytest
+
+from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, WholeConnection, WholeLayer
+from nnstudio.ui.canvas.spots import FROZEN, Role
+from nnstudio.ui.canvas.strands import EDGE_BUDGET
+
+
+def edges_of(network):
+    return {
+        Edge(*each.ends, int(i), int(j)): each.weights[i, j]
+        for each in network.connections
+        for i, j in np.argwhere(each.present)
+    }
+
+
+def parts_of(document):
+    network = document.network
+    parts = {*edges_of(network), *(Annotation(note.key) for note in document.layout.notes)}
+    parts |= {WholeConnection(*each.ends) for each in network.connections}
+    for at, layer in enumerate(network.layers):
+        kinds = (Neuron,) if layer.bias is None else (Neuron, Bias)
+        parts |= {WholeLayer(at), *(kind(at, i) for kind in kinds for i in range(layer.size))}
+    return parts
+
+
+def check_shapes(scene, document):
+    sizes = document.network.sizes
+    assert len(scene.frames) == len(sizes)
+    assert tuple(len(box.centres) for box in scene.diagram.boxes) == sizes
+    for at, size in enumerate(sizes):
+        for index in range(size):
+            assert scene.frames[at].contains(scene.neuron_rect(Neuron(at, index)).center())
+    assert set(scene.notes) == {note.key for note in document.layout.notes}
+
+
+def check_edges(scene, network):
+    edges, drawn = edges_of(network), set()
+    for strand, paths in zip(scene.strands, scene.strand_paths, strict=True):
+        for at, path in enumerate(paths):
+            edge = strand.edge(at)
+            drawn.add(edge)
+            assert strand.weights[at] == edges[edge]
+            for neuron, point in ((edge.start, path[0]), (edge.end, path[-1])):
+                assert scene.neuron_rect(neuron).adjusted(-2, -2, 2, 2).contains(*point)
+    if len(edges) <= EDGE_BUDGET:
+        in_view = set(scene.visible_layers)
+        assert drawn >= {edge for edge in edges if {edge.source, edge.target} & in_view}
+
+
+def check_captions(captions, document):
+    network, edges = document.network, edges_of(document.network)
+    for caption in captions:
+        role, part, text = caption.spot.role, caption.spot.part, caption.text.removesuffix(FROZEN)
+        if role in (Role.WEIGHT, Role.BIAS) and not document.exercise:
+            if role == Role.WEIGHT:
+                value = edges[part]
+            else:
+                layer = network.layers[part.layer]
+                value = np.broadcast_to(layer.bias, layer.size)[part.index]
+            shown = float(text.split()[-1].replace("−", "-").lstrip("≈"))
+            assert shown == pytest.approx(value, rel=0.005, abs=0.51 * 10**-document.decimals)
+        elif role == Role.SIZE:
+            assert int(text.replace(",", "")) == network.sizes[part.layer]
+        elif role == Role.ACTIVATION:
+            assert f"{network.layers[part.layer].function.title} ▾".startswith(text.rstrip("…"))
+        elif role == Role.NAME:
+            layer = network.layers[part.layer]
+            given = layer.labels[part.index] if isinstance(part, Neuron) else layer.name
+            assert not given or given.startswith(text.rstrip("…"))
+
+
+def check_canvas(window):
+    editor, stage = window.editor, window.canvas.stage
+    document, scene = editor.base, stage.scene
+    assert window.canvas.pointer.gesture is None
+    is_in_the_past = document is not editor.history.document
+    assert is_in_the_past or editor.document is document, "a preview outlived its gesture"
+    assert {*editor.selection, editor.hover} - {None} <= parts_of(document)
+    check_shapes(scene, document)
+    check_edges(scene, document.network)
+    check_captions((*scene.captions, *stage.emphasis.labels), document)
+    assert not window.grab().isNull()
