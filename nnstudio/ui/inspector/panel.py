@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.inspector import pages
 from nnstudio.ui.inspector.form import Form
+from nnstudio.ui.pacing import Staggered
 
 
 class Inspector(QScrollArea):
@@ -18,13 +19,17 @@ class Inspector(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        editor.changed.connect(self._follow)
+        self._following = Staggered(self._follow, self)
+        editor.changed.connect(self._follow_edit)
         editor.selection_changed.connect(self._follow)
         editor.replaced.connect(self._build)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._follow()
+
+    def _follow_edit(self) -> None:
+        self._following.request(may_lag=self._editor.is_streaming)
 
     def _follow(self) -> None:
         if not self.isVisible():
