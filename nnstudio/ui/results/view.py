@@ -149,7 +149,7 @@ class Scatter(View):
                 chosen = (groups[shown] == at) & (self.rows.is_test[shown] == is_test)
                 draw_points(painter, pixels[chosen], colour, size, is_test)
 
-    def draw_over(self, painter: QPainter, rect: QRectF) -> None:
+    def draw_mark(self, painter: QPainter, rect: QRectF) -> None:
         axes = self.axes(rect)
         for x, y in axes.pixels(self.current_point):
             draw_ring(painter, QPointF(x, y), self._point_size(axes) / 2 + 4)
