@@ -78,3 +78,14 @@ def draw_doomed(painter: QPainter, paths: Array) -> None:
     pen = line_pen(theme.colours.text, 2 if len(paths) < 60 else 0)
     pen.setStyle(Qt.PenStyle.DotLine)
     draw_segments(painter, as_segments(paths[:200]), pen)
+
+
+def free_place(scene: Scene) -> tuple[int, int]:
+    """For a new note: under the last one, or else on the side of the network that has room."""
+    bounds, area = scene.diagram.bounds, scene.area
+    place = bounds.bottomLeft() + QPointF(0, 12)
+    if scene.diagram.notes:
+        place = max(scene.diagram.notes.values(), key=QRectF.bottom).bottomLeft() + QPointF(0, 12)
+    elif bounds.width() * area.height() < bounds.height() * area.width():
+        place = bounds.topRight() + QPointF(20, 0)
+    return round(place.x()), round(place.y())

@@ -40,6 +40,8 @@ def draw_minimap(painter: QPainter, scene: Scene, colours: Colours, active: int 
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(translucent(colours.faint, 0.7))
     painter.drawRects([project(box.frame) for box in boxes])
+    for note in scene.diagram.notes.values():
+        painter.fillRect(project(note), colours.note)
     if active is not None:
         painter.fillRect(project(boxes[active].frame).adjusted(-1, 0, 1, 0), colours.accent)
     corners = map(scene.camera.to_diagram, (scene.area.topLeft(), scene.area.bottomRight()))

@@ -12,11 +12,19 @@ from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLa
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.captions import Captions
 from nnstudio.ui.canvas.geometry import Diagram, along
-from nnstudio.ui.canvas.labels import MIDDLE, NEAR_START, Wording, place_labels, weights_of
+from nnstudio.ui.canvas.labels import (
+    MIDDLE,
+    NEAR_END,
+    NEAR_START,
+    Wording,
+    place_labels,
+    weights_of,
+)
 from nnstudio.ui.canvas.spots import Caption
 from nnstudio.ui.canvas.strands import Strand, made_of, within_budget
 
 _MOST_LABELS = 12  # more on one connection are clutter, even where they fit
+_SMALLEST_LABELLED = 0.38  # the scale below which weights have no standing labels
 _SMALLEST_SHAPE = 4.0  # half a neuron's width in pixels; below it a layer is drawn as a strip
 
 
@@ -126,13 +134,17 @@ class Scene:
         """Weight labels for each connection that has room for all of its own."""
         labels: list[Caption] = []
         most = _MOST_LABELS // 2 if self.diagram.proportions.insets else _MOST_LABELS
-        for strand in self.strands if self.values and self.unit >= 0.5 else ():
+        for strand in self.strands if self.values and self.unit >= _SMALLEST_LABELLED else ():
             connection = self.network.connection(*strand.ends)
             if connection and connection.edge_count == len(strand) <= most:
-                fans_out = min(connection.weights.shape) > 1
-                placed = self.labels_for(strand, NEAR_START if fans_out else MIDDLE, labels)
+                senders, receivers = connection.weights.shape
+                # Labels go where the edges lie furthest apart: towards the larger layer.
+                shares = NEAR_END if receivers > senders else NEAR_START
+                placed = self.labels_for(
+                    strand, shares if min(senders, receivers) > 1 else MIDDLE, labels
+                )
                 labels += placed if len(placed) == len(strand) else []
-        for strand in self.bias_strands if self.values and self.unit >= 0.5 else ():
+        for strand in self.bias_strands if self.values and self.unit >= _SMALLEST_LABELLED else ():
             placed = self.labels_for(strand, (0.17, 0.1, *NEAR_START), labels)
             labels += placed if len(placed) == len(strand) else []
         return labels

@@ -154,5 +154,6 @@ class Stage(QObject):
             skips,
             document.bias_nodes,
             bool(document.target),
+            [note.text for note in document.layout.notes],
             layers_with_insets(document),
         )

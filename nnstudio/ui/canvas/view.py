@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.network.parts import Neuron, Part, WholeLayer
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT
+from nnstudio.ui.canvas.drops import free_place
 from nnstudio.ui.canvas.hints import cursor_for, hint_for
 from nnstudio.ui.canvas.in_place import InPlaceEditor
 from nnstudio.ui.canvas.keys import Keys
@@ -97,8 +98,7 @@ class Canvas(QWidget):
         chosen = [p.layer for p in self.editor.selection if isinstance(p, Neuron | WholeLayer)]
         layer = chosen[-1] if chosen else len(sizes) - 1
         if kind == operations.NOTE:
-            below = self.stage.scene.diagram.bounds.bottomLeft()
-            operations.add_note(self.editor, round(below.x()), round(below.y()) + 12)
+            operations.add_note(self.editor, *free_place(self.stage.scene))
             self.stage.reveal(self.stage.scene.rect_of(self.editor.selection[0]))
             self.edit_selection()
         elif kind == operations.NEURON and sizes:

@@ -146,3 +146,12 @@ def test_the_view_follows_a_deep_pass_and_the_minimap_moves_it(hand, qtbot):
     assert 50 in hand.scene.visible_layers
     hand.press("F")
     assert minimap_rect(hand.scene).isEmpty()
+
+
+def test_a_note_added_by_a_click_leaves_the_whole_network_in_view(hand):
+    for text in ("Work out each weighted sum before you step on", "Due on Friday"):
+        hand.canvas.add("note")
+        hand.type(text)
+    first, second = hand.scene.notes.values()
+    assert not first.intersects(second)
+    assert all(map(hand.scene.area.contains, (first, second, *hand.scene.frames)))
