@@ -1,11 +1,11 @@
 """`nnstudio train`"""
 
 import math
+import os
 from dataclasses import replace
 from pathlib import Path
 
 import click
-from tqdm import tqdm
 
 from nnstudio.cli.common import json_option, print_json, printable
 from nnstudio.cli.reading_options import reading_options
@@ -17,6 +17,7 @@ from nnstudio.cli.train_data import (
     table_path,
     targets_of,
 )
+from nnstudio.cli.train_run import run_and_save
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.data.encoding import Picture
 from nnstudio.data.roles import Role
@@ -117,11 +118,8 @@ def train(
         document = learning.with_data(document, source, keep_encoding=True)
     else:
         document = _new_document(source, _hidden_sizes(hidden), document.training)
-    with tqdm(total=document.training.epochs, unit="epoch", leave=False, disable=None) as bar:
-        run = running.run(document, on_epoch=bar.update)
-    score = learning.score(run.document)
-    run.document.save(output)
-    _report(run, score, output, as_json)
+    run = run_and_save(document, output)
+    _report(run, learning.score(run.document), output, as_json)
 
 
 def _given(**options: object) -> dict[str, object]:
@@ -146,6 +144,8 @@ def _check_output(output: Path, table: Path | None) -> None:
     """Found out now, and not after a long run."""
     if not output.parent.is_dir():
         raise StudioError(f"Could not save {output}: there is no folder {output.parent}.")
+    if not all(os.access(each, os.W_OK) for each in (output.parent, output) if each.exists()):
+        raise StudioError(f"Could not save {output}: it or its folder is read-only.")
     if is_onnx(output):
         raise StudioError("train saves a .json file. For ONNX, pass that to nnstudio convert.")
     if table:

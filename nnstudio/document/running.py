@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
 from nnstudio.document.learning import job_for, progress_of, with_data, with_settings
+from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
 from nnstudio.network.parameters import with_trained
 from nnstudio.training.rewinding import rewind
 from nnstudio.training.settings import TrainingSettings
-from nnstudio.training.trainer import Trainer
+from nnstudio.training.trainer import DivergedError, Trainer
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,14 @@ class Finished:
     train_loss: float  # over every training row
 
 
+class UnfinishedError(StudioError):
+    """A run diverged or was interrupted. `document` is as it was after `epochs` good epochs."""
+
+    def __init__(self, reason: str, document: Document, epochs: int) -> None:
+        super().__init__(reason)
+        self.document, self.epochs = document, epochs
+
+
 def with_training(document: Document, vector: Array, curve: Array) -> Document:
     """Take a trainer's weights and loss curve."""
     network = with_trained(document.network, vector)
@@ -32,19 +41,36 @@ def with_training(document: Document, vector: Array, curve: Array) -> Document:
     return replace(document, network=network, progress=progress)
 
 
-def run(document: Document, on_epoch: Callable[[], object] | None = None) -> Finished:
-    """One run, with the document's own data and settings."""
+def run(
+    document: Document,
+    on_epoch: Callable[[], object] | None = None,
+    interrupted: Callable[[], bool] = lambda: False,
+) -> Finished:
+    """One run, with the document's own data and settings. Raises `UnfinishedError`.
+
+    `interrupted` is asked after each batch.
+    """
     from threadpoolctl import threadpool_limits
 
-    trainer, epochs = Trainer(job_for(document)), 0
+    trainer = Trainer(job_for(document))
+    first = trainer.epoch
+
+    def trained() -> Document:
+        if trainer.epoch == first:
+            return document
+        return with_training(document, trainer.vector, trainer.recorder.curve)
+
     with threadpool_limits(trainer.job.threads()):
-        while epochs < document.training.epochs and not trainer.stopped:
-            trainer.run_epoch()
-            epochs += 1
+        while trainer.epoch - first < document.training.epochs and not trainer.stopped:
+            try:
+                trainer.run_epoch(interrupted)
+            except DivergedError as error:
+                raise UnfinishedError(str(error), trained(), trainer.epoch - first) from None
+            if interrupted():
+                raise UnfinishedError("Interrupted.", trained(), trainer.epoch - first)
             if on_epoch:
                 on_epoch()
-    trained = with_training(document, trainer.vector, trainer.recorder.curve)
-    return Finished(trained, epochs, trainer.stopped, trainer.train_loss())
+    return Finished(trained(), trainer.epoch - first, trainer.stopped, trainer.train_loss())
 
 
 def train(
@@ -59,6 +85,7 @@ def train(
 
     The data and the settings default to the document's own; keywords change single settings.
     Raises `StudioError` if the data does not fit the network, or the loss stops being finite.
+    In that last case, the error's `document` has the last good weights.
     """
     document = with_data(document, data) if data else document
     document = with_settings(replace(document, training=settings or document.training), **changes)
