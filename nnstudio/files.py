@@ -3,9 +3,21 @@
 import os
 import secrets
 import shutil
+import stat
 from pathlib import Path
 
 from nnstudio.errors import StudioError
+
+Stamp = tuple[int, int]
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """What differs once a file has been written again. None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
 
 
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
@@ -19,11 +31,11 @@ def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
         stream = temporary.open("xb")
         try:
             with stream:
+                if target.exists():  # first, so that a private file is never open to others
+                    shutil.copymode(target, temporary)
                 stream.write(content)
                 stream.flush()
                 os.fsync(stream.fileno())
-            if target.exists():
-                shutil.copymode(target, temporary)
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)

@@ -1,14 +1,10 @@
-"""Starting the application, and staying calm when something unforeseen happens."""
+"""Starting the application, and ending it on Ctrl+C."""
 
 import signal
 import socket
-import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import TracebackType
-from typing import cast
 
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
@@ -19,9 +15,10 @@ from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import open_network
 from nnstudio.ui.data.importer import is_table, title_for
 from nnstudio.ui.preferences import preferences
+from nnstudio.ui.recovery.faults import reporting_faults
+from nnstudio.ui.recovery.offer import offer_recovery
 from nnstudio.ui.shell import windows
 from nnstudio.ui.theme import LIGHT, THEMES, icon, theme
-from nnstudio.ui.widgets.dialogs import tell
 from nnstudio.ui.window import MainWindow
 
 _FIRST_EXAMPLE = "iris"
@@ -36,9 +33,14 @@ def run(path: Path | None) -> int:
         document = open_network(path) if path else load_example(_FIRST_EXAMPLE)
     app = _application()
     window = _open_window(document, None if table else path)
-    if path and (table or (document.data and document.data.needs_loading)):
-        QTimer.singleShot(0, window, lambda: window.files.open(path))  # rows need a live window
-    with _reporting_faults(), _closing_on_interrupt():
+
+    def begin() -> None:
+        if path and (table or (document.data and document.data.needs_loading)):
+            window.files.open(path)  # rows need a live window
+        offer_recovery(window, is_spare=path is None)
+
+    QTimer.singleShot(0, window, begin)
+    with reporting_faults(), _closing_on_interrupt():
         return app.exec()
 
 
@@ -49,7 +51,7 @@ def edit(document: Document) -> Document:
     quits = app.quitOnLastWindowClosed()
     app.setQuitOnLastWindowClosed(False)
     try:
-        with _reporting_faults(), _closing_on_interrupt():
+        with reporting_faults(), _closing_on_interrupt():
             windows.wait_until_closed()
     finally:
         app.setQuitOnLastWindowClosed(quits)
@@ -72,43 +74,6 @@ def _open_window(document: Document, path: Path | None) -> MainWindow:
     window.arrangement.restore()
     window.show()
     return window
-
-
-@contextmanager
-def _reporting_faults() -> Iterator[None]:
-    previous, sys.excepthook = sys.excepthook, FaultReporter()
-    try:
-        yield
-    finally:
-        sys.excepthook = previous
-
-
-class FaultReporter:
-    """An exception hook. Qt carries on after an exception in a slot, so the user must be told."""
-
-    def __init__(self) -> None:
-        self._reported: set[str] = set()
-
-    def __call__(
-        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        window = cast("MainWindow | None", next(iter(windows.open_windows()), None))
-        if window and isinstance(error, StudioError):
-            window.editor.refused.emit(str(error))
-            return
-        # A fault in painting comes back with every frame, and is worth one message.
-        place = "".join(traceback.format_tb(trace))
-        if place in self._reported:
-            return
-        self._reported.add(place)
-        sys.__excepthook__(kind, error, trace)
-        detail = (
-            "Your network is still open. To be safe, save it under a new name.\n\n"
-            f"{kind.__name__}: {str(error)[:300]}"
-        )
-        heading = "nnstudio could not finish that."
-        if window:
-            QTimer.singleShot(0, window, lambda: tell(window, heading, detail))
 
 
 @contextmanager

@@ -33,6 +33,7 @@ from nnstudio.ui.math.panel import MathPanel
 from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.panels.transport import Transport
 from nnstudio.ui.practice.bar import PracticeBar
+from nnstudio.ui.recovery.autosave import Autosave
 from nnstudio.ui.results.panel import ResultsPanel
 from nnstudio.ui.shell import windows
 from nnstudio.ui.shell.arrangement import Arrangement
@@ -69,6 +70,7 @@ class MainWindow(QMainWindow):
         self.training = TrainingController(self.editor, self)
         self.importer = Importer(self.editor, self)
         self.files = Files(self.editor, self, self.importer, path)
+        self.autosave = Autosave(self.editor, self.files, self)
         self.canvas = Canvas(self.editor, self.stepper)
         self.hint_bar = HintBar(self.editor, self.training)
         self.hint_bar.pointing.connect(self.canvas.flag)
@@ -132,7 +134,7 @@ class MainWindow(QMainWindow):
         self._refresh()
         self.canvas.setFocus()
 
-    def open_another(self) -> None:
+    def open_another(self) -> "MainWindow":
         """An empty window, arranged like this one."""
         self.presentation.leave()
         self.arrangement.save()
@@ -142,6 +144,7 @@ class MainWindow(QMainWindow):
         if not other.isMaximized():
             other.move(self.pos() + _CASCADE)
         other.show()
+        return other
 
     def focus_panel(self, step: int) -> None:
         middle = (self.canvas, self.transport, self.backward_bar, self.tabs)
@@ -244,6 +247,7 @@ class MainWindow(QMainWindow):
             self.arrangement.save()
             self.stepper.leave()
             self.training.shutdown()
+            self.autosave.close()
         else:
             event.ignore()
 

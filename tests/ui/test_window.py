@@ -11,8 +11,8 @@ from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
 from nnstudio.network.building import dense
 from nnstudio.network.parts import Edge, Neuron, WholeLayer
-from nnstudio.ui.application import FaultReporter
 from nnstudio.ui.preferences import preferences
+from nnstudio.ui.recovery.faults import FaultReporter
 from nnstudio.ui.theme import DARK, theme
 from tests.support.gui import answering, click, control, press, type_into
 

@@ -1,6 +1,5 @@
 """Asks how many variants and where, then writes the worksheet and its answer key."""
 
-import os
 import re
 from pathlib import Path
 
@@ -19,9 +18,9 @@ from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.practice.worksheet import MAX_VARIANTS, Handout, check_fits_paper, variants_of
-from nnstudio.ui.shell.save_dialog import ask_where
+from nnstudio.ui.shell.save_dialog import ask_where, may_write
 from nnstudio.ui.widgets.basics import Label, column, row
-from nnstudio.ui.widgets.dialogs import add_mnemonics, ask, tell
+from nnstudio.ui.widgets.dialogs import add_mnemonics, tell
 from nnstudio.ui.widgets.fields import Choice
 
 
@@ -65,10 +64,7 @@ def _ask_for_paths(parent: QWidget, document: Document) -> tuple[Path, Path] | N
     if sheet is None:
         return None
     key = sheet.with_stem(f"{sheet.stem}-answers")
-    question, loss = f"“{key.name}” already exists.", "Replacing it loses what it holds."
-    if os.path.lexists(key) and not ask(parent, question, loss, ["Replace"]):
-        return None
-    return sheet, key
+    return (sheet, key) if may_write(parent, key) else None
 
 
 def _draw(

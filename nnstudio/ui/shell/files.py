@@ -2,28 +2,34 @@
 
 import os
 import re
+import threading
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from nnstudio.data.sheet import Report
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
-from nnstudio.document.storage import save
+from nnstudio.document.storage import dumps
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network
+from nnstudio.files import Stamp, stamp_of, write_atomically
 from nnstudio.ui.data.importer import TABLE_PATTERNS, Importer, is_table
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.recovery.copies import Provenance
 from nnstudio.ui.shell import recent
 from nnstudio.ui.shell.gallery import Gallery
 from nnstudio.ui.shell.save_dialog import ask_where
 from nnstudio.ui.shell.shape_dialog import ShapeDialog
+from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.dialogs import ask, tell
 from nnstudio.ui.widgets.fields import TextField
 
 _OPEN_FILTER = (
     f"Networks and tables (*.json *.onnx {TABLE_PATTERNS});;Networks (*.json *.onnx);;All files (*)"
 )
+_SAVING = threading.Lock()  # a save that was cancelled too late must not land after the next
 
 
 def commit_typing(window: QWidget) -> None:
@@ -41,10 +47,11 @@ class Files(QObject):
         super().__init__(window)
         self._editor, self._window, self._importer = editor, window, importer
         self._source: Path | None = None  # the file last opened or saved
-        self._saved_revision = editor.history.revision
-        self._settle(path)
+        self._stamp: Stamp | None = None  # of that file, at that time
+        self._saved_revision: int | None = None  # None if no state in the history is on disk
+        self._settle(path, stamp_of(path) if path else None, editor.history.revision)
         # However another document arrives, Save must not write it over the last one's file.
-        editor.replaced.connect(lambda: self._settle(None))
+        editor.replaced.connect(lambda: self._settle(None, None, editor.history.revision))
         importer.may_discard = self.may_discard
 
     @property
@@ -60,6 +67,11 @@ class Files(QObject):
     @property
     def has_unsaved_work(self) -> bool:
         return self._editor.history.revision != self._saved_revision
+
+    @property
+    def provenance(self) -> Provenance:
+        name = self.name.encode(errors="replace").decode()
+        return Provenance(name, os.fsencode(self._source) if self._source else None, self._stamp)
 
     def suggest(self, ending: str) -> Path:
         """A path that is named after the document, and ends as in `.svg` or `-loss.svg`."""
@@ -98,24 +110,33 @@ class Files(QObject):
         if is_table(path):
             self._importer.open(path)
             return
+        stamp = stamp_of(path)
         document = self._read(path)  # first, so that a bad file asks no questions
-        saved = self._saved_revision
         if document is None or not self.may_discard():
             return
-        if self._saved_revision != saved:  # the answer was Save, perhaps to this very file
-            document = self._read(path)
-        if document is None:
-            return
-        data = document.data
-        if data and data.needs_loading:
-            self._importer.load(data)
-        self._editor.open(document)
-        self._settle(path)
-        if data and not (data.is_loaded or data.needs_loading):  # it failed, and was not cancelled
-            self._importer.fetch_table()
+        if stamp_of(path) != stamp:  # the answer was Save, to this very file
+            stamp, document = stamp_of(path), self._read(path)
+        if document is not None:
+            self._show(document, path, stamp, is_saved=True)
+
+    def restore(self, document: Document, provenance: Provenance) -> None:
+        """Recovered work belongs to its old file, but is not in it until the user saves."""
+        source = Path(os.fsdecode(provenance.source)) if provenance.source else None
+        self._show(document, source, provenance.stamp, is_saved=False)
 
     def save(self) -> bool:
-        return self._write(self.path) if self.path else self.save_as()
+        path = self.path
+        if path is None:
+            return self.save_as()
+        if stamp_of(path) in (self._stamp, None):
+            return self._write(path)
+        answer = ask(
+            self._window,
+            f"“{path.name}” has changed on disk.",
+            "Another window or program has written it. Replacing it loses those changes.",
+            ["Save as…", "Replace"],
+        )
+        return self._write(path) if answer == "Replace" else answer is not None and self.save_as()
 
     def save_as(self) -> bool:
         commit_typing(self._window)
@@ -139,9 +160,22 @@ class Files(QObject):
         if self.may_discard():
             self._editor.open(document)
 
+    def _show(
+        self, document: Document, path: Path | None, stamp: Stamp | None, *, is_saved: bool
+    ) -> None:
+        data = document.data
+        if data and data.needs_loading:
+            self._importer.load(data)
+        self._editor.open(document)
+        self._settle(path, stamp, self._editor.history.revision if is_saved else None)
+        if data and not (data.is_loaded or data.needs_loading):  # it failed, and was not cancelled
+            self._importer.fetch_table()
+
     def _read(self, path: Path) -> Document | None:
         try:
-            return open_network(path)
+            return run_in_background(
+                self._window, f"Opening {path.name}", lambda _: open_network(path)
+            )
         except StudioError as error:
             if not os.path.lexists(path):
                 recent.forget(path)
@@ -150,19 +184,32 @@ class Files(QObject):
 
     def _write(self, path: Path) -> bool:
         commit_typing(self._window)
+        history = self._editor.history
+        document, revision = history.document, history.revision  # training goes on meanwhile
+
+        def work(report: Report) -> bool:
+            content = dumps(document, Path(os.path.realpath(path)).parent)
+            with _SAVING:
+                report(0)  # the last moment to cancel
+                write_atomically(path, content)
+            return True
+
         try:
-            save(self._editor.history.document, path)
+            if not run_in_background(self._window, f"Saving {path.name}", work):
+                return False
         except StudioError as error:
             tell(self._window, "The network was not saved.", str(error))
             return False
-        self._settle(path)
+        if self._editor.history is not history:  # another document has arrived meanwhile
+            return False
+        self._settle(path, stamp_of(path), revision)
         self._editor.announced.emit(f"Saved {path.name}")
         return True
 
-    def _settle(self, path: Path | None) -> None:
-        """The document as it stands is what `path` holds."""
+    def _settle(self, path: Path | None, stamp: Stamp | None, revision: int | None) -> None:
+        """`path` holds that revision of the document, for as long as it has that stamp."""
         self._source = path.absolute() if path else None
-        self._saved_revision = self._editor.history.revision
+        self._stamp, self._saved_revision = stamp, revision
         if self._source:
             recent.remember(self._source)
         self.changed.emit()

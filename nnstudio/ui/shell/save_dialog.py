@@ -18,10 +18,10 @@ def ask_where(parent: QWidget, title: str, suggestion: Path, kind: str) -> Path 
     if name.lower().endswith(suffix.lower()):
         return Path(name)
     path = Path(name + suffix)  # the dialog has only asked about the name as it was typed
-    return path if _may_write(parent, path) else None
+    return path if may_write(parent, path) else None
 
 
-def _may_write(parent: QWidget, path: Path) -> bool:
+def may_write(parent: QWidget, path: Path) -> bool:
     """Whether the name is free, or the user agrees to replace its file."""
     question = f"“{path.name}” already exists."
     return not os.path.lexists(path) or bool(

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton, QWidget
 
 
-def ask(parent: QWidget, heading: str, detail: str, answers: Sequence[str]) -> str | None:
-    """Offer `answers`, the first as the default, and Cancel. Returns None if cancelled."""
+def ask(
+    parent: QWidget, heading: str, detail: str, answers: Sequence[str], cancel: str = "Cancel"
+) -> str | None:
+    """Offer `answers`, the first as the default, and `cancel`. Returns None if cancelled."""
     box = _box(parent, heading, detail)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.addButton(QMessageBox.StandardButton.Cancel).setText(cancel)
     box.setDefaultButton(buttons[0])
     add_mnemonics(box)
     box.exec()
@@ -21,9 +23,16 @@ def ask(parent: QWidget, heading: str, detail: str, answers: Sequence[str]) -> s
     return next(chosen, None)
 
 
-def tell(parent: QWidget, heading: str, detail: str) -> None:
+def tell(parent: QWidget, heading: str, detail: str, report: str = "") -> None:
+    """A `report` is technical text, which the user can unfold or copy."""
     box = _box(parent, heading, detail)
-    box.addButton(QMessageBox.StandardButton.Ok)
+    ok = box.addButton(QMessageBox.StandardButton.Ok)
+    if report:
+        box.setDetailedText(report)
+        copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+        copy.clicked.connect(lambda: QApplication.clipboard().setText(report))
+        box.setDefaultButton(ok)
+        box.setEscapeButton(ok)
     add_mnemonics(box)
     box.exec()
     box.deleteLater()

@@ -1,0 +1,1 @@
+"""Copies of unsaved work, and offering them back after a crash."""
