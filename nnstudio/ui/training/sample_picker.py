@@ -58,8 +58,9 @@ class SamplePicker(QWidget):
 
     def refresh(self, document: Document) -> None:
         problem = learning.misfit(document) if document.data else "Choose a data set first"
-        if document.data and not (document.data.own or len(document.data.table)):
-            problem = "Paint some points first"
+        if document.data and not len(document.data.table):
+            no_rows = problem or "The table has no row with a target"
+            problem = no_rows if document.data.own else "Paint some points first"
         self.setEnabled(problem is None)
         self.setToolTip(tooltip(problem or "Put a row of the data on the canvas"))
         if problem or document.data is None:
@@ -101,14 +102,21 @@ class SamplePicker(QWidget):
 
     def _arrow(self, icon_name: str, tip: str, by: int) -> Button:
         def move() -> None:
-            self._pick((self._row + by) % len(self._numbers) if self._row >= 0 else 0)
+            if self._has_samples():
+                self._pick((self._row + by) % len(self._numbers) if self._row >= 0 else 0)
 
         button = Button(on_click=move, icon_name=icon_name, tip=tip, role="quiet")
         button.setFixedWidth(5 * SPACE)
         button.setAutoRepeat(True)
         return button
 
+    def _has_samples(self) -> bool:
+        self.refresh(self._editor.document)  # what is on show may lag behind an edit
+        return self.isEnabled()
+
     def _type(self, number: int) -> None:
+        if not self._has_samples():
+            return
         last = self._numbers[-1] + 1
         if number - 1 in self._numbers:
             self._pick(bisect_left(self._numbers, number - 1))
