@@ -21,7 +21,7 @@ from nnstudio.ui.window import MainWindow
 from tests.support.at_rest import census, check_views
 from tests.support.roaming import RoamingMonkey
 
-_PAINT_EVERY, _CHECK_EVERY, _COUNT_EVERY = 12, 250, 1000
+_PAINT_EVERY, _CHECK_EVERY, _COUNT_EVERY = 20, 250, 1000
 _STUCK_S = 60
 
 

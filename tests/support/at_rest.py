@@ -43,7 +43,7 @@ def check_views(window):
 
 
 def census(window):
-    """How many there are of the things that must not pile up, with the Inspector's form left out."""
+    """How many there are of the things that must not pile up. The Inspector's form varies."""
     gc.collect()
     settle(window)
     form = window.inspector.widget()

@@ -3,7 +3,15 @@
 import numpy as np
 import pytest
 
-from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, WholeConnection, WholeLayer
+from nnstudio.network.parts import (
+    Annotation,
+    Bias,
+    Block,
+    Edge,
+    Neuron,
+    WholeConnection,
+    WholeLayer,
+)
 from nnstudio.ui.canvas.spots import FROZEN, Role
 from nnstudio.ui.canvas.strands import EDGE_BUDGET
 
@@ -78,7 +86,12 @@ def check_canvas(window):
     assert window.canvas.pointer.gesture is None
     is_in_the_past = document is not editor.history.document
     assert is_in_the_past or editor.document is document, "a preview outlived its gesture"
-    assert {*editor.selection, editor.hover} - {None} <= parts_of(document)
+    lit = {each for each in (*editor.selection, editor.hover) if each}
+    blocks = {each for each in lit if isinstance(each, Block)}
+    assert not (gone := lit - blocks - parts_of(document)), f"{gone} is not in the document"
+    for block in blocks:
+        assert block.senders.stop <= document.network.sizes[block.source]
+        assert block.receivers.stop <= document.network.sizes[block.target]
     check_shapes(scene, document)
     check_edges(scene, document.network)
     check_captions((*scene.captions, *stage.emphasis.labels), document)

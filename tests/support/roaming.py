@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
+    QMainWindow,
     QMenu,
     QPlainTextEdit,
     QTabBar,
@@ -25,7 +26,6 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from nnstudio.document.examples import EXAMPLES, load_example
-from nnstudio.ui.shell import windows
 from tests.support.gui import pick_file
 from tests.support.hand import LEFT, PLAIN, turn_wheel
 from tests.support.monkey import TEXTS, Monkey, gesture
@@ -87,10 +87,11 @@ class RoamingMonkey(Monkey):
             self.editor.open(load_example(self.pick(*EXAMPLES)))
         super().act()
         for other in QApplication.topLevelWidgets():
-            is_ours = other in windows.open_windows() or isinstance(other, QDialog)
-            if is_ours and other is not self.window and other.isVisible():
+            is_window = isValid(other) and isinstance(other, QMainWindow | QDialog)
+            if is_window and other is not self.window and other.isVisible():
                 self.use(self.control_in(other))
-                other.close()
+                if isValid(other):
+                    other.close()
 
     def run(self, *names):
         action = self.window.actions_by_name[name := self.pick(*names)]
@@ -99,9 +100,9 @@ class RoamingMonkey(Monkey):
 
     def control_in(self, panel):
         """A visible control, table or plot."""
-        children = (each for each in panel.findChildren(QWidget) if each.isVisible())
-        usable = [each for each in children if each.isEnabled() and _is_usable(each)]
-        return self.pick(*usable) if usable else panel
+        children = [each for each in panel.findChildren(QWidget) if each.isVisible()]
+        self.random.shuffle(children)
+        return next((each for each in children if each.isEnabled() and _is_usable(each)), panel)
 
     def point_in(self, widget):
         return QPoint(*(self.random.randrange(max(n, 1)) for n in widget.size().toTuple()))
