@@ -7,18 +7,20 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import open_network
+from nnstudio.locations import resource
 from nnstudio.ui.data.importer import is_table, title_for
 from nnstudio.ui.preferences import preferences
 from nnstudio.ui.recovery.faults import reporting_faults
 from nnstudio.ui.recovery.offer import offer_recovery
 from nnstudio.ui.shell import windows
-from nnstudio.ui.theme import LIGHT, THEMES, icon, theme
+from nnstudio.ui.theme import THEMES, theme
 from nnstudio.ui.window import MainWindow
 
 _FIRST_EXAMPLE = "iris"
@@ -64,7 +66,7 @@ def _application() -> QApplication:
         raise StudioError("This program's Qt application has no widgets: make it a QApplication.")
     choice = str(preferences().value("theme"))
     theme.choose(choice if choice in THEMES else "system")
-    app.setWindowIcon(icon("graph", LIGHT.accent))
+    app.setWindowIcon(QIcon(str(resource("style", "icon.svg"))))
     return app
 
 

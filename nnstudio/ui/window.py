@@ -27,6 +27,7 @@ from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.diagnosis.bar import HintBar
 from nnstudio.ui.diagnosis.spreads import SpreadsPanel
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.help.guide import Guide
 from nnstudio.ui.inspector.panel import Inspector
 from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
@@ -90,6 +91,7 @@ class MainWindow(QMainWindow):
         self.backward_bar = BackwardBar(self.editor, self.stepper)
         self.practice_bar = PracticeBar(self.editor)
         self._palette = Palette(self.canvas)
+        self.guide = Guide(self._palette)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.math_panel, "Math")
         self.tabs.addTab(self.weights_panel, "Weights")

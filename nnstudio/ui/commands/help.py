@@ -20,7 +20,15 @@ def help_commands(window: "MainWindow") -> list[Command]:
         if action := choose_command(window, window.actions_by_name):
             action.trigger()
 
+    def manual(page: str = "") -> None:
+        from nnstudio.ui.help.manual import show_manual
+
+        show_manual(window, page)
+
     return [
+        Command("manual", "Manual", manual, ("Shift+F1",), "book-open-outline"),
+        Command("tutorial", "Tutorial", lambda: manual("tutorial.md")),
+        Command("first_steps", "Show first steps", window.guide.bring_back),
         Command(
             "find_command",
             "Commands and shortcuts…",

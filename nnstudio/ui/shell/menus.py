@@ -72,7 +72,7 @@ _MENUS = {
         _LINE,
         "end_practice",
     ],
-    "&Help": ["find_command", "about"],
+    "&Help": ["manual", "tutorial", "first_steps", _LINE, "find_command", _LINE, "about"],
 }
 _ON_SELECTION = [
     *("edit", *_STRUCTURE, _LINE, *_WEIGHTS, "plot_weight", _LINE),
