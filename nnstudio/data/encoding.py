@@ -137,6 +137,7 @@ class _Encoder:
         self._means = np.array([each.mean for each in numbers.values()])
         self._scales = np.array([each.scale for each in numbers.values()])
 
+    @np.errstate(all="ignore")  # what overflows is refused where it enters a network
     def block(self, numbers: Array, columns: Columns) -> Array:
         """`numbers` is shaped (rows, `number_columns`); `columns` holds `other_columns`."""
         encoded = np.empty((len(numbers), self._size))
@@ -190,6 +191,10 @@ class Encoding(
     def input_columns(self) -> tuple[str, ...]:
         """The columns of one case, in the order in which a user gives them."""
         return tuple(self.input_kinds)
+
+    @property
+    def category_inputs(self) -> list[str]:
+        return [name for name, kind in self.input_kinds.items() if kind is ColumnKind.CATEGORY]
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -259,6 +264,7 @@ class Encoding(
                 typical[feature.column] = GAP
         return tuple(typical.get(name, 0.0) for name in self.input_columns)
 
+    @np.errstate(over="ignore")
     def decode(self, outputs: Array) -> Array:
         """Network outputs in the targets' own units. Class scores stay as they are."""
         decoded = [

@@ -21,7 +21,7 @@ from nnstudio.network.arrays import Array
 from nnstudio.network.descent import Descent, descend
 from nnstudio.network.model import Layer, Network
 from nnstudio.network.naming import Names, Notation
-from nnstudio.network.trace import Trace, predict, trace
+from nnstudio.network.trace import Trace, predict, trace, without_overflow
 from nnstudio.training.progress import Progress
 from nnstudio.training.settings import TrainingSettings
 
@@ -94,7 +94,9 @@ class Document:
     def predict(self, cases: Cases) -> Array:
         """Outputs shaped (rows, outputs), taking and giving the data's own units."""
         outputs = predict(self.network, self.encode(cases))
-        return self.encoding.decode(outputs) if self.encoding else outputs
+        if self.encoding is None:
+            return outputs
+        return without_overflow(self.encoding.decode(outputs), "an output in the data's units")
 
     def labels_of(self, outputs: Array) -> list[str] | None:
         """The class that each row of `predict` picks, or None if this is not a classifier."""

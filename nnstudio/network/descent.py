@@ -60,7 +60,7 @@ class Descent:
     def loss_after(self) -> float:
         passes = Propagation(self.stepped, Parameters.of(self.stepped), len(self.targets))
         with np.errstate(all="ignore"):
-            passes.forward(self.trace.a[0])
+            passes.forward_marking_overflow(self.trace.a[0])
             return passes.loss(self.targets, self.loss)
 
 
@@ -77,7 +77,7 @@ def descend(trace: Trace, targets: ArrayLike, loss: str | None, learning_rate: f
     gradient = np.empty_like(flatten(network))
     passes = Propagation(network, Parameters.of(network), len(wanted))
     with np.errstate(all="ignore"):
-        passes.forward(trace.a[0])
+        passes.forward_marking_overflow(trace.a[0])
         passes.backward(wanted, function, Parameters.viewing(gradient, network))
         before = passes.loss(wanted, function)
     delta = (np.zeros_like(trace.a[0]), *passes.delta[1:])

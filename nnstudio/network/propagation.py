@@ -21,7 +21,7 @@ class Dropout:
     """Silences each hidden neuron with probability `rate`, afresh for each row."""
 
     rate: float
-    rng: np.random.Generator
+    rng: "np.random.Generator"  # quoted, so that predicting does not import numpy.random
 
     def gate_for(self, a: Array) -> Array:
         """0 for a silenced neuron. The others are scaled up, so that the mean stays the same."""
@@ -115,6 +115,20 @@ class Propagation:
             if dropout and stage is not self._output:
                 stage.gate = dropout.gate_for(stage.a)
                 stage.sent = stage.a * stage.gate
+        return self._output.a
+
+    def forward_marking_overflow(self, inputs: Array) -> Array:
+        """Like `forward`, but with NaN for each sum that overflows and all that follows from it.
+
+        Such a sum may even have the wrong sign, which a tanh or a step would pass on as an answer.
+        """
+        self._input.z = self._input.a = self._input.sent = inputs
+        for stage in self._forwards:
+            stage.sum_inputs()
+            lost = ~np.isfinite(stage.z)
+            stage.z[lost] = np.nan
+            stage.activation.function(stage.z, stage.alpha, stage.a)
+            stage.a[lost] = np.nan
         return self._output.a
 
     def loss(self, targets: Array, loss: Loss) -> float:

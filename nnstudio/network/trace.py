@@ -29,7 +29,7 @@ def trace(network: Network, inputs: ArrayLike) -> Trace:
     rows = as_rows(network, inputs)
     passes = Propagation(network, Parameters.of(network), len(rows))
     with np.errstate(all="ignore"):
-        passes.forward(rows)
+        passes.forward_marking_overflow(rows)
     return Trace(network, tuple(passes.z), tuple(passes.a))
 
 
@@ -44,10 +44,14 @@ def predict(network: Network, inputs: ArrayLike) -> Array:
             batch = rows[start : start + step]
             if len(batch) != size:
                 passes, size = Propagation(network, parameters, len(batch)), len(batch)
-            outputs[start : start + step] = passes.forward(batch)
-    if not np.isfinite(outputs).all():
-        raise StudioError("Overflow: a value in the network passed 1.8e308, the largest number.")
-    return outputs
+            outputs[start : start + step] = passes.forward_marking_overflow(batch)
+    return without_overflow(outputs, "a value in the network")
+
+
+def without_overflow(values: Array, what: str) -> Array:
+    if not np.isfinite(values).all():
+        raise StudioError(f"Overflow: {what} passed 1.8e308, the largest number.")
+    return values
 
 
 def as_rows(network: Network, inputs: ArrayLike) -> Array:
