@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
-import msgspec
 
 from nnstudio.cli.common import print_note
 from nnstudio.data.builtin import DATA_SETS
@@ -13,7 +12,7 @@ from nnstudio.data.encoding import Encoding, Picture, listed
 from nnstudio.data.loading import cast_roles
 from nnstudio.data.own import OwnTable
 from nnstudio.data.roles import Guess, Role, column_named
-from nnstudio.data.sheet import ColumnKind, ReadOptions, Sheet
+from nnstudio.data.sheet import ReadOptions, Sheet
 from nnstudio.data.source import DataSource
 from nnstudio.data.table_file import TableFile
 from nnstudio.document import learning
@@ -120,20 +119,9 @@ def _own_table(document: Document, path: Path, choices: TableChoices) -> OwnTabl
 
 
 def _read(path: Path, options: ReadOptions, encoding: Encoding | None) -> Sheet:
-    from nnstudio.data.reading import read_table  # it loads pandas
+    from nnstudio.data.reading import read_table, with_codes  # it loads pandas
 
-    sheet = read_table(path, options)
-    # Codes such as 007 pass for numbers, unless the reader is told what they are.
-    codes = {
-        each.name: ColumnKind.CATEGORY
-        for each in sheet.columns
-        if each.kind is ColumnKind.NUMBER
-        and encoding
-        and encoding.input_kinds.get(each.name) is ColumnKind.CATEGORY
-    }
-    if not codes:
-        return sheet
-    return read_table(path, msgspec.structs.replace(sheet.options, kinds=codes | options.kinds))
+    return with_codes(read_table(path, options), path, encoding.category_inputs if encoding else ())
 
 
 def _for_plain_network(document: Document, own: OwnTable) -> OwnTable:

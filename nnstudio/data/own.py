@@ -128,7 +128,8 @@ class OwnTable:
         inputs, targets = self._columns(Role.INPUT), self._columns(Role.TARGET)
         columns = {each.name: each.values[rows] for each in (*inputs, *targets)}
         if len(targets) == 1 and (target := targets[0]).kind is ColumnKind.NUMBER:
-            if holds_classes(target) if self.classify is None else self.classify:
+            is_class = holds_classes(target) if self.classify is None else self.classify
+            if is_class:
                 numbers, places = np.unique(columns[target.name], return_inverse=True)
                 words = [repr(each + 0.0).removesuffix(".0") for each in numbers.tolist()]
                 columns[target.name] = np.array(words, object)[places]

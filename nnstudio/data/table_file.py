@@ -15,7 +15,7 @@ class TableFile:
     """Every document that refers to the file shares this, so it is read once for all of them."""
 
     def __init__(self, path: Path, options: ReadOptions, checksum: int | None) -> None:
-        self.path = Path(os.path.abspath(path))
+        self.path = Path(os.path.abspath(path))  # noqa: PTH100  (a link stays a link)
         self.options = options
         self.sheet: Sheet | None = None
         self.failure = ""  # why the last `load` failed

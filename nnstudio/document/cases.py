@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
 from nnstudio.data.encoding import GAP, Encoding, Scaled, listed
-from nnstudio.data.reading import parse_cell, read_table
+from nnstudio.data.reading import parse_cell, read_table, with_codes
 from nnstudio.data.reading.cells import folded
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.data.table import Table
@@ -80,15 +79,8 @@ def read_cases(
     """One case for each row of a table. Raises `StudioError` with whatever does not match."""
     encoding, sheet = _encoding_of(document), read_table(path, options, report)
     places, notes = _places(document, encoding, sheet, path.name)
-    # Codes such as 007 pass for numbers, unless the reader is told what they are.
-    kinds = {
-        sheet.columns[places[name]].name: kind
-        for name, kind in encoding.input_kinds.items()
-        if kind is ColumnKind.CATEGORY and sheet.columns[places[name]].kind not in _WORDS
-    }
-    if kinds:
-        told = msgspec.structs.replace(sheet.options, kinds={**options.kinds, **kinds})
-        sheet = read_table(path, told, report)
+    categories = {sheet.columns[places[name]].name for name in encoding.category_inputs}
+    sheet = with_codes(sheet, path, categories, report)
     found = {name: sheet.columns[at] for name, at in places.items()}
     inputs = {name: _as_input(found[name], name, encoding) for name in encoding.input_columns}
     actual = {

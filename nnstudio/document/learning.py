@@ -23,7 +23,7 @@ from nnstudio.numerals import count_of
 from nnstudio.training.job import Job, Samples
 from nnstudio.training.metrics import accuracy, r_squared
 from nnstudio.training.progress import Progress
-from nnstudio.training.trainer import SINGLE_PRECISION_FROM
+from nnstudio.training.trainer import precision_for
 
 DEFAULT_HIDDEN = (8,)
 _CELLS_TAKEN_AT_ONCE = 2**20
@@ -83,13 +83,13 @@ def network_for(
 ) -> Document:
     """A new network with ReLU layers of the `hidden` sizes, ready to train on the data."""
     document = with_data(Document(), data)
-    if problem := _data_of(document).problem:
-        raise StudioError(problem)
+    _check_usable(document)
     return fit_to_data(_with_new_network(document, hidden, seed))
 
 
 def fit_to_data(document: Document, seed: Seed = 0) -> Document:
     """Size, name and encode the input and output layers for the data. Other weights are kept."""
+    _check_usable(document)
     rng = np.random.default_rng(seed)
     if not document.network.layers:
         document = _with_new_network(document, DEFAULT_HIDDEN, rng)
@@ -106,6 +106,11 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
     fitted = replace(fitted, target=(), batch=())  # they were in the old units
     fitted = without_stale_texts(fitted, _data_of(fitted))
     return with_sample(fitted, 0) if len(_data_of(fitted).table) else replace(fitted, case=())
+
+
+def _check_usable(document: Document) -> None:
+    if problem := _data_of(document).problem:
+        raise StudioError(problem)
 
 
 def proposed_encoding(document: Document) -> Encoding:
@@ -159,7 +164,7 @@ def job_for(document: Document) -> Job:
     if missing := document.names.what_is_missing():
         raise StudioError(missing)
     # Rows that the trainer would round anyway are never held in double precision.
-    dtype = np.float32 if document.network.weight_count >= SINGLE_PRECISION_FROM else np.float64
+    dtype = precision_for(document.network)
     train_rows, test_rows = (_samples(document, rows, dtype) for rows in (split.train, split.test))
     curve = progress_of(document).curve
     job = Job(document.network, document.training, train_rows, test_rows, curve)

@@ -7,6 +7,7 @@ import numpy as np
 
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
+from nnstudio.network.model import Network
 from nnstudio.network.parameters import Parameters, flatten
 from nnstudio.network.propagation import Dropout, Propagation
 from nnstudio.training.job import Job, Samples
@@ -14,8 +15,13 @@ from nnstudio.training.progress import CurveRecorder
 from nnstudio.training.stopping import EarlyStopping
 from nnstudio.training.update import Update
 
-SINGLE_PRECISION_FROM = 5000  # parameters; below this, float32 is no faster
+_SINGLE_PRECISION_FROM = 5000  # weights; below this, float32 is no faster
 _ROWS_MEASURED_AT_ONCE = 1024
+
+
+def precision_for(network: Network) -> type[np.float32 | np.float64]:
+    """The type of number in which this network trains."""
+    return np.float32 if network.weight_count >= _SINGLE_PRECISION_FROM else np.float64
 
 
 class DivergedError(StudioError):
@@ -34,7 +40,7 @@ class Trainer:
         self.recorder = CurveRecorder(job.curve)
         self.stopped = ""
         start = flatten(job.network)
-        dtype = np.float32 if start.size >= SINGLE_PRECISION_FROM else np.float64
+        dtype = precision_for(job.network)
         with np.errstate(over="ignore"):  # the first epoch reports it
             self.vector: Array = start.astype(dtype)
         self._working = self.vector.copy()  # the parameters in the middle of an epoch

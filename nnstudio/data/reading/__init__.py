@@ -1,8 +1,10 @@
 """Files and pasted text as sheets. The rules are in the manual, under Tables."""
 
 import io
+from collections.abc import Collection
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from nnstudio.data.reading import cells, dates, delimited, lines, workbook
@@ -10,7 +12,7 @@ from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.sheet import ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.numerals import parse_number
 
-__all__ = ["TABLE_SUFFIXES", "ReadingError", "parse_cell", "read_table", "read_text"]
+__all__ = ["TABLE_SUFFIXES", "ReadingError", "parse_cell", "read_table", "read_text", "with_codes"]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz", *workbook.SUFFIXES)
 _GUESS = ReadOptions()
@@ -25,6 +27,21 @@ def read_table(path: Path, options: ReadOptions = _GUESS, report: Report | None 
             return delimited.read(source, with_encoding)
     except OSError as error:
         raise ReadingError(f"Could not read {path}: {error.strerror or error}.") from error
+
+
+def with_codes(
+    sheet: Sheet, path: Path, categories: Collection[str], report: Report | None = None
+) -> Sheet:
+    """Read `path` again if `sheet` took codes such as 007, in these columns, for numbers."""
+    codes = {
+        each.name: ColumnKind.CATEGORY
+        for each in sheet.columns
+        if each.name in categories and each.kind in (ColumnKind.NUMBER, ColumnKind.DATE)
+    }
+    if not codes:
+        return sheet
+    told = msgspec.structs.replace(sheet.options, kinds=sheet.options.kinds | codes)
+    return read_table(path, told, report)
 
 
 def read_text(text: str, options: ReadOptions = _GUESS) -> Sheet:

@@ -7,7 +7,7 @@ from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.training.job import Job, Samples
-from nnstudio.training.trainer import SINGLE_PRECISION_FROM
+from nnstudio.training.trainer import precision_for
 
 
 class Jobs:
@@ -22,8 +22,7 @@ class Jobs:
         """Raises `StudioError` with whatever is in the way of training."""
         network = document.network
         ends = network.sizes[:1], network.sizes[-1:]
-        is_single = network.weight_count >= SINGLE_PRECISION_FROM
-        origin = document.data, document.encoding, ends, is_single
+        origin = document.data, document.encoding, ends, precision_for(network)
         with self._lock:
             if self._job is None or origin != self._origin:
                 self._job, self._origin = learning.job_for(document), origin
