@@ -1,6 +1,7 @@
 """A document's data to the schema's entries and back: a table goes inside, or is referred to."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from nnstudio.errors import StudioError
 from nnstudio.numerals import count_of
 
 _SETTINGS = [name for name in DataEntry.__struct_fields__ if name != "table"]
+_POINT_ZERO = re.compile(rb"\.0(?<!-0\.0)(?=[,\]])")  # as -0, −0.0 would lose its sign
 
 
 def write_data(data: DataSource, folder: Path | None) -> DataEntry:
@@ -63,7 +65,7 @@ def _cells(column: Column) -> msgspec.Raw:
         return msgspec.Raw(msgspec.json.encode([each.removesuffix("T00:00:00") for each in stamps]))
     text = msgspec.json.encode(column.values.tolist())  # NaN becomes null
     if column.kind is ColumnKind.NUMBER:
-        text = text.replace(b".0,", b",").replace(b".0]", b"]")
+        text = _POINT_ZERO.sub(b"", text)
     return msgspec.Raw(text)
 
 

@@ -48,11 +48,15 @@ def read_document(file: FileEntry, folder: Path | None = None) -> Document:
         data=read_data(file.data, folder) if file.data else None,
         encoding=file.encoding,
         training=file.training or TrainingSettings(),
-        progress=None if file.progress is None else _progress(file.progress, network),
+        progress=None
+        if file.progress is None
+        else _progress(file.progress, network, file.encoding),
     )
     _check_encoding(document)
     if document.case:
         _check_case(document, "input", document.case)
+    elif document.encoding:
+        _check_case(document, "encoding", document.current_case)
     for at, case in enumerate(document.batch):
         _check_case(document, f"batch[{at}]", case)
     if document.target:
@@ -167,8 +171,8 @@ def _layout(file: FileEntry, network: Network) -> Layout:
     return Layout({key: offset for key, offset in offsets.items() if any(offset)}, notes)
 
 
-def _progress(entry: ProgressEntry, network: Network) -> Progress:
-    return read_progress(entry, _network(entry.start, "progress.start."), network)
+def _progress(entry: ProgressEntry, network: Network, encoding: Encoding | None) -> Progress:
+    return read_progress(entry, _network(entry.start, "progress.start."), network, encoding)
 
 
 def _check_encoding(document: Document) -> None:

@@ -23,6 +23,7 @@ def load_model(path: Path) -> onnx.ModelProto:
             raise StudioError(f"An ONNX file can be at most {MAX_FILE_BYTES // 2**20} MB.")
         model = onnx.load_model_from_string(path.read_bytes())
         _check_size(model.graph)
+        _check_names(model.graph)
         for tensor in _tensors(model.graph):
             if tensor.data_location == onnx.TensorProto.EXTERNAL:
                 _read_external(tensor, path.parent.resolve())
@@ -49,6 +50,16 @@ def _check_size(graph: onnx.GraphProto) -> None:
         raise StudioError(
             f"It stores {numbers:,} numbers, and a network holds at most {MAX_WEIGHTS:,} weights."
         )
+
+
+def _check_names(graph: onnx.GraphProto) -> None:
+    """Protobuf gives bytes in place of a text that is not UTF-8."""
+    names: list[object] = [each.name for each in (*graph.input, *graph.output, *_tensors(graph))]
+    for node in graph.node:
+        names += [node.name, node.op_type, node.domain, *node.input, *node.output]
+        names += [each.name for each in node.attribute]
+    if not all(isinstance(name, str) for name in names):
+        raise StudioError("It is damaged: a name in its graph is not text.")
 
 
 def _read_external(tensor: onnx.TensorProto, folder: Path) -> None:
