@@ -9,6 +9,7 @@ from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.numerals import count_of
 
 _SCIKIT_LEARN_NAMES = {"logistic": "sigmoid", "identity": "linear"}
 
@@ -42,8 +43,8 @@ def from_arrays(
             layers = layers or [Layer(senders)]
             if senders != layers[-1].size:
                 raise StudioError(
-                    f"The weights have {senders} rows, but need one for each of the "
-                    f"{layers[-1].size} neurons before. Transpose a matrix from PyTorch."
+                    f"The weights have {count_of(senders, 'row')}, but the layer before has "
+                    f"{count_of(layers[-1].size, 'neuron')}. Transpose a matrix from PyTorch."
                 )
             function = _SCIKIT_LEARN_NAMES.get(name, name)
             layers.append(Layer(receivers, function, None if bias is None else _numbers(bias)))

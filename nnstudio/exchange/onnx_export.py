@@ -38,7 +38,7 @@ def export_onnx(document: Document, path: str | os.PathLike[str]) -> str:
     entries = {key: json.dumps(names, ensure_ascii=False) for key, names in lists.items() if names}
     helper.set_model_props(model, entries | record(document))
     write_atomically(path, model.SerializeToString())
-    return "\n".join([f"Exported {Path(path).name}.", *usage])
+    return "\n\n".join([f"Exported {Path(path).name}.", *usage])
 
 
 def _values(names: list[str]) -> str:

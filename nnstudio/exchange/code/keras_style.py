@@ -1,5 +1,6 @@
 """The network as a Keras 3 model, for any backend."""
 
+from nnstudio.exchange.code.literals import indented
 from nnstudio.exchange.code.plan import Body, Link, Stage, has_masks, needed, result_of
 
 # Dense takes these by name. Its "gelu" is the exact form, where ours is the tanh form.
@@ -66,9 +67,10 @@ def body(stages: list[Stage], inputs: int) -> Body:
     lines = [
         f"x = keras.Input(shape=({inputs},))",
         *(line for stage in stages for line in _lines(stage, inputs)),
-        f"model = keras.Model(x, {result_of(stages)})",
+        f"return keras.Model(x, {result_of(stages)})",
     ]
-    blocks += [*needed(_DEFINITIONS, stages), "\n".join(lines)]
+    build = f"def build():\n{indented(lines)}"
+    blocks = [build, *blocks, *needed(_DEFINITIONS, stages), "model = build()"]
     return Body(["import keras", "from keras import layers"], blocks, "model.predict(x, verbose=0)")
 
 

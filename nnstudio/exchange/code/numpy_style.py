@@ -44,7 +44,7 @@ def body(stages: list[Stage], inputs: int) -> Body:
         f"return {result_of(stages)}",
     ]
     forward = f"def forward(x):\n{indented(lines)}"
-    return Body([], ["\n".join(starts), *needed(_DEFINITIONS, stages), forward], "forward(x)")
+    return Body([], [forward, *needed(_DEFINITIONS, stages), "\n".join(starts)], "forward(x)")
 
 
 def _is_held(link: Link) -> bool:

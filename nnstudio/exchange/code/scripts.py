@@ -1,4 +1,4 @@
-"""Putting a script together: heading, values, one library's network, and `predict`."""
+"""Putting a script together: heading, one library's network, `predict`, and the values."""
 
 from dataclasses import dataclass, replace
 
@@ -54,12 +54,16 @@ def script(document: Document, style: str, weights_name: str = "weights.npz") ->
         *units.encode,
         f"return {body.outputs}{units.decode}",
     ]
+    # The model comes first. Only what runs at once has to wait for the values.
+    definitions = [each for each in body.blocks if each.startswith(("def ", "class "))]
     blocks = [
-        "\n\n".join(filter(None, [*top, *values])),
-        *body.blocks,
+        "\n\n".join(filter(None, top)),
+        *definitions,
         *units.blocks,
         f"def predict(rows):\n{indented(predict)}",
         classify(document.encoding),
+        "\n\n".join(filter(None, values)),
+        *(each for each in body.blocks if each not in definitions),
         _example(document),
     ]
     return Script("\n\n\n".join(filter(None, blocks)) + "\n", arrays if is_large else None)

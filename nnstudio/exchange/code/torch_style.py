@@ -50,11 +50,11 @@ def body(stages: list[Stage], inputs: int) -> Body:
         f"    def __init__(self):\n{indented(parts, 2)}\n\n"
         f"    def forward(self, x):\n{indented(steps, 2)}"
     )
-    imports, blocks = ["import torch", "from torch import nn"], [_TENSOR, _LINEAR]
+    imports, blocks = ["import torch", "from torch import nn"], [network, _TENSOR, _LINEAR]
     if has_masks(stages):
         imports.append("from torch.nn.utils.parametrize import register_parametrization")
         blocks.append(_HOLD)
-    blocks += [*needed(_DEFINITIONS, stages), network, "model = Network()"]
+    blocks += [*needed(_DEFINITIONS, stages), "model = Network()"]
     return Body(imports, blocks, "model(tensor(x)).detach().numpy()")
 
 
