@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from nnstudio.data.encoding import Cell
+from nnstudio.data.encoding import GAP, Cell
+from nnstudio.data.sheet import ColumnKind
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.network.trace import as_rows
@@ -45,15 +46,17 @@ def print_table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
 
 
 def parse_case(document: Document, text: str) -> list[Cell]:
-    """Read one `--input`: values between commas, each a number or the name of a category."""
-    encoding = document.encoding
-    columns = encoding.input_columns if encoding else ()
-    named = {at for at, name in enumerate(columns) if encoding and name in encoding.categories}
+    """Read one `--input`: values between commas, each a number, a category, a date or a gap."""
+    kinds = dict(enumerate(document.encoding.input_kinds.values())) if document.encoding else {}
+
+    def cell(at: int, word: str) -> Cell:
+        # The encoding fills gaps and checks words, and it counts the values too.
+        is_for_encoding = kinds and (word == GAP or kinds.get(at) is not ColumnKind.NUMBER)
+        return word if is_for_encoding else parse_number(word)
+
     try:
         words = next(csv.reader([text], skipinitialspace=True))
-        case: list[Cell] = [
-            word.strip() if at in named else parse_number(word) for at, word in enumerate(words)
-        ]
+        case = [cell(at, word.strip()) for at, word in enumerate(words)]
         as_rows(document.network, document.encode([case]))
     except StudioError as error:
         raise StudioError(f"--input {text[:60]}: {error}") from None
