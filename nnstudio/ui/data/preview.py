@@ -171,7 +171,7 @@ class Preview(QDialog):
         if proposal is None or not self._document.network.layers:
             self._consequence.clear()
         elif proposal.is_new:
-            self._consequence.setText("Undo brings back the current network.")
+            self._consequence.setText("Starts a new document in place of the current one.")
         else:
             self._consequence.setText("The input and output layers change; other weights stay.")
 
