@@ -71,6 +71,10 @@ def arrays_of(document: Document) -> Iterator[Held]:
         yield document.progress.curve
         yield from (run.curve for run in document.progress.runs)
         yield from document.progress.snapshots.moments
+        for run in document.progress.all_runs:
+            if run.ending:
+                networks.append(run.ending.start)
+                yield run.ending.moment
     for network in networks:
         yield from (layer.bias for layer in network.layers if layer.bias is not None)
         for connection in network.connections:

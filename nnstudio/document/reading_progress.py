@@ -6,16 +6,20 @@ from itertools import islice
 
 import numpy as np
 
+from nnstudio.data.encoding import Encoding
 from nnstudio.document.schema import CurveRow, ProgressEntry
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array, read_only
 from nnstudio.network.model import Network
 from nnstudio.numerals import count_of
 from nnstudio.training.progress import Progress
-from nnstudio.training.runs import Run
+from nnstudio.training.runs import Ending, Recipe, Run
+from nnstudio.training.snapshots import Moment
 
 
-def read_progress(entry: ProgressEntry, start: Network, network: Network) -> Progress:
+def read_progress(
+    entry: ProgressEntry, start: Network, network: Network, encoding: Encoding | None
+) -> Progress:
     """`start` is `entry.start` as read. Its parts take the keys that they have in `network`."""
     layer_keys = _shared_keys(
         "progress.start.layers_now",
@@ -38,7 +42,17 @@ def read_progress(entry: ProgressEntry, start: Network, network: Network) -> Pro
         for at, run in enumerate(entry.runs)
     )
     curve = _curve("progress.curve", entry.curve)
-    return Progress(Network(tuple(layers), start.connections), curve, entry.recipe, runs)
+    start, recipe, ending = Network(tuple(layers), start.connections), entry.recipe, None
+    # The file's network is the newest run's, unless it was given another shape afterwards.
+    if (
+        len(curve)
+        and len(network.layers) > 1
+        and recipe
+        and recipe == Recipe.of(network, recipe.settings)
+    ):
+        epoch, train, test = curve[-1]
+        ending = Ending(Moment.of(epoch, train, test, network), start, encoding)
+    return Progress(start, curve, recipe, runs, ending=ending)
 
 
 def _curve(place: str, rows: Sequence[CurveRow]) -> Array:

@@ -36,7 +36,11 @@ def with_training(document: Document, vector: Array, curve: Array) -> Document:
     """Take a trainer's weights and loss curve."""
     network = with_trained(document.network, vector)
     progress = progress_of(document).advanced(
-        curve, network, before=document.network, settings=document.training
+        curve,
+        network,
+        before=document.network,
+        settings=document.training,
+        encoding=document.encoding,
     )
     return replace(document, network=network, progress=progress)
 

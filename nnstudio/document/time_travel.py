@@ -11,9 +11,10 @@ from nnstudio.document.spreadsheet import csv_bytes
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Layer, Network
+from nnstudio.network.parameters import flatten
 from nnstudio.network.parts import Bias, Edge, Renumbering, value_of
 from nnstudio.training.rewinding import rewind
-from nnstudio.training.runs import Run, name_runs
+from nnstudio.training.runs import Recipe, Run, name_runs
 from nnstudio.training.snapshots import Moment
 
 
@@ -23,10 +24,7 @@ def moments_of(document: Document) -> tuple[Moment, ...]:
 
 def runs_of(document: Document) -> list[Run]:
     """The earlier runs, then the present one if it has begun."""
-    progress = document.progress
-    if progress is None:
-        return []
-    return [*progress.runs, *([Run(progress.curve, progress.recipe)] if progress.epoch else [])]
+    return list(document.progress.all_runs) if document.progress else []
 
 
 def neuron_keys(network: Network) -> list[tuple[int, ...]]:
@@ -56,6 +54,30 @@ def go_back_to(document: Document, moment: Moment) -> Document:
         raise StudioError(f"The weights of epoch {moment.epoch:,} are no longer kept.")
     past = document.with_network(network_at(document.network, moment))
     return replace(past, progress=document.progress.cut_at(moment))
+
+
+def with_run(document: Document, at: int) -> Document:
+    """Bring back the final network and the settings of one of `runs_of`. Every curve stays."""
+    run = runs_of(document)[at]
+    if not (document.progress and run.ending and run.recipe):
+        raise StudioError("A file keeps this run’s curve, but not its network.")
+    then, now = neuron_keys(run.ending.moment.network), neuron_keys(document.network)
+    if (then[0], then[-1]) != (now[0], now[-1]):
+        raise StudioError("The inputs or outputs have changed since this run.")
+    if run.ending.encoding != document.encoding:
+        raise StudioError("The columns or their scaling have changed since this run.")
+    past = document.with_network(network_at(document.network, run.ending.moment))
+    return replace(past, training=run.recipe.settings, progress=document.progress.resumed(at))
+
+
+def is_in_use(document: Document, at: int) -> bool:
+    """Whether this is the present run, and the network is still as that run left it."""
+    run, network = runs_of(document)[at], document.network
+    if not (document.progress and at == len(document.progress.runs) and run.ending):
+        return False
+    final, settings = run.ending.moment.network, document.training
+    is_same_shape = Recipe.of(final, settings) == Recipe.of(network, settings)
+    return is_same_shape and np.array_equal(flatten(final), flatten(network))
 
 
 def without_runs(document: Document) -> Document:

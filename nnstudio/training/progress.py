@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from nnstudio.data.encoding import Encoding
 from nnstudio.network.arrays import Array, read_only
 from nnstudio.network.model import Network
-from nnstudio.training.runs import MAX_RUNS, Recipe, Run
+from nnstudio.training.runs import MAX_RUNS, Ending, Recipe, Run
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.snapshots import Moment, Snapshots
 
@@ -26,6 +27,7 @@ class Progress:
     recipe: Recipe | None = None
     runs: tuple[Run, ...] = ()
     snapshots: Snapshots = field(default_factory=Snapshots)
+    ending: Ending | None = None
 
     @property
     def epoch(self) -> int:
@@ -36,8 +38,19 @@ class Progress:
         """Whether only earlier runs are left, so that there is no training to take back."""
         return bool(self.runs) and not len(self.curve)
 
+    @property
+    def all_runs(self) -> tuple[Run, ...]:
+        """The earlier runs, then the present one if it has begun."""
+        return (*self.runs, Run(self.curve, self.recipe, self.ending)) if self.epoch else self.runs
+
     def advanced(
-        self, curve: Array, network: Network, *, before: Network, settings: TrainingSettings
+        self,
+        curve: Array,
+        network: Network,
+        *,
+        before: Network,
+        settings: TrainingSettings,
+        encoding: Encoding | None,
     ) -> "Progress":
         """After more epochs, in which `settings` turned the network `before` into `network`."""
         if not len(curve):
@@ -49,11 +62,12 @@ class Progress:
         epoch, train, test = curve[-1]
         snapshots = snapshots.adding(Moment.of(epoch, train, test, network))
         start = before if self.is_reset else self.start  # edits made after Reset count
-        return Progress(start, curve, Recipe.of(network, settings), self.runs, snapshots)
+        ending = Ending(snapshots.moments[-1], start, encoding)
+        return Progress(start, curve, Recipe.of(network, settings), self.runs, snapshots, ending)
 
     def restarted(self) -> "Progress | None":
         """With the curve put among the earlier runs. None if there is no curve at all to keep."""
-        runs = self._runs_and_own()
+        runs = self.all_runs[-MAX_RUNS:]
         return Progress(self.start, runs=runs) if runs else None
 
     def cut_at(self, moment: Moment) -> "Progress":
@@ -61,11 +75,18 @@ class Progress:
         earlier = self.curve[self.curve[:, 0] < moment.epoch]
         curve = np.vstack([earlier, (moment.epoch, moment.train_loss, moment.test_loss)])
         snapshots = self.snapshots.until(moment.epoch)
-        return replace(self, curve=read_only(curve), runs=self._runs_and_own(), snapshots=snapshots)
+        ending = self.ending and replace(self.ending, moment=moment)
+        runs = self.all_runs[-MAX_RUNS:]
+        return Progress(self.start, read_only(curve), self.recipe, runs, snapshots, ending)
 
-    def _runs_and_own(self) -> tuple[Run, ...]:
-        own = (Run(self.curve, self.recipe),) if self.epoch else ()
-        return (*self.runs, *own)[-MAX_RUNS:]
+    def resumed(self, at: int) -> "Progress":
+        """With one of `all_runs` as the present run, and all the others as earlier ones."""
+        runs = list(self.all_runs)
+        run = runs.pop(at)
+        if run.ending is None or at == len(self.runs):
+            return self
+        snapshots = Snapshots((run.ending.moment,))
+        return Progress(run.ending.start, run.curve, run.recipe, tuple(runs), snapshots, run.ending)
 
 
 class CurveRecorder:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from nnstudio.data.encoding import Encoding
 from nnstudio.errors import StudioError
 from nnstudio.network.activations import activation_named
 from nnstudio.network.arrays import Array
@@ -13,6 +14,7 @@ from nnstudio.network.model import Network
 from nnstudio.numerals import count_of, format_exact
 from nnstudio.training.optimizers import OPTIMIZERS
 from nnstudio.training.settings import TrainingSettings
+from nnstudio.training.snapshots import Moment
 
 MAX_RUNS = 5
 _SHORT_NAMES = {"learning_rate": "rate", "batch_size": "batch", "l1": "L1", "l2": "L2"}
@@ -63,9 +65,19 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
 
 
 @dataclass(frozen=True, eq=False)
+class Ending:
+    """What it takes to bring a run back. It is kept in memory only."""
+
+    moment: Moment  # the newest epoch
+    start: Network
+    encoding: Encoding | None  # what the inputs and outputs stood for
+
+
+@dataclass(frozen=True, eq=False)
 class Run:
     curve: Array
     recipe: Recipe | None = None
+    ending: Ending | None = None
 
 
 def name_runs(recipes: Sequence[Recipe | None]) -> list[str]:

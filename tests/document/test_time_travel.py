@@ -103,7 +103,7 @@ def test_snapshots_count_once_towards_the_undo_budget(trained):
         return history.bytes_held
 
     extra = sum(moment.nbytes for moment in time_travel.moments_of(trained))
-    bare = replace(trained.progress, snapshots=type(trained.progress.snapshots)())
+    bare = replace(trained.progress, snapshots=type(trained.progress.snapshots)(), ending=None)
     assert held(trained) - held(replace(trained, progress=bare)) == extra
 
 

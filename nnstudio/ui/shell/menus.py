@@ -21,7 +21,7 @@ Actions = Mapping[str, Action]
 # An entry is an action's name, a submenu's title, or a line between groups.
 _LINE = "|"
 _RECENT = "Open recent"
-EXPORTS = ["export_figure", "export_gif", "export_code", "export_onnx"]
+EXPORTS = ["export_figure", "export_worksheet", "export_gif", "export_code", "export_onnx"]
 _SUBMENUS = {
     "Add layer": [f"add_{name}" for name in ACTIVATIONS],
     "Activation": [f"activation_{name}" for name in ACTIVATIONS],
@@ -61,7 +61,7 @@ _MENUS = {
         *("play", "forward", "back", "first", "last", "leave", _LINE),
         *("set_target", "apply_step", _LINE),
         *("train", "train_epoch", "stop_training", "reset_training", _LINE),
-        *("run_again", "clear_runs", "plot_weight", "export_history"),
+        *("run_again", "compare_runs", "clear_runs", "plot_weight", "export_history"),
     ],
     "&Practice": [
         "practice",

@@ -7,13 +7,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from nnstudio.data.encoding import Scaled
 from nnstudio.document.document import Document
 from nnstudio.document.time_travel import ValueHistory, moments_of, neuron_keys, runs_of
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Bias, Edge
+from nnstudio.numerals import format_number
 from nnstudio.training.runs import Recipe, Run, name_runs
 
 _COLOURS = ("positive", "negative", "muted", "bad", "text")  # of the theme
+_FLAT_SHARE = 0.2  # of the height: curves that end below it are hard to tell apart
 _LARGEST_SHOWN = 1e100  # Qt cannot map ranges near the largest float
 
 
@@ -77,6 +80,8 @@ def loss_chart(document: Document, logarithmic: bool) -> Chart:
     )
     losses = {run.recipe.loss_title if run.recipe else "Loss" for run in runs}
     title = losses.pop() if len(losses) == 1 else "Different losses"
+    if scaling_note(document):
+        title += " · scaled units"
     if not earlier:
         return Chart(title, lines, logarithmic=logarithmic)
     if np.isfinite(runs[0].curve[0, 2]):
@@ -84,6 +89,23 @@ def loss_chart(document: Document, logarithmic: bool) -> Chart:
     colours = (*_COLOURS[: len(progress.runs)], "accent")
     legend = tuple(zip(colours, _names(tuple(run.recipe for run in runs)), strict=False))
     return Chart(title, lines, earlier, legend, logarithmic)
+
+
+def scaling_note(document: Document) -> str:
+    """Why the loss is not in the targets' own units. It is "" where they are not scaled."""
+    outputs = document.encoding.outputs if document.encoding else ()
+    scaled = [each for each in outputs if isinstance(each, Scaled) and each.scale != 1]
+    if not scaled:
+        return ""
+    example = f"an error of 1 here is {format_number(scaled[0].scale, 3)} in {scaled[0].column}"
+    return f"The loss is in scaled units: {example}. Predictions are in the data’s own units."
+
+
+def needs_log_scale(runs: Sequence[Run]) -> bool:
+    """Whether the two best runs would end as one flat line on a linear scale."""
+    finals = sorted(float(run.curve[-1, 1]) for run in runs)[:2]
+    highest = max(float(run.curve[:, 1].max()) for run in runs)
+    return 0 < finals[-1] < _FLAT_SHARE * highest
 
 
 @lru_cache(maxsize=1)

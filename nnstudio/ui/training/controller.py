@@ -50,8 +50,8 @@ class TrainingController(QObject):
         self._link.lost.connect(self._fail)
         self._frames = QTimer(self, interval=_ASK_AFTER_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._ask)
-        editor.travelled.connect(self._forget)
-        editor.replaced.connect(self._forget)
+        editor.travelled.connect(self.forget)
+        editor.replaced.connect(self.forget)
         editor.changed.connect(self._notice_change)
 
     @property
@@ -105,7 +105,7 @@ class TrainingController(QObject):
         self.state_changed.emit()
 
     def reset(self) -> None:
-        self._forget()
+        self.forget()
         self._editor.apply("Reset training", running.reset)
 
     def shutdown(self) -> None:
@@ -135,7 +135,7 @@ class TrainingController(QObject):
         self._ask()
         self.state_changed.emit()
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         """End any run: neither it nor its outcome belongs to the document that is coming."""
         self._end("")
 

@@ -11,6 +11,7 @@ from nnstudio.files import write_atomically
 from nnstudio.network.parts import Bias, Edge
 from nnstudio.ui.actions import Command
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.training.comparison import Comparison
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.widgets.dialogs import tell
 
@@ -34,6 +35,7 @@ class HistoryTools(QObject):
                 icon="replay",
                 why_not=lambda: self._why_no_runs() or editor.document.names.what_is_missing(),
             ),
+            Command("compare_runs", "Compare runs…", self._compare, why_not=self._why_not_compare),
             Command(
                 "clear_runs",
                 "Clear earlier curves",
@@ -75,6 +77,11 @@ class HistoryTools(QObject):
     def _why_no_runs(self) -> str | None:
         return None if time_travel.runs_of(self._editor.document) else _UNTRAINED
 
+    def _why_not_compare(self) -> str | None:
+        if self._editor.document.veil.hides_any():
+            return "Scores are hidden during practice."
+        return self._why_no_runs()
+
     def _why_not_clear(self) -> str | None:
         progress = self._editor.document.progress
         return None if progress and progress.runs else "There are no earlier curves."
@@ -87,6 +94,17 @@ class HistoryTools(QObject):
     def _run_again(self) -> None:
         self._controller.reset()
         self._controller.toggle()
+
+    def _compare(self) -> None:
+        self._controller.stop()  # or the rows would be out of date at once
+        dialog = Comparison(self._editor.history.document, self._parent)
+        dialog.exec()
+        dialog.deleteLater()
+        if dialog.chosen:
+            at, name = dialog.chosen
+            if self._editor.apply("Bring back a run", lambda doc: time_travel.with_run(doc, at)):
+                self._controller.forget()
+                self._editor.announced.emit(f"Brought back the network of “{name}”.")
 
     def _toggle_weights(self) -> None:
         self.plots_weights = not self.plots_weights

@@ -29,7 +29,8 @@ _STEPS: dict[int, int] = {
 class LossPlot(pg.PlotWidget):  # type: ignore[misc]
     pointed = Signal()  # `pointed_epoch` is another one
 
-    def __init__(self, traveller: Traveller) -> None:
+    def __init__(self, traveller: Traveller | None = None) -> None:
+        """Without a `traveller`, the plot is only to look at."""
         super().__init__(enableMenu=False)
         self.chart = Chart()
         self.curves: dict[Line, pg.PlotCurveItem] = {}
@@ -41,9 +42,14 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         self._extent: tuple[int, tuple[float, float], bool] | None = None
         self._pointer: float | None = None
         self.setAccessibleName("Loss plot")
-        self.setAccessibleDescription("Left and Right show earlier epochs. Enter goes on from one.")
         self.setInteractive(False)  # a drag travels in time: it neither pans nor zooms
-        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+        if traveller:
+            self.setAccessibleDescription(
+                "Left and Right show earlier epochs. Enter goes on from one."
+            )
+            self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+        else:
+            self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._lay_out()
         self._paint_theme()
         self.mark(None)
@@ -69,7 +75,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def mark(self, epoch: int | None) -> None:
         """A line at this epoch. During a visit it is a handle, and what came later is pale."""
-        visiting, colours = self._traveller.moment is not None, theme.colours
+        visiting, colours = self._is_visiting, theme.colours
         self._marker.setVisible(epoch is not None)
         self._future.setVisible(epoch is not None and visiting)
         if epoch is None:
@@ -95,7 +101,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         return bool(super().event(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self._takes(event):
+        if not (self._traveller and self._takes(event)):
             event.ignore()
             return
         self._point_at(None)
@@ -114,7 +120,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         place = event.position()
-        if event.buttons() & Qt.MouseButton.LeftButton:
+        if self._traveller and event.buttons() & Qt.MouseButton.LeftButton:
             self._pointer = None
             self._traveller.visit(self._epoch_at(place.x()))
         else:
@@ -129,9 +135,13 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._paint_axes()
 
+    @property
+    def _is_visiting(self) -> bool:
+        return self._traveller is not None and self._traveller.moment is not None
+
     def _takes(self, event: QKeyEvent) -> bool:
         ends_visit = event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        return event.key() in _STEPS or (ends_visit and self._traveller.moment is not None)
+        return event.key() in _STEPS or (ends_visit and self._is_visiting)
 
     def _epoch_at(self, x: float) -> float:
         return float(self.getViewBox().mapSceneToView(QPointF(x, 0)).x())

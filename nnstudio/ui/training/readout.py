@@ -12,6 +12,7 @@ from nnstudio.numerals import format_number
 from nnstudio.training.job import watched_rows
 from nnstudio.ui.pacing import Newest, has_large_data
 from nnstudio.ui.theme import theme
+from nnstudio.ui.training.charts import scaling_note
 from nnstudio.ui.widgets.basics import ElidedLabel, row, tooltip
 
 
@@ -35,27 +36,29 @@ class Readout(QWidget):
         rows = len(document.data.split.train) if document.data else 0
         watched = watched_rows(document.network, rows)
         tip = f"Measured on a fixed sample: {watched:,} of the {rows:,} train rows"
-        self.train_loss.setToolTip(tooltip(tip if watched < rows else ""))
+        units = scaling_note(document)
+        self.train_loss.setToolTip(tooltip(f"{tip}\n{units}".strip() if watched < rows else units))
+        self.test_loss.setToolTip(tooltip(units))
         for label, name, loss in (
             (self.train_loss, "train ≈" if watched < rows else "train ", train),
             (self.test_loss, "test ", test),
         ):
             label.setVisible(not math.isnan(loss))
-            label.setText("" if math.isnan(loss) else name + _loss_text(loss))
+            label.setText("" if math.isnan(loss) else name + loss_text(loss))
 
     def show_score(self, document: Document | None, *, may_lag: bool) -> None:
         """`document` has the weights of the epoch on show. It is None if they were not kept."""
         if document is None or document.veil.hides_any() or not has_large_data(document):
             self._scoring.cancel()
             self._scored = ()
-            self._write_score(_score(document) if document else ("", ""))
+            self._write_score(score_text(document) if document else ("", ""))
             return
         old, self._scored = self._scored, (document.data, document.encoding, document.network)
         if old[:2] != self._scored[:2] or (old != self._scored and not may_lag):
             self._scoring.cancel()
             self._write_score(("…", "Scoring the network"))
         if old != self._scored:
-            self._scoring.request(partial(_score, document), may_lag=may_lag)
+            self._scoring.request(partial(score_text, document), may_lag=may_lag)
 
     def _write_score(self, score: tuple[str, str]) -> None:
         text, tip = score
@@ -68,14 +71,14 @@ class Readout(QWidget):
             label.setStyleSheet(f"QLabel {{ color: {colour.name()}; }}")
 
 
-def _loss_text(loss: float) -> str:
+def loss_text(loss: float) -> str:
     if loss == 0 or 1e-3 <= loss < 1e5:
         return format_number(loss, 4 if loss < 10 else 1)
     digits, exponent = f"{loss:.1e}".split("e")
     return f"{digits}e{int(exponent)}".replace("-", "−")
 
 
-def _score(document: Document) -> tuple[str, str]:
+def score_text(document: Document) -> tuple[str, str]:
     """The text and its tooltip."""
     if document.data is None:
         return "", ""
