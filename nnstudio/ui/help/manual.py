@@ -33,7 +33,9 @@ class Manual(QDialog):
         self.back = Button("", self.reader.go_back, icon_name="arrow-left", tip="Back")
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the manual")
-        self.contents = QTreeWidget(headerHidden=True, itemsExpandable=False)
+        self.contents = QTreeWidget()
+        self.contents.setHeaderHidden(True)
+        self.contents.setItemsExpandable(False)
         self.contents.setAccessibleName("Pages")
         self.contents.setUniformRowHeights(True)
         self._nothing_found = Label("No page has that text.", "muted")
@@ -47,7 +49,7 @@ class Manual(QDialog):
         divider = QFrame()
         divider.setProperty("role", "divider")
         self.setLayout(row(side, divider, self.reader, gap=0))
-        self.resize(1000, 640)
+        self.resize(1000, 600)
         self.ensurePolished()  # rows keep the height that they are first given
         self._list_pages()
 

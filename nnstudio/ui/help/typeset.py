@@ -92,7 +92,7 @@ def _letter(block: QTextBlock) -> None:
 
 def _rule(table: QTextTable) -> None:
     form = QTextTableFormat()
-    form.setWidth(Length(Length.Type.PercentageLength, 100))
+    form.setWidth(Length(Length.Type.PercentageLength, 99))  # 100 can round past the page
     form.setBorder(0)
     form.setBorderCollapse(True)
     form.setCellSpacing(0)
