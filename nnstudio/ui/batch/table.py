@@ -11,6 +11,7 @@ from nnstudio.ui.batch.flow import Matrix, Role
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import font
 from nnstudio.ui.weights.entry import belongs_to_table, drop_typing
+from nnstudio.ui.widgets.row_titles import set_title_width
 
 _ROW_HEIGHT = 19
 _PADDING = 4
@@ -111,7 +112,7 @@ class FlowTable(QTableView):
         side = width_of(titles(rows, of_row=True)) if row_titles else 0
         self._cell_width = width
         self._share_width()
-        self.verticalHeader().setFixedWidth(side)
+        set_title_width(self, side)
         self.setMinimumSize(side + min(columns, 2) * width + _SCROLL_BAR, 2 * _ROW_HEIGHT)
         self.setMaximumSize(
             side + columns * width + _SCROLL_BAR, (rows + 1) * _ROW_HEIGHT + _SCROLL_BAR

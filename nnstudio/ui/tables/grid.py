@@ -11,6 +11,7 @@ from nnstudio.document.table_view import cell_text, decimals_for
 from nnstudio.ui.theme import theme
 from nnstudio.ui.weights.entry import Index
 from nnstudio.ui.widgets.basics import tooltip
+from nnstudio.ui.widgets.row_titles import set_title_width
 
 GAP = "–"
 ROOT = QModelIndex()
@@ -154,4 +155,4 @@ class Grid(QTableView):
             texts = [model.column_title(column), *(model.text(row, column) for row in rows)]
             width = max(map(measure, texts)) + _PADDING
             self.setColumnWidth(column, min(max(width, _NARROWEST), _WIDEST))
-        self.verticalHeader().setFixedWidth(measure(model.widest_row_title()) + _PADDING)
+        set_title_width(self, measure(model.widest_row_title()) + _PADDING)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Qt
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QGuiApplication,
@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
 )
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from nnstudio.errors import StudioError
 from nnstudio.explain.quantities import Kind, Quantity
@@ -32,6 +32,7 @@ from nnstudio.ui.weights.entry import drop_typing
 from nnstudio.ui.weights.sheet import Area, Sheet
 
 _SELECT = QItemSelectionModel.SelectionFlag
+_HINT = QAbstractItemDelegate.EndEditHint
 _ROW_HEIGHT = 22
 _WIDEST_TITLE = 160
 _TITLE_PADDING = 24
@@ -40,6 +41,8 @@ _MOST_AREAS = 500  # Qt searches every selected area for each cell that it paint
 
 
 class MatrixTable(QTableView):
+    tabbed_out = Signal(int)  # 1 past the last cell, −1 before the first
+
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
@@ -208,6 +211,20 @@ class MatrixTable(QTableView):
             selection.select(cell(rows[0], columns[0]), cell(rows[-1], columns[-1]))
         with self._syncing():
             self.selectionModel().select(selection, _SELECT.ClearAndSelect)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Qt would go round to the other end, where typing on overwrites what was just typed."""
+        cursor, step = (
+            self.currentIndex(),
+            {_HINT.EditNextItem: 1, _HINT.EditPreviousItem: -1}.get(hint, 0),
+        )
+        rows, columns = self._model.rowCount(), self._model.columnCount()
+        following = cursor.row() * columns + cursor.column() + step
+        if step and not 0 <= following < rows * columns:
+            super().closeEditor(editor, _HINT.NoHint)
+            self.tabbed_out.emit(step)
+        else:
+            super().closeEditor(editor, hint)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
