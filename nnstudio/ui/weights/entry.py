@@ -55,6 +55,6 @@ class FieldDelegate(QStyledItemDelegate):
         if is_key and isinstance(event, QKeyEvent) and isinstance(watched, TextField):
             if event.key() == Qt.Key.Key_Escape:
                 watched.setModified(False)  # or it would commit as it loses the focus
-            elif event.key() in _COMMIT_KEYS and not watched.commit():
-                return True
+            elif event.key() in _COMMIT_KEYS and (not watched.commit() or watched.isHidden()):
+                return True  # the text is refused, or the edit has closed the field already
         return super().eventFilter(watched, event)
