@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
+from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.pacing import Newest, Staggered
 from tests.support.drawn import check_canvas
 
@@ -39,6 +40,8 @@ def check_views(window):
     for name, action in window.actions_by_name.items():
         assert action.isEnabled() == (action.command.why_not() is None), f"{name} is stale"
     assert window.isWindowModified() == window.files.has_unsaved_work
+    if (bar := window.backward_bar).isVisible():
+        assert bar.apply.isEnabled() == window.actions_by_name["apply_step"].isEnabled()
     _check_against_a_second_look(window)
 
 
@@ -58,7 +61,10 @@ def census(window):
 
 
 def _is_busy(window):
-    timers = (t for each in window.findChildren(Staggered) for t in each.findChildren(QTimer))
+    if window.predictions_panel._pending:
+        return True
+    lagging = (*window.findChildren(Staggered), *window.findChildren(Throttle))
+    timers = (timer for each in lagging for timer in each.findChildren(QTimer))
     return any(timer.isActive() for timer in timers) or any(
         each.is_busy for each in window.findChildren(Newest)
     )
@@ -69,7 +75,7 @@ def _check_against_a_second_look(window):
     panels = [
         tabs.currentWidget() for tabs in (window.tabs, window.side_tabs, window.training_panel)
     ]
-    panels = [each for each in (*panels, window.backward_bar, window.transport) if each.isVisible()]
+    panels = [each for each in (*panels, window.transport) if each.isVisible()]
     document, before = window.editor.document, [_look(each) for each in panels]
     for panel in panels:
         panel.hide()

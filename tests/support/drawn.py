@@ -52,7 +52,9 @@ def check_edges(scene, network):
             drawn.add(edge)
             assert strand.weights[at] == edges[edge]
             for neuron, point in ((edge.start, path[0]), (edge.end, path[-1])):
-                assert scene.neuron_rect(neuron).adjusted(-2, -2, 2, 2).contains(*point)
+                is_grid = scene.diagram.boxes[neuron.layer].is_grid  # its edges end on its frame
+                rect = scene.frames[neuron.layer] if is_grid else scene.neuron_rect(neuron)
+                assert rect.adjusted(-2, -2, 2, 2).contains(*point)
     if len(edges) <= EDGE_BUDGET:
         in_view = set(scene.visible_layers)
         assert drawn >= {edge for edge in edges if {edge.source, edge.target} & in_view}
