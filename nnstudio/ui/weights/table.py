@@ -30,6 +30,7 @@ from nnstudio.ui.theme import theme
 from nnstudio.ui.weights.cells import CellDelegate, SheetModel
 from nnstudio.ui.weights.entry import drop_typing
 from nnstudio.ui.weights.sheet import Area, Sheet
+from nnstudio.ui.widgets.row_titles import set_title_width
 
 _SELECT = QItemSelectionModel.SelectionFlag
 _HINT = QAbstractItemDelegate.EndEditHint
@@ -78,7 +79,7 @@ class MatrixTable(QTableView):
         if self._model.show(sheet):
             self._shown_selection = None
         header, width = self.horizontalHeader(), self._column_width()
-        self.verticalHeader().setFixedWidth(self._title_width(of_row=True))
+        set_title_width(self, self._title_width(of_row=True))
         if header.defaultSectionSize() != width:
             header.setDefaultSectionSize(width)
         for view in (self, header, self.verticalHeader()):
