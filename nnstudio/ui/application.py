@@ -19,6 +19,7 @@ from nnstudio.ui.data.importer import is_table, title_for
 from nnstudio.ui.preferences import preferences
 from nnstudio.ui.recovery.faults import reporting_faults
 from nnstudio.ui.recovery.offer import offer_recovery
+from nnstudio.ui.safe_raising import with_safe_raising
 from nnstudio.ui.shell import windows
 from nnstudio.ui.theme import THEMES, theme
 from nnstudio.ui.window import MainWindow
@@ -43,7 +44,7 @@ def run(path: Path | None) -> int:
 
     QTimer.singleShot(0, window, begin)
     with reporting_faults(), _closing_on_interrupt():
-        return app.exec()
+        return with_safe_raising(app.exec)
 
 
 def edit(document: Document) -> Document:
@@ -54,7 +55,7 @@ def edit(document: Document) -> Document:
     app.setQuitOnLastWindowClosed(False)
     try:
         with reporting_faults(), _closing_on_interrupt():
-            windows.wait_until_closed()
+            with_safe_raising(windows.wait_until_closed)
     finally:
         app.setQuitOnLastWindowClosed(quits)
     return editor.history.document

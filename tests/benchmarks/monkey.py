@@ -16,6 +16,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.examples import load_example
+from nnstudio.ui.safe_raising import with_safe_raising
 from nnstudio.ui.theme import theme
 from nnstudio.ui.window import MainWindow
 from tests.support.at_rest import census, check_views
@@ -40,7 +41,7 @@ class Faults(Counter):
         self[place] += 1
         if self[place] == 1:
             print(f"FAULT in gesture {len(self._log)}, the last of {self._log[-3:]}")
-            traceback.print_exception(error, limit=-7, file=sys.stdout)
+            traceback.print_exception(error, limit=-10, file=sys.stdout, chain=False)
 
     def attempt(self, work, *arguments):
         try:
@@ -87,7 +88,7 @@ def main(gestures=50_000, seed=1):
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as scratch:
         os.environ.update(NNSTUDIO_HOME=home, QT_QPA_PLATFORM="offscreen")
         QApplication(["monkey"])
-        return roam(gestures, seed, scratch)
+        return with_safe_raising(lambda: roam(gestures, seed, scratch))
 
 
 if __name__ == "__main__":

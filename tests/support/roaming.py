@@ -86,6 +86,8 @@ class RoamingMonkey(Monkey):
         if self.editor.network.weight_count > _HEAVY and self.random.random() < 0.2:
             self.editor.open(load_example(self.pick(*EXAMPLES)))
         super().act()
+        document = self.editor.document
+        assert document.current_trace or not document.network.layers
         for other in QApplication.topLevelWidgets():
             is_window = isValid(other) and isinstance(other, QMainWindow | QDialog)
             if is_window and other is not self.window and other.isVisible():
