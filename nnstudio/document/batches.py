@@ -7,7 +7,7 @@ import numpy as np
 
 from nnstudio.data.encoding import Cell
 from nnstudio.document.document import Document
-from nnstudio.document.learning import encoding_in_use, misfit, with_sample
+from nnstudio.document.learning import case_of, encoding_in_use, misfit, with_sample
 from nnstudio.document.schema import MAX_BATCH_ROWS
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Seed
@@ -62,11 +62,11 @@ def set_cell(document: Document, row: int, position: int, value: Cell) -> Docume
 
 def take_from_data(document: Document, count: int, seed: Seed = 0) -> Document:
     """Replace the batch with rows of the data, drawn at random and kept in the data's order."""
-    encoding = encoding_in_use(document)
-    assert document.data is not None  # or there would be no encoding in use
+    encoding_in_use(document)  # refuses data that does not fit
+    assert document.data is not None
     table = document.data.table
     drawn = np.random.default_rng(seed).choice(len(table), min(count, len(table)), replace=False)
-    rows = [encoding.known_case(table.row(at, encoding.input_columns)) for at in sorted(drawn)]
+    rows = [case_of(document, at) for at in sorted(drawn)]
     return pick_row(with_rows(document, rows), 0)
 
 

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import DTypeLike
 
-from nnstudio.data.encoding import Derived, Encoding, Feature, listed
+from nnstudio.data.encoding import Cell, Derived, Encoding, Feature, listed
 from nnstudio.data.fitting import fit_encoding, plain_encoding, suits
 from nnstudio.data.source import DataSource
 from nnstudio.data.splitting import Split
@@ -148,10 +148,16 @@ def encoding_in_use(document: Document) -> Encoding:
     return document.encoding or plain_encoding(_data_of(document).table, document.network.sizes[-1])
 
 
-def with_sample(document: Document, row: int) -> Document:
-    """Make one row of the data the current input. A target that is set follows it."""
+def case_of(document: Document, row: int) -> tuple[Cell, ...]:
+    """One row of the data as an input. Without an encoding, that is a number for each neuron."""
     encoding = encoding_in_use(document)
     case = encoding.known_case(_data_of(document).table.row(row, encoding.input_columns))
+    return case if document.encoding else tuple(encoding.encode_cases([case])[0].tolist())
+
+
+def with_sample(document: Document, row: int) -> Document:
+    """Make one row of the data the current input. A target that is set follows it."""
+    case = case_of(document, row)
     target = document.target and tuple(_samples(document, np.array([row])).targets[0].tolist())
     if (case, target) == (document.case, document.target):
         return document
