@@ -13,6 +13,7 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
+from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.examples import load_example
@@ -43,6 +44,14 @@ class Faults(Counter):
             print(f"FAULT in gesture {len(self._log)}, the last of {self._log[-3:]}")
             traceback.print_exception(error, limit=-10, file=sys.stdout, chain=False)
 
+    def hear(self, _kind, _context, message):
+        """Qt's warnings are faults too, except those about having no screen."""
+        if "This plugin does not support" not in message:
+            self[message] += 1
+            if self[message] == 1:
+                print(f"WARNING {message}, in {self._log[-1:]}")
+                traceback.print_stack(limit=7, file=sys.stdout)
+
     def attempt(self, work, *arguments):
         try:
             work(*arguments)
@@ -66,6 +75,7 @@ def roam(gestures, seed, scratch):
     window.show()
     monkey, start = RoamingMonkey(window, seed, scratch), time.monotonic()
     sys.excepthook = faults = Faults(monkey.log)
+    qInstallMessageHandler(faults.hear)
     with monkey.at_large():
         for done in range(1, gestures + 1):
             faulthandler.dump_traceback_later(_STUCK_S, exit=True)
@@ -78,6 +88,7 @@ def roam(gestures, seed, scratch):
                 faults.attempt(count, window)
     faulthandler.cancel_dump_traceback_later()
     window.training.shutdown()
+    qInstallMessageHandler(None)
     print(f"Finished {gestures} gestures with seed {seed}. Faults: {dict(faults) or 'none'}")
     return bool(faults)
 
