@@ -11,6 +11,7 @@ def accuracy(outputs: Array, targets: Array) -> float:
     return float(np.mean(class_indices(outputs) == class_indices(targets)))
 
 
+@np.errstate(over="ignore")
 def r_squared(outputs: Array, targets: Array) -> float:
     """The share of each target's variance that is explained, averaged over the targets."""
     unexplained = np.square(outputs - targets).mean(axis=0)
