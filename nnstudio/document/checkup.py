@@ -60,4 +60,5 @@ def _sample(document: Document, data: DataSource, rows: Indices) -> Samples:
     if len(rows) > (count := rows_to_probe(document.network)):
         rows = np.random.default_rng(0).choice(rows, count, replace=False)
     encoding, columns = encoding_in_use(document), data.table.take(rows)
-    return Samples(encoding.encode_inputs(columns), encoding.encode_targets(columns))
+    inputs = np.nan_to_num(encoding.encode_inputs(columns))  # a vast value's square is infinite
+    return Samples(inputs, encoding.encode_targets(columns))
