@@ -231,8 +231,8 @@ def _outcome(numbers: BackwardNumbers) -> Explanation:
     before, after = descent.loss_before, descent.loss_after
     is_hidden = numbers.hides_any()
     values = {
-        " before": numbers.derived(before, near=0.0 if is_hidden else after),
-        " after": numbers.after(after, Role.RESULT, near=before),
+        " before": numbers.for_loss(before, None if is_hidden else after).derived(before),
+        " after": numbers.for_loss(after, before).after(after, Role.RESULT),
     }
     equations = tuple(
         Equation(Run((LOSS, Atom(when, Role.ASIDE))), chain(value))

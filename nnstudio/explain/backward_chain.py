@@ -66,12 +66,13 @@ class Chain:
 
         def term(at: int) -> Term:
             output = int(outputs[at])
-            others = (1.0,) if descent.loss.includes_activation else (y[output],)
-            a = numbers.a(Neuron(numbers.last, output), *others)
+            a = numbers.a(Neuron(numbers.last, output))
             return filled(writing.term, {"a": a, "y": numbers.y(output)})
 
         inside = self._sum(len(outputs), term, lambda at: values[0, outputs[at:]].sum())
-        result = numbers.derived(descent.loss_before, role=Role.RESULT)
+        result = numbers.for_loss(descent.loss_before).derived(
+            descent.loss_before, role=Role.RESULT
+        )
         total = filled(writing.total, {"Σ": inside, "n": _whole(len(y))})
         return Equation(LOSS, chain(total, result))
 
@@ -156,7 +157,7 @@ class Chain:
         numbers, symbols = self.numbers, self.symbols
         targets = numbers.descent.targets[0]
         named: Term = symbols.a(neuron)
-        worked: Term = numbers.a(neuron, targets[neuron.index])
+        worked: Term = numbers.a(neuron)
         if numbers.descent.loss is CROSS_ENTROPY and not self.targets_add_to_one:
             named = Product((named, Atom("Σy")))
             worked = Product((worked, numbers.given(targets.sum())))
@@ -169,7 +170,7 @@ class Chain:
         descent = numbers.descent
         if neuron.layer == numbers.last:
             text, n = descent.loss.writing.gradient, _whole(descent.targets.size)
-            a = numbers.a(neuron, descent.targets[0, index])
+            a = numbers.a(neuron)
             return [
                 filled(text, {"a": symbols.a(neuron), "y": symbols.y(index), "n": n}),
                 filled(text, {"a": a, "y": numbers.y(index), "n": n}),
@@ -195,7 +196,7 @@ class Chain:
             )
         worked = self._sum(
             len(products),
-            lambda at: Product((numbers.parameter(edges[at]), numbers.delta(edges[at].end))),
+            lambda at: Product((numbers.old_and_new(edges[at])[0], numbers.delta(edges[at].end))),
             lambda at: products[at:].sum(),
             _delta_of(neuron),
         )
@@ -222,7 +223,7 @@ class Chain:
             return Equation(subject, chain(result)), result
         alpha = Atom(format_exact(layer.effective_alpha), value=layer.effective_alpha)
         named = {"z": symbols.z(neuron), "a": symbols.a(neuron), "α": Atom("α"), "t": Atom("t")}
-        worked = {"z": numbers.z(neuron), "a": numbers.a(neuron, 1, -1), "α": alpha}
+        worked = {"z": numbers.z(neuron), "a": numbers.a(neuron), "α": alpha}
         if layer.activation == "gelu":  # too long to be written twice
             sides = [filled(text, {**worked, "t": self.gate(neuron)})]
         else:

@@ -15,17 +15,23 @@ from nnstudio.network.arrays import Array
 from nnstudio.network.descent import Descent
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Edge, Neuron, Part, value_of
-from nnstudio.numerals import format_exact
+from nnstudio.numerals import format_exact, format_number, is_shown_exactly
 
 _DIGITS = 3
+_FULL_DECIMALS = 4
 _MOST_PLAIN_DECIMALS = 6
 _MOST_DECIMALS = 12
 _STRAIGHT = ("linear", "relu", "leaky_relu", "step")
 
 
 def decimals_for(value: float, decimals: int) -> int:
-    """At least `decimals`, and enough for three digits: 0.00731 is not written 0.01."""
+    """At least `decimals`, and enough for three digits: 0.00731 is not written 0.01.
+
+    A number that ends within four decimals is written in full, so that its products add up.
+    """
     needed = _decimals_needed(value)
+    if is_shown_exactly(value, _FULL_DECIMALS):
+        needed = max(needed, _FULL_DECIMALS)
     if needed <= max(decimals, _MOST_PLAIN_DECIMALS):
         return max(decimals, needed)
     return 0  # what rounds to nothing is written with an exponent
@@ -35,6 +41,15 @@ def decimals_apart(value: float, other: float, decimals: int) -> int:
     """Decimals for `value` that also show three digits of its distance from `other`."""
     usual, needed = decimals_for(value, decimals), _decimals_needed(value - other)
     return max(usual, needed) if _decimals_needed(value) < needed <= _MOST_DECIMALS else usual
+
+
+def loss_decimals(loss: float, decimals: int, beside: float | None = None) -> int:
+    """The same wherever a loss stands, unless it would then look like the one `beside` it."""
+    least = max(decimals, _FULL_DECIMALS)
+    usual = decimals_for(loss, least)
+    if beside is None or format_number(loss, usual) != format_number(beside, usual):
+        return usual
+    return decimals_apart(loss, beside, least)
 
 
 def _decimals_needed(value: float) -> int:
@@ -109,9 +124,12 @@ class BackwardNumbers:
         value = self.descent.trace.z[neuron.layer][0, neuron.index]
         return self.given(value, neuron, quantity=Quantity(Kind.SUM, neuron))
 
-    def a(self, neuron: Neuron, *others: float) -> Atom:
-        """An activation, with enough digits to take any of `others` from it."""
+    def a(self, neuron: Neuron, *beside: float) -> Atom:
+        """An activation, with enough digits for every difference that the pass takes of it."""
         value = float(self.descent.trace.a[neuron.layer][0, neuron.index])
+        others = [*beside, *((1.0, -1.0) if self.is_curved(neuron) else ())]
+        if neuron.layer == self.last:
+            others.append(float(self.descent.targets[0, neuron.index]))
         near = min(others, key=lambda other: abs(value - other) or math.inf, default=0.0)
         atom = self.given(value, neuron, quantity=Quantity(Kind.ACTIVATION, neuron), near=near)
         is_rounded = atom.value is not None and self.is_curved(neuron)
@@ -179,6 +197,10 @@ class BackwardNumbers:
         except StudioError as error:
             return str(error)
         return ""
+
+    def for_loss(self, loss: float, beside: float | None = None) -> "BackwardNumbers":
+        decimals = loss_decimals(loss, self.working.decimals, beside)
+        return replace(self, working=replace(self.working, decimals=decimals))
 
     def after(self, value: float, role: Role = Role.PLAIN, near: float = 0.0) -> Atom:
         """A number of the network once it has stepped, which every gradient went into."""

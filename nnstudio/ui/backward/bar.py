@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from nnstudio.document import backprop, learning
-from nnstudio.explain.backward_numbers import decimals_apart
+from nnstudio.explain.backward_numbers import loss_decimals
 from nnstudio.network.descent import Descent
 from nnstudio.network.losses import LOSSES, loss_for
 from nnstudio.numerals import format_number, is_shown_exactly
@@ -129,12 +129,15 @@ class BackwardBar(QFrame):
             return ""
         if (descent := document.current_descent) is None:
             return ""
-        loss, decimals = descent.loss_before, max(4, document.decimals)
+        loss = descent.loss_before
+        decimals = loss_decimals(loss, document.decimals)
         sign = "=" if is_shown_exactly(loss, decimals) else "≈"
         return f"L {sign} {format_number(loss, decimals)}"
 
 
 def _loss_change(descent: Descent, decimals: int) -> str:
     losses = descent.loss_before, descent.loss_after
-    decimals = decimals_apart(*losses, max(4, decimals))
-    return "L: " + " → ".join(format_number(loss, decimals) for loss in losses)
+    return "L: " + " → ".join(
+        format_number(loss, loss_decimals(loss, decimals, beside))
+        for loss, beside in (losses, losses[::-1])
+    )

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
+from nnstudio.explain.backward_numbers import decimals_for
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.parts import Neuron, value_of
 from nnstudio.numerals import format_number, format_significant
@@ -73,6 +74,5 @@ def _worded(document: Document, symbol: str, quantity: Quantity, value: float) -
         return Spot.blank(quantity), f"{symbol} {BLANK}"
     if not veil.is_blank(quantity) and veil.hides_any():  # the blanks could be worked back from it
         return Spot(Role.BADGE, quantity.part), f"{symbol} {BLANK}"
-    return Spot(
-        Role.BADGE, quantity.part
-    ), f"{symbol} {format_significant(value, document.decimals)}"
+    text = format_number(value, decimals_for(value, document.decimals))
+    return Spot(Role.BADGE, quantity.part), f"{symbol} {text}"

@@ -41,7 +41,7 @@ def test_the_published_step_is_one_click_and_one_undo(window):
     assert loss == pytest.approx(case["loss"], abs=TOLERANCE)
     click(bar, "Apply")
     np.testing.assert_allclose(weights(window), case["new_weights"], atol=TOLERANCE, rtol=0)
-    assert bar.status.text() == "L: 0.29837 → 0.29103"
+    assert bar.status.text() == "L: 0.2984 → 0.291"
     assert window.stepper.step is None
     press(window, "Ctrl+Z")
     assert (weights(window), bar.status.text()) == (old, "L ≈ 0.2984")
