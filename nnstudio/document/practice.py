@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
+from numpy.typing import ArrayLike
 
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
@@ -13,8 +14,11 @@ from nnstudio.explain import variants
 from nnstudio.explain.exercise import MAX_HIDDEN_WEIGHTS, MAX_SEED, Exercise, Verdict
 from nnstudio.explain.marking import Marker
 from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.network.arrays import Array
+from nnstudio.network.model import Network
 from nnstudio.network.parts import Edge
 from nnstudio.network.trace import trace
+from nnstudio.numerals import shown_value
 
 MAX_VARIANT_WEIGHTS = 20_000
 _ATTEMPTS = 20
@@ -71,13 +75,42 @@ def variant(document: Document, seed: int) -> Document:
     if document.network.weight_count > MAX_VARIANT_WEIGHTS:
         raise StudioError(f"New numbers are for networks of up to {MAX_VARIANT_WEIGHTS:,} weights.")
     rng = np.random.default_rng(seed)
-    plain = replace(document, data=None, encoding=None, progress=None, batch=())
-    plain = replace(plain, exercise=structs.replace(exercise, seed=seed, answers=()))
+    unanswered = structs.replace(exercise, seed=seed, answers=())
+    plain = replace(_without_data(document), exercise=unanswered)
     for _ in range(_ATTEMPTS):
         drawn = _drawn(plain, rng)
         if _is_lively(drawn):
             break
     return drawn
+
+
+def as_printed(document: Document) -> Document:
+    """With no digits but those on show, which are all that a reader on paper has.
+
+    The inputs are those that the input layer receives, so no scaling comes between.
+    """
+
+    def printed(values: ArrayLike) -> Array:
+        shown = np.vectorize(lambda value: shown_value(value, document.decimals), otypes=[float])
+        return np.asarray(shown(shown(values)))  # 0.00499 is shown as 0.005, and that as 0.01
+
+    layers = tuple(
+        layer if layer.bias is None else replace(layer, bias=printed(layer.bias))
+        for layer in document.network.layers
+    )
+    connections = (
+        each.with_weights(printed(each.weights)) for each in document.network.connections
+    )
+    return replace(
+        _without_data(document),
+        network=Network(layers, tuple(connections)),
+        case=tuple(printed(_parts(document)[1].trace.a[0][0]).tolist()),
+        target=tuple(printed(document.target).tolist()),
+    )
+
+
+def _without_data(document: Document) -> Document:
+    return replace(document, data=None, encoding=None, progress=None, batch=())
 
 
 def _drawn(document: Document, rng: np.random.Generator) -> Document:

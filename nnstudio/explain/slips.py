@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from nnstudio.explain.earlier import earlier_blank, point_back
 from nnstudio.explain.marking import Marker
 from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.veil import Veil
 from nnstudio.network.descent import Descent
+from nnstudio.network.naming import Names
 from nnstudio.network.parts import Edge, Neuron
 
 _Slips = Iterator[tuple[float, str]]  # what the slip would give, and the hint for it
@@ -20,8 +23,12 @@ _METHODS = {
 }
 
 
-def hint(marker: Marker, quantity: Quantity, answer: float) -> str:
+def hint(veil: Veil, names: Names, quantity: Quantity, answer: float) -> str:
     """What probably went wrong, or else the method. It never holds the answer."""
+    marker, earlier = veil.marker, earlier_blank(veil, quantity)
+    assert marker is not None  # there is a blank
+    if earlier and veil.attempt(earlier) is not None:
+        return point_back(names, quantity, earlier)
     truth = marker.truth(quantity)
     with np.errstate(all="ignore"):
         slips = [*_slips(marker, quantity), (-truth, "Check the sign.")]
@@ -29,6 +36,8 @@ def hint(marker: Marker, quantity: Quantity, answer: float) -> str:
         is_like = marker.is_near(answer, value) or abs(answer - value) <= 0.02 * abs(value)
         if is_like and not marker.is_near(value, truth):
             return words
+    if earlier:
+        return point_back(names, quantity, earlier)
     if abs(answer - truth) <= min(0.1 * abs(truth), 10.0 ** (1 - marker.decimals)):
         return "Close. Keep more decimals as you work."
     return _METHODS[quantity.kind]

@@ -69,9 +69,9 @@ def test_an_answer_lasts_until_its_number_changes(lesson):
     ],
 )
 def test_the_usual_slips_are_named(lesson, quantity, answer, words):
-    marker = practice.begin(lesson, Kind).veil.marker
-    assert not marker.accepts(quantity, answer)
-    assert words in hint(marker, quantity, answer)
+    veil = practice.begin(lesson, Kind).veil
+    assert not veil.marker.accepts(quantity, answer)
+    assert words in hint(veil, lesson.names, quantity, answer)
 
 
 def test_rounded_values_may_be_carried_forward():

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from nnstudio.document import practice
 from nnstudio.document.document import Document
+from nnstudio.explain.backward_numbers import decimals_for
 from nnstudio.explain.exercise import Verdict
+from nnstudio.explain.quantities import Kind
 from nnstudio.explain.questions import blank_name, listing
 from nnstudio.explain.slips import hint
 from nnstudio.numerals import format_exact, format_number
@@ -113,7 +115,9 @@ def _message(document: Document) -> tuple[str, str]:
     quantity, answer = next(reversed(veil.answers.items()))
     name = blank_name(document.names, quantity)
     if answer.verdict is Verdict.WRONG:
-        advice = hint(veil.marker, quantity, answer.value)
+        advice = hint(veil, document.names, quantity, answer.value)
         return f"{name} is not {format_exact(answer.value)}. {advice}", "error"
-    value = format_number(veil.marker.truth(quantity), document.decimals)
+    truth, decimals = veil.marker.truth(quantity), document.decimals
+    is_backward = quantity.kind in (Kind.DELTA, Kind.GRADIENT)
+    value = format_number(truth, decimals_for(truth, decimals) if is_backward else decimals)
     return f"{'Right: ' if answer.verdict is Verdict.RIGHT else ''}{name} is {value}.\n{task}", ""

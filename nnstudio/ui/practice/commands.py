@@ -44,10 +44,10 @@ def practice_commands(window: "MainWindow") -> list[Command]:
         ),
         Command(
             "export_worksheet",
-            "Export worksheet…",
+            "Worksheet…",
             lambda: export_worksheet(window, editor),
             icon="file-pdf-box",
-            why_not=needs_exercise,
+            why_not=what_is_missing,
         ),
         Command(
             "end_practice",

@@ -14,9 +14,10 @@ from nnstudio.ui.widgets.dialogs import add_mnemonics
 
 
 class SetupDialog(QDialog):
-    def __init__(self, parent: QWidget, editor: Editor) -> None:
+    def __init__(self, parent: QWidget, editor: Editor, *, on_paper: bool = False) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Practice")
+        self.setWindowTitle("Export worksheet" if on_paper else "Practice")
+        self._where = "on paper" if on_paper else "on the canvas or in the Math panel"
         self._editor = editor
         self._edges = [part for part in editor.selection if isinstance(part, Edge)]
         exercise, has_target = editor.document.exercise, bool(editor.document.target)
@@ -33,7 +34,8 @@ class SetupDialog(QDialog):
         self._outcome = Label(wrap=True)
         self._outcome.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self._start = buttons.addButton("Start", QDialogButtonBox.ButtonRole.AcceptRole)
+        verb = "Next" if on_paper else "Start"
+        self._start = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self._start.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -57,7 +59,7 @@ class SetupDialog(QDialog):
         except StudioError as error:
             blanks, text = 0, str(error)
         else:
-            text = f"{count_of(blanks, 'blank')} to fill in, on the canvas or in the Math panel."
+            text = f"{count_of(blanks, 'blank')} to fill in, {self._where}."
         self._outcome.setText(text)
         restyle(self._outcome, "role", "muted" if blanks else "error")
         self._start.setEnabled(blanks > 0)
@@ -68,3 +70,14 @@ def set_exercise(parent: QWidget, editor: Editor) -> None:
     if dialog.exec():
         editor.apply("Start practice", dialog.begin)
     dialog.deleteLater()
+
+
+def exercise_for_paper(parent: QWidget, editor: Editor) -> Document | None:
+    """The exercise in progress, or else one that is asked for and leaves the window as it is."""
+    document = editor.history.document
+    if document.exercise:
+        return document
+    dialog = SetupDialog(parent, editor, on_paper=True)
+    is_accepted = dialog.exec()
+    dialog.deleteLater()
+    return dialog.begin(document) if is_accepted else None

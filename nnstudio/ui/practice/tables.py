@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from nnstudio.document.document import Document
+from nnstudio.explain.backward_numbers import decimals_for
 from nnstudio.explain.formula import Atom
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.symbols import Symbols
@@ -142,7 +143,10 @@ class Tables:
         veil, quantity = self._document.veil, Quantity(kind, part)
         if veil.marker is None or veil.hides(quantity):
             return None
-        return self._number(veil.marker.truth(quantity))
+        value = veil.marker.truth(quantity)
+        if kind is Kind.DELTA:  # as the answer key has it
+            return format_number(value, decimals_for(value, self._document.decimals))
+        return self._number(value)
 
     def _number(self, value: float) -> str:
         return format_number(value, self._document.decimals)

@@ -47,18 +47,22 @@ def check_fits_paper(document: Document) -> None:
 
 
 def variants_of(document: Document, count: int, keeps_numbers: bool) -> Iterator[Document]:
-    """Those that New numbers would give, one after another."""
+    """Those that New numbers would give, one after another, rounded as they are printed."""
     variant = practice.start_over(document)
     for at in range(count):
         if at or not keeps_numbers:
             variant = practice.new_numbers(variant)
-        yield variant
+        printed = practice.as_printed(variant)
+        if not printed.veil.blank_count:
+            raise StudioError(f"Variant {at + 1} has no blanks.")
+        yield printed
 
 
 class Handout:
     """Two PDFs that grow a variant at a time: the worksheet and the answer key."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, instructions: str) -> None:
+        self._instructions = instructions
         self._sheet = Paper(title or "Neural network worksheet")
         self._key = Paper(f"Answer key: {title}" if title else "Answer key")
         self._count = 0
@@ -71,7 +75,7 @@ class Handout:
         for paper in (self._sheet, self._key):
             paper.new_page(f"Variant {self._count}")
         yield
-        _questions(self._sheet, document)
+        _questions(self._sheet, document, self._instructions)
         yield
         yield from _answers(self._key, document)
 
@@ -79,8 +83,10 @@ class Handout:
         return self._sheet.finish(), self._key.finish()
 
 
-def _questions(paper: Paper, document: Document) -> None:
+def _questions(paper: Paper, document: Document, instructions: str) -> None:
     paper.paragraph(f"Name {'_' * 48}      Date {'_' * 20}", gap=14)
+    for line in filter(str.strip, instructions.splitlines()):
+        paper.paragraph(line)
     paper.paragraph(_task(document))
     sections = [_Section.of(*each, paper.width) for each in _topics(document)]
     # A smaller diagram is better than a second page, up to a point.

@@ -45,7 +45,9 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        self._add_menu("Export", "A figure, an animation, code or ONNX", EXPORTS, actions)
+        self._add_menu(
+            "Export", "A figure, a worksheet, an animation, code or ONNX", EXPORTS, actions
+        )
         train = ActionButton(actions["train"], "primary")
         train.setFixedWidth(24 * SPACE)
         self.addWidget(train)
