@@ -27,6 +27,7 @@ class WeightsPanel(QWidget):
         self._followed: object = None
         self._listed: object = None
         self.table = MatrixTable(editor)
+        self.table.tabbed_out.connect(self._type_on)
         self._choice = Choice("Connection")
         self._choice.committed.connect(self._choose)
         self._caption = ElidedLabel(role="muted")
@@ -79,6 +80,19 @@ class WeightsPanel(QWidget):
         )
         self._refresh()
 
+    def _type_on(self, step: int) -> None:
+        """Go on typing in the next matrix of the list, or in the one before."""
+        if (shown := self._ends()) is None:
+            return
+        pairs = self._pairs(shown)
+        if not 0 <= (at := pairs.index(shown) + step) < len(pairs):
+            self._editor.announced.emit(f"That was the {'last' if step > 0 else 'first'} cell.")
+            return
+        self._choose(pairs[at])
+        if sheet := self.table.sheet:
+            self.table.go_to(*((0, 0) if step > 0 else sheet.shape))
+            self.table.edit(self.table.currentIndex())
+
     def _remember(self, ends: Ends) -> None:
         source, target = (self._editor.network.layers[at].key for at in ends)
         self._layer_keys = source, target
@@ -129,16 +143,20 @@ class WeightsPanel(QWidget):
                 return (layer - 1, layer) if layer else (0, 1)
         return ends
 
-    def _list_connections(self, shown: Ends) -> None:
+    def _pairs(self, shown: Ends) -> list[Ends]:
         """Neighbouring layers are listed even when not joined, so that edges can be typed in."""
-        network, names = self._editor.network, self._editor.document.names
+        network = self._editor.network
         neighbours = itertools.pairwise(range(len(network.layers)))
-        pairs = {shown, *neighbours, *(each.ends for each in network.connections)}
+        return sorted({shown, *neighbours, *(each.ends for each in network.connections)})
+
+    def _list_connections(self, shown: Ends) -> None:
+        network, names = self._editor.network, self._editor.document.names
+        pairs = self._pairs(shown)
         listed = pairs, names.notation, [layer.name for layer in network.layers]
         if listed != self._listed:
             self._listed = listed
             self._choice.set_options(
                 ((a, b), f"{names.matrix(a, b)}   {names.layer(a)} → {names.layer(b)}")
-                for a, b in sorted(pairs)
+                for a, b in pairs
             )
         self._choice.show_value(shown)

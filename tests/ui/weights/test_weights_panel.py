@@ -171,3 +171,13 @@ def test_headers_have_room_for_their_names(window, table):
     layers = (Layer(1, labels=("sepal length (cm)",)), Layer(1))
     window.editor.open(Document(Network(layers, (Connection.of(0, 1, [[1]]),))))
     assert table.columnWidth(0) >= table.horizontalHeader().sectionSizeHint(0)
+
+
+def test_tab_goes_on_to_the_next_matrix_and_stops_after_the_last(window, table):
+    window.editor.open(Document(dense([1, 1, 1])))
+    pick(table, 0, 0)
+    keys(window, "1", "Tab", "2", "Tab", "3", "Shift+Backtab", "5", "Tab", "Tab", "4", "Tab")
+    parts = Edge(0, 1, 0, 0), Bias(1, 0), Edge(1, 2, 0, 0), Bias(2, 0)
+    assert [value_of(window.editor.network, part) for part in parts] == [1, 5, 3, 4]
+    assert window.editor.selection == (Bias(2, 0),)
+    assert table.state() != table.State.EditingState
