@@ -1,6 +1,6 @@
 """What every export shares: choosing its file, and saying how it went."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -12,10 +12,14 @@ from nnstudio.ui.widgets.dialogs import tell
 
 
 def export_to(
-    parent: QWidget, suggestion: Path, kind: str, write: Callable[[Path], str | None]
+    parent: QWidget,
+    suggestion: Path,
+    kind: str,
+    write: Callable[[Path], str | None],
+    others: Collection[str] = (),
 ) -> str | None:
     """Ask for a path and `write` it. Returns its message, or None if nothing was written."""
-    path = ask_where(parent, f"Export {kind}", suggestion, kind)
+    path = ask_where(parent, f"Export {kind}", suggestion, kind, others)
     if path is None:
         return None
     try:

@@ -30,6 +30,8 @@ _ADVICE = {
 class FigureDialog(QDialog):
     """Once it is accepted, `message` says what was done."""
 
+    last_format = ".svg"  # of any window, until the application ends
+
     def __init__(
         self,
         parent: QWidget,
@@ -44,6 +46,7 @@ class FigureDialog(QDialog):
         self._diagram, self._plots, self._suggest = diagram, plots, suggest
         self._subject = Choice("Figure", ((title, title) for title in (_DIAGRAM, *plots)))
         self._format = Choice("Format", FORMATS.items())
+        self._format.show_value(self.last_format)
         self._scale = Choice("Scale", ((each, f"{each}×") for each in _SCALES))
         self._scale.show_value(2)
         self._scale_label = Label("Scale", "muted")
@@ -121,12 +124,15 @@ class FigureDialog(QDialog):
 
     def _save(self) -> None:
         def write(path: Path) -> str | None:
+            if (typed := path.suffix.lower()) in FORMATS:
+                self._format.show_value(typed)
             content = self._file()
             return None if content is None else saved(path, content)
 
         suffix, subject = self._suffix, str(self._subject.value)
         ending = "" if subject == _DIAGRAM else "-" + "-".join(subject.lower().split())
-        if message := export_to(self, self._suggest(ending + suffix), FORMATS[suffix], write):
+        suggestion = self._suggest(ending + suffix)
+        if message := export_to(self, suggestion, FORMATS[suffix], write, others=FORMATS):
             self._finish(message)
 
     def _file(self) -> bytes | None:
@@ -137,5 +143,5 @@ class FigureDialog(QDialog):
         return run_in_background(self, "Compressing the picture", lambda _: compressed(image))
 
     def _finish(self, message: str) -> None:
-        self.message = message
+        self.message, FigureDialog.last_format = message, self._suffix
         self.accept()

@@ -1,6 +1,7 @@
 """Asking where to write, so that no file is replaced without its name having been shown."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -8,14 +9,16 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from nnstudio.ui.widgets.dialogs import ask
 
 
-def ask_where(parent: QWidget, title: str, suggestion: Path, kind: str) -> Path | None:
-    """A path with the extension of `suggestion`, or None if the user cancels."""
+def ask_where(
+    parent: QWidget, title: str, suggestion: Path, kind: str, others: Collection[str] = ()
+) -> Path | None:
+    """A path with the extension of `suggestion` or one of `others`; None if the user cancels."""
     suffix = suggestion.suffix
     patterns = f"{kind} (*{suffix});;All files (*)"
     name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), patterns)
     if not name:
         return None
-    if name.lower().endswith(suffix.lower()):
+    if name.lower().endswith(suffix.lower()) or Path(name).suffix.lower() in others:
         return Path(name)
     path = Path(name + suffix)  # the dialog has only asked about the name as it was typed
     return path if may_write(parent, path) else None

@@ -7,10 +7,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import nnstudio
+from nnstudio.ui.export.figure_dialog import FigureDialog
 from nnstudio.ui.shell.recent import recent_files
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets import background
 from tests.support.gui import answering, click, control, pick_file, press, texts
+
+
+@pytest.fixture(autouse=True)
+def fresh_format(monkeypatch):
+    monkeypatch.setattr(FigureDialog, "last_format", ".svg")
 
 
 @pytest.fixture
@@ -42,7 +48,7 @@ def save_with(*answers):
 
 def test_an_empty_canvas_has_nothing_to_export(window):
     actions = control(window.toolbar, "Export").menu().actions()
-    assert [action.isEnabled() for action in actions] == [False] * 4
+    assert [action.isEnabled() for action in actions] == [False] * 5
 
 
 def test_an_exported_model_opens_and_save_leaves_it_alone(xor, tmp_path):
@@ -129,3 +135,12 @@ def test_the_forward_pass_becomes_an_animation(xor, tmp_path, monkeypatch):
         export(xor, "gif")
     with Image.open(tmp_path / "pass.gif") as image:
         assert image.n_frames > 5
+
+
+def test_a_typed_extension_chooses_the_format_which_is_remembered(xor, tmp_path):
+    with answering(save_with(pick_file(tmp_path / "l.tex"))):
+        export(xor, "figure")
+    with answering(save_with(pick_file(tmp_path / "m.v2"))):
+        export(xor, "figure")
+    assert {each.name for each in tmp_path.iterdir()} == {"l.tex", "m.v2.tex"}
+    assert "tikzpicture" in (tmp_path / "l.tex").read_text()
