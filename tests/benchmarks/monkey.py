@@ -5,6 +5,7 @@ seed repeats the kind of run, not every gesture of it.
 """
 
 import faulthandler
+import gc
 import os
 import sys
 import tempfile
@@ -63,6 +64,7 @@ def count(window):
     """Always with the same document and no undo history, so that counts can be compared."""
     window.editor.open(load_example("xor"))
     counts, status = census(window), Path("/proc/self/statm")
+    counts["Python objects"] = len(gc.get_objects())
     if status.exists():
         counts["MB"] = int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
     print(counts)
