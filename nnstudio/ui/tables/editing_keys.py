@@ -46,6 +46,10 @@ class EditingKeys(QObject):
         event.accept()
         return True
 
+    def _edit_current(self) -> None:
+        if (cell := self._table.currentIndex()).flags() & Qt.ItemFlag.ItemIsEditable:
+            self._table.edit(cell)
+
     def _keeps(self, event: QKeyEvent) -> bool:
         starts_word = event.text().isalnum() and not event.modifiers() & _CHORDS
         return belongs_to_table(event) or (self._takes_words and starts_word)
@@ -53,7 +57,7 @@ class EditingKeys(QObject):
     def _handler(self, event: QKeyEvent) -> _Handler | None:
         table = self._table
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and table.hasFocus():
-            return lambda: table.edit(table.currentIndex())
+            return self._edit_current
         if standard := next((keys for keys in self._standard if event.matches(keys)), None):
             return self._standard[standard]
         return self._clear if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) else None
