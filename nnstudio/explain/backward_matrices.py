@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from nnstudio.errors import StudioError
 from nnstudio.explain.backward_numbers import BackwardNumbers
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.matrices import Block, Cells, Indices, abridge, grid
@@ -55,9 +56,13 @@ def _outputs(numbers: BackwardNumbers, step: Step, most_rows: int) -> list[Block
     rows = abridge(descent.targets.size, most_rows, wanted)
     now = _column(rows, lambda row: numbers.a(Neuron(last, row)))
     target = Block("target y", _column(rows, numbers.y))
+    before_the_step = [Block("output a", now), target]
     if step.phase is Phase.LOSS or numbers.overflow:
-        return [Block("output a", now), target]
-    outputs, stepped = descent.trace.a[-1][0], predict(descent.stepped, descent.trace.a[0])[0]
+        return before_the_step
+    try:
+        outputs, stepped = descent.trace.a[-1][0], predict(descent.stepped, descent.trace.a[0])[0]
+    except StudioError:  # the new weights are finite, but what they give overflows
+        return before_the_step
     after = _column(rows, lambda row: numbers.after(stepped[row], near=outputs[row]))
     if not numbers.hides_any():
         now = _column(rows, lambda row: numbers.a(Neuron(last, row), stepped[row]))
