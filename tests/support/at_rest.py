@@ -6,7 +6,7 @@ import threading
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
@@ -21,6 +21,7 @@ def settle(window):
     """Pause what runs, and wait for the views that lag."""
     window.setUpdatesEnabled(True)
     window.canvas.setFocus()
+    QTest.mouseMove(window.canvas, QPoint(1, 1))  # a panel shows more under the pointer
     if window.training.running:
         window.training.toggle()
     if window.stepper.step:

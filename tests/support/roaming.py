@@ -95,6 +95,10 @@ class RoamingMonkey(Monkey):
                 if isValid(other):
                     other.close()
 
+    def press(self, *options):
+        super().press(*options)
+        QApplication.processEvents()  # a table takes Enter in the next round of events
+
     def run(self, *names):
         action = self.window.actions_by_name[name := self.pick(*names)]
         self.log[-1] += f" {name}"
@@ -206,6 +210,7 @@ class RoamingMonkey(Monkey):
         if isValid(widget) and widget.isVisible():
             self.log[-1] += f" {(keys := self.pick(*options))}"
             QTest.keySequence(widget, QKeySequence(keys))
+            QApplication.processEvents()
 
     def _poke(self, widget):
         point, top = self.point_in(widget), widget.window()
