@@ -1,6 +1,7 @@
 """Pictures to choose from, in rows under headings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QPixmap
@@ -42,6 +43,10 @@ class Cards(QListWidget):
                 self.cards[key] = item = QListWidgetItem(QIcon(blank), title, self)
                 item.setData(_NAME, key)
                 item.setSizeHint(card)
+        self._to_draw: Iterator[tuple[QListWidgetItem, QPixmap]] = iter(())
+        # Not `singleShot`, which holds on to its function for good if the dialog closes first.
+        self._drawing = QTimer(self)
+        self._drawing.timeout.connect(self._draw_next)
         self.currentItemChanged.connect(lambda: self.picked.emit(self.chosen))
 
     @property
@@ -51,14 +56,19 @@ class Cards(QListWidget):
     def choose(self, name: str) -> None:
         self.setCurrentItem(self.cards[name])
 
-    def draw(self, picture_of: Callable[[str], QPixmap], start: int = 0) -> None:
+    def draw(self, picture_of: Callable[[str], QPixmap]) -> None:
         """One picture at a time, so that a dialog opens at once."""
-        name = list(self.cards)[start]
-        icon = QIcon(picture := picture_of(name))
-        icon.addPixmap(picture, QIcon.Mode.Selected)  # Qt would tint it
-        self.cards[name].setIcon(icon)
-        if start + 1 < len(self.cards):
-            QTimer.singleShot(0, self, lambda: self.draw(picture_of, start + 1))
+        self._to_draw = ((self.cards[name], picture_of(name)) for name in self.cards)
+        self._drawing.start()
+        self._draw_next()
+
+    def _draw_next(self) -> None:
+        for card, picture in islice(self._to_draw, 1):
+            icon = QIcon(picture)
+            icon.addPixmap(picture, QIcon.Mode.Selected)  # Qt would tint it
+            card.setIcon(icon)
+            return
+        self._drawing.stop()
 
     def _add_heading(self, text: str, width: int) -> None:
         """An item as wide as the list, which the keys skip and the pointer cannot choose."""
