@@ -82,6 +82,7 @@ class MatrixTable(QTableView):
         set_title_width(self, self._title_width(of_row=True))
         if header.defaultSectionSize() != width:
             header.setDefaultSectionSize(width)
+            self.updateGeometries()  # or the last columns may have no scroll bar to reach them
         for view in (self, header, self.verticalHeader()):
             view.viewport().update()
         if not self._is_syncing and self._editor.selection != self._shown_selection:
