@@ -44,7 +44,7 @@ class DecisionMap(Scatter):
 
     @property
     def current_point(self) -> Array:
-        return np.array([self.document.current_case], float)
+        return self._case_in_numbers()
 
     def groups(self) -> tuple[Indices, list[QColor]]:
         if self.rows.classes:

@@ -39,7 +39,8 @@ class FittedCurve(Scatter):
 
     @property
     def current_point(self) -> Array:
-        return self._along(np.array(self.document.current_case, float))
+        case = self._case_in_numbers()
+        return self._along(case[0]) if len(case) else np.empty((0, 2))
 
     def draw_over(self, painter: QPainter, rect: QRectF) -> None:
         axes = self.axes(rect)

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from nnstudio.data.encoding import GAP
 from nnstudio.document.document import Document
 from nnstudio.document.plane import Span, span_of
 from nnstudio.document.results import rows_of
@@ -117,6 +118,11 @@ class Scatter(View):
     def current_point(self) -> Array:
         """One row of (x, y) for the input on the canvas, or none."""
         return self.points[self.rows.holding(self.document)[:1]]
+
+    def _case_in_numbers(self) -> Array:
+        """The input on the canvas as one row, or as none if it has a gap."""
+        case = self.document.current_case
+        return np.empty((0, len(case))) if GAP in case else np.array([case], float)
 
     def groups(self) -> tuple[Indices, list[QColor]]:
         """Each row's place in a list of colours, and that list."""
