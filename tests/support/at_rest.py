@@ -62,7 +62,7 @@ def census(window):
 
 
 def _is_busy(window):
-    if window.predictions_panel._pending:
+    if window.predictions_panel._pending or window.training._frames.isActive():
         return True
     lagging = (*window.findChildren(Staggered), *window.findChildren(Throttle))
     timers = (timer for each in lagging for timer in each.findChildren(QTimer))
@@ -88,7 +88,8 @@ def _check_against_a_second_look(window):
     for panel, (words, picture) in zip(panels, before, strict=True):
         words_now, picture_now = _look(panel)
         name = type(panel).__name__
-        assert words == words_now, f"{name} has stale text: {set(words) ^ set(words_now)}"
+        change = set(words) - set(words_now), set(words_now) - set(words)
+        assert words == words_now, "{} has stale text: {} for {}".format(name, *change)
         if picture != picture_now and os.environ.get("SHOTS"):
             picture.save(f"{os.environ['SHOTS']}/{name}-a.png")
             picture_now.save(f"{os.environ['SHOTS']}/{name}-b.png")

@@ -79,6 +79,7 @@ def check_captions(captions, document):
         elif role == Role.NAME:
             layer = network.layers[part.layer]
             given = layer.labels[part.index] if isinstance(part, Neuron) else layer.name
+            given = " ".join(given.split())
             assert not given or given.startswith(text.rstrip("…")), f"{text!r} is not {given!r}"
 
 
