@@ -161,6 +161,7 @@ def with_sample(document: Document, row: int) -> Document:
     target = document.target and tuple(_samples(document, np.array([row])).targets[0].tolist())
     if (case, target) == (document.case, document.target):
         return document
+    document.trace([case])  # refuses a row whose encoding overflows
     return replace(document, case=case, target=target)
 
 

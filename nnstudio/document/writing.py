@@ -27,6 +27,7 @@ from nnstudio.training.progress import Progress
 from nnstudio.training.settings import TrainingSettings
 
 _LINE = 100
+_CELLS_AT_ONCE = 20_000
 _INDENT = b"  "
 _LARGEST_WHOLE = 1e15  # beyond it, an exponent is shorter
 
@@ -84,11 +85,18 @@ def _connection(connection: Connection) -> ConnectionEntry:
 
 
 def _matrix(values: Array) -> msgspec.Raw:
-    """Encode a whole matrix in one call. msgspec writes NaN as null."""
+    """In stretches, so that saving in the background never holds Python's lock for long."""
+    step = max(1, _CELLS_AT_ONCE // values.shape[1])
+    stretches = (_rows(values[start : start + step]) for start in range(0, len(values), step))
+    return msgspec.Raw(b"[" + b",".join(stretches) + b"]")
+
+
+def _rows(values: Array) -> bytes:
+    """msgspec writes NaN as null."""
     whole = _is_whole(values)
     cells = values.astype(object)
     cells[whole] = values[whole].astype(np.int64)
-    return msgspec.Raw(msgspec.json.encode(cells.tolist()))
+    return msgspec.json.encode(cells.tolist())[1:-1]
 
 
 def _is_whole(values: Any) -> Any:

@@ -167,7 +167,7 @@ class MainWindow(QMainWindow):
 
         self.training_panel.setMinimumHeight(_TRAINING_HEIGHT)
         vertical, horizontal = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
-        middle = _split(vertical, (stage, 420, 1), (self.tabs, _TABS_HEIGHT, 1))
+        middle = _split(vertical, (stage, 420, 2), (self.tabs, _TABS_HEIGHT, 1))
         side = _split(
             vertical,
             (self.side_tabs, _RESULTS_HEIGHT, 1),
@@ -255,7 +255,7 @@ class MainWindow(QMainWindow):
 
 
 def _split(orientation: Qt.Orientation, *panes: tuple[QWidget, int, int]) -> QSplitter:
-    """Each pane comes with its size in a 1280 × 720 window, and 1 if it grows with the window."""
+    """Each pane comes with its size in a 1280 × 720 window, and how readily it grows."""
     splitter = QSplitter(orientation)
     splitter.setHandleWidth(1)
     splitter.setChildrenCollapsible(False)

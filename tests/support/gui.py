@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnstudio.ui.widgets.background import ProgressDialog
+
 
 def control(parent, name):
     """The one visible control with this accessible name."""
@@ -66,16 +68,17 @@ def pick_file(path):
 
 
 @contextmanager
-def answering(*answers):
+def answering(*answers, progress=False):
     """Answer each modal dialog in turn, with a button's text or a function of the dialog.
 
     Yields a list that gathers the dialogs' texts. Fails unless there is one answer to a dialog.
+    A progress dialog shows only on a slow machine, so it is passed over unless `progress` is set.
     """
     waiting, seen, faults = list(answers), [], []
 
     def answer_next():
         dialog = QApplication.activeModalWidget()
-        if dialog is None:
+        if dialog is None or (isinstance(dialog, ProgressDialog) and not progress):
             return
         seen.append("\n".join(texts(dialog)))
         try:

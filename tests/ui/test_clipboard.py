@@ -83,7 +83,7 @@ def test_a_cut_that_is_cancelled_deletes_nothing(hand, monkeypatch):
     monkeypatch.setattr(Clip, "write", lambda _: released.wait(10) and b"{}")
     QGuiApplication.clipboard().setText("mine")
     hand.press("Ctrl+A")
-    with answering("Cancel"):
+    with answering("Cancel", progress=True):
         hand.press("Ctrl+X")
     released.set()
     assert hand.editor.document is before

@@ -61,9 +61,9 @@ class InPlaceEditor(QObject):
             field.setAlignment(Qt.AlignmentFlag.AlignCenter)
             field.committed.connect(lambda value: self._commit(spot, value))
             field.installEventFilter(self)
-            self._position()
             field.show()
-            field.setFocus()
+            field.setFocus()  # which shows the exact value, so the field is sized after it
+            self._position()
             field.selectAll()
 
     def _open_note(self, part: Annotation) -> None:

@@ -39,7 +39,7 @@ def test_cancel_stops_the_work(parent):
         finally:
             stopped.set()
 
-    with answering("Cancel") as seen:
+    with answering("Cancel", progress=True) as seen:
         assert run_in_background(parent, "Reading", work) is None
     assert seen == ["Reading"]
     assert stopped.wait(30)
