@@ -51,7 +51,10 @@ def test_obstacles_are_explained():
     iris = learning.network_for("iris")
     for document, message in (
         (Document(dense([2, 1])), "no data"),
-        (learning.with_data(iris, "xor"), "XOR needs 2 inputs and 1 output, but .* 4 inputs and 3 outputs"),
+        (
+            learning.with_data(iris, "xor"),
+            "XOR needs 2 inputs and 1 output, but .* 4 inputs and 3 outputs",
+        ),
         (learning.with_data(learning.network_for("xor"), "circle"), "other columns"),
         (iris.with_network(edits.disconnect(iris.network, 1, 2)), "Nothing leaves"),
         (iris.with_network(reshaping.resize_layer(iris.network, 2, 2)), "3 outputs"),
