@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.data.encoding import GAP
 from nnstudio.document.examples import load_example
+from nnstudio.network.parts import Neuron
 from nnstudio.ui.data.picker import DataPicker
+from tests.support.hand import Hand
 
 
 def test_the_map_is_drawn_without_a_mark_for_an_input_with_a_gap(window):
@@ -36,3 +38,12 @@ def test_a_data_picker_that_is_closed_at_once_is_freed(window):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     assert not sum(type(each) is DataPicker for each in gc.get_objects())
+
+
+def test_a_gap_among_numbers_can_be_typed_over_on_the_canvas(window):
+    window.editor.open(replace(load_example("spiral"), case=(GAP, 0.5)))
+    hand = Hand(window)
+    hand.click(Neuron(0, 0))
+    hand.press("Return")
+    hand.type("0.25")
+    assert window.editor.document.case == (0.25, 0.5)

@@ -21,6 +21,7 @@ from nnstudio.ui.canvas.spots import Role, Spot
 from nnstudio.ui.canvas.stage import Stage
 from nnstudio.ui.canvas.typing_order import blank_instead, main_value, neighbour
 from nnstudio.ui.practice.answering import submit
+from nnstudio.ui.tables.cell_field import CellField
 from nnstudio.ui.widgets.fields import NumberField, TextField
 
 _PROMPTS = {
@@ -132,6 +133,10 @@ class InPlaceEditor(QObject):
                 value = document.current_case[position]
                 if isinstance(value, str) and (encoding := document.encoding):
                     column = encoding.input_columns[position]
+                    if column not in encoding.categories:  # a date, or a gap among numbers
+                        cell = CellField(name, encoding.input_kinds[column], self._canvas)
+                        cell.show_cell(value)
+                        return cell
                     self._choose_category(spot, position, encoding.categories[column])
         if isinstance(value, str):
             return None
@@ -145,7 +150,7 @@ class InPlaceEditor(QObject):
             submit(editor, spot.quantity, float(value))
             return
         match spot.part, value:
-            case (Neuron() | WholeLayer()) as part, str(name):
+            case (Neuron() | WholeLayer()) as part, str(name) if spot.role == Role.NAME:
                 operations.rename(editor, part, name)
             case WholeLayer(layer), int(size):
                 operations.resize_layer(editor, layer, size)
