@@ -106,7 +106,12 @@ class Stepper(QObject):
 
     def leave(self) -> None:
         self.step, self.position, self.playing, self.travel = None, 0, False, 1.0
+        self.timeline = self._timeline(self._resting_grain)
         self._announce()
+
+    @property
+    def _resting_grain(self) -> Grain:
+        return self._chosen_grain or Grain.suiting(self.editor.network)
 
     def _timeline(self, grain: Grain) -> Timeline:
         document = self.editor.document
@@ -153,12 +158,11 @@ class Stepper(QObject):
 
     def _start_afresh(self) -> None:
         self._chosen_grain = None
-        self.timeline = self._timeline(Grain.suiting(self.editor.network))
         self.leave()
 
     def _follow_edit(self) -> None:
-        old, network = self.timeline, self.editor.network
-        grain = old.grain if self.step else self._chosen_grain or Grain.suiting(network)
+        old = self.timeline
+        grain = old.grain if self.step else self._resting_grain
         before = (self.step, self.position, old.last, old.grain)
         self.timeline = self._timeline(grain)
         if self.step and not self.count:
