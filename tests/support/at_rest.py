@@ -1,7 +1,6 @@
 """What must hold of a window that has come to rest: no view is stale, and nothing has piled up."""
 
 import gc
-import os
 import threading
 import time
 from pathlib import Path
@@ -90,9 +89,6 @@ def _check_against_a_second_look(window):
         name = type(panel).__name__
         change = set(words) - set(words_now), set(words_now) - set(words)
         assert words == words_now, "{} has stale text: {} for {}".format(name, *change)
-        if picture != picture_now and os.environ.get("SHOTS"):
-            picture.save(f"{os.environ['SHOTS']}/{name}-a.png")
-            picture_now.save(f"{os.environ['SHOTS']}/{name}-b.png")
         assert picture == picture_now, f"{name} has a stale picture"
 
 

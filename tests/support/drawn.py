@@ -44,13 +44,13 @@ def check_shapes(scene, document):
     assert set(scene.notes) == {note.key for note in document.layout.notes}
 
 
-def check_edges(scene, network):
-    edges, drawn = edges_of(network), set()
+def check_edges(scene, document):
+    edges, drawn = edges_of(document.network), set()
     for strand, paths in zip(scene.strands, scene.strand_paths, strict=True):
         for at, path in enumerate(paths):
             edge = strand.edge(at)
             drawn.add(edge)
-            assert strand.weights[at] == edges[edge]
+            assert strand.weights[at] == edges[edge] or edge in document.veil.hidden_weights
             for neuron, point in ((edge.start, path[0]), (edge.end, path[-1])):
                 is_grid = scene.diagram.boxes[neuron.layer].is_grid  # its edges end on its frame
                 rect = scene.frames[neuron.layer] if is_grid else scene.neuron_rect(neuron)
@@ -96,6 +96,6 @@ def check_canvas(window):
         assert block.senders.stop <= document.network.sizes[block.source]
         assert block.receivers.stop <= document.network.sizes[block.target]
     check_shapes(scene, document)
-    check_edges(scene, document.network)
+    check_edges(scene, document)
     check_captions((*scene.captions, *stage.emphasis.labels), document)
     assert not window.grab().isNull()
