@@ -2,13 +2,14 @@
 
 import gc
 from dataclasses import replace
+from types import SimpleNamespace
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.data.encoding import GAP
 from nnstudio.document.examples import load_example
-from nnstudio.network.parts import Neuron
+from nnstudio.network.parts import Neuron, WholeLayer
 from nnstudio.ui.data.picker import DataPicker
 from tests.support.hand import Hand
 
@@ -47,3 +48,12 @@ def test_a_gap_among_numbers_can_be_typed_over_on_the_canvas(window):
     hand.press("Return")
     hand.type("0.25")
     assert window.editor.document.case == (0.25, 0.5)
+
+
+def test_the_pointer_forgets_a_layer_that_an_earlier_epoch_lacks(window):
+    window.editor.open(load_example("vanishing"))
+    Hand(window).hover(WholeLayer(len(window.editor.network.layers) - 1))
+    assert window.canvas.pointer.spot
+    past = load_example("xor")
+    window.editor.take_detour(SimpleNamespace(shown=lambda _recorded: past))
+    assert window.canvas.pointer.spot is None

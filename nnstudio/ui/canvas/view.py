@@ -110,7 +110,7 @@ class Canvas(QWidget):
         return QPointF(self.mapFromGlobal(self.cursor().pos())) if self.underMouse() else None
 
     def _current_structure(self) -> object:
-        network = self.editor.history.document.network
+        network = self.editor.base.network  # an earlier epoch may have another shape
         layers = [(layer.key, layer.neuron_keys, layer.bias_kind) for layer in network.layers]
         notes = [note.key for note in self.editor.history.document.layout.notes]
         return layers, notes, [(each.ends, each.edge_count) for each in network.connections]
