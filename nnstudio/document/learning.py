@@ -102,7 +102,7 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
         labels = tuple(feature.label for feature in features)
         network = with_layer(network, at, replace(network.layers[at], labels=labels))
     network = set_activation(network, last, _output_activation(encoding))
-    fitted = replace(with_settings(document, loss=None), network=network, encoding=encoding)
+    fitted = replace(with_settings(document, loss=None).with_network(network), encoding=encoding)
     fitted = replace(fitted, target=(), batch=())  # they were in the old units
     fitted = without_stale_texts(fitted, _data_of(fitted))
     return with_sample(fitted, 0) if len(_data_of(fitted).table) else replace(fitted, case=())

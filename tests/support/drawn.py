@@ -80,6 +80,8 @@ def check_captions(captions, document):
             layer = network.layers[part.layer]
             given = layer.labels[part.index] if isinstance(part, Neuron) else layer.name
             given = " ".join(given.split())
+            if isinstance(part, Neuron) and text == document.names.symbol(part.layer, part.index):
+                continue  # its name stands beside the frame
             assert not given or given.startswith(text.rstrip("…")), f"{text!r} is not {given!r}"
 
 

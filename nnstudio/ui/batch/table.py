@@ -166,7 +166,7 @@ class FlowTable(QTableView):
             if self.matrix.has_samples:
                 self.removal_asked.emit()
         elif _is_enter(event):
-            if self.hasFocus() and self._can_edit():
+            if self.hasFocus() and before.isValid() and self._can_edit():
                 self.edit(before)
         else:
             super().keyPressEvent(event)

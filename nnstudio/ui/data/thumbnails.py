@@ -59,7 +59,7 @@ def _colour(table: Table, row: int) -> QColor:
     colours = theme.colours
     if name := table.label_column:
         return colours.of_class(table.categories[name].index(table.columns[name][row]))
-    if len(table.axes) == 2 and table.columns[table.targets[0]].dtype.kind == "f":
+    if len(table.axes) == 2 and table.targets and table.columns[table.targets[0]].dtype.kind == "f":
         return colours.of_sign(table.columns[table.targets[0]][row])
     return colours.accent
 

@@ -103,7 +103,7 @@ def _attempts(
     equations = count if count <= min(spare, _MOST_EQUATIONS) else max(1, min(_SAMPLE, spare - 1))
     for terms in _TERMS:
         # What cannot fit is not worth building; a layer's equations get about a line each.
-        length = body.width() * (1 if equations > 2 else spare / equations)
+        length = body.width() * (1 if equations > 2 else spare / max(equations, 1))
         if terms > 3 and terms * _NARROWEST_TERM > length:
             continue
         room = Room(terms, equations)
