@@ -3,7 +3,7 @@
 import resource
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -14,20 +14,34 @@ import pandas as pd
 from nnstudio.data.reading import read_table
 
 READERS = (read_table, pd.read_csv)
-SHAPES = ((100_000, 20), (60_000, 785))
 
 
-def write(path, rows, columns):
-    """Measurements with six decimals or, when wide, pixels that are mostly dark."""
-    random = np.random.default_rng(0)
-    if columns < 100:
-        values = random.normal(size=(1000, columns)).round(6)
-    else:
-        values = random.integers(256, size=(1000, columns)) * (random.random((1000, columns)) < 0.2)
-    block = "".join(",".join(map(str, row)) + "\n" for row in values.tolist())
-    with path.open("w") as file:
-        file.write(",".join(f"x{at}" for at in range(columns)) + "\n")
-        file.writelines([block] * (rows // 1000))
+def measurements(random):
+    return pd.DataFrame(random.normal(size=(100_000, 20)).round(6)).add_prefix("x")
+
+
+def pixels(random):
+    shape = (60_000, 785)
+    shades = random.integers(256, size=shape, dtype=np.uint8)
+    return pd.DataFrame(shades * (random.random(shape, np.float32) < 0.2)).add_prefix("x")
+
+
+def records(random):
+    """Names, dates, categories and numbers with gaps. read_csv leaves the dates as text."""
+    table = measurements(random).round(3)
+    rows = len(table)
+    table = table.mask(random.random(table.shape) < 0.05)
+    table["x0"] = [f"Person {number}" for number in random.permutation(rows)]
+    table["x1"] = np.datetime64("2020-01-01") + random.integers(1500, size=rows)
+    for name in ("x2", "x3", "x4", "x5"):
+        table[name] = random.choice(["red", "green", "blue, dark", ""], rows)
+    return table
+
+
+def write(make, path):
+    table = make(np.random.default_rng(0))
+    table.to_csv(path, index=False)
+    return table.shape
 
 
 def peak_bytes():
@@ -41,27 +55,28 @@ def measure(read, path):
         reading = pool.submit(read, path)
         while not reading.done():
             asleep = time.perf_counter()
-            time.sleep(0.01)
+            wait([reading], 0.01)
             longest = max(longest, time.perf_counter() - asleep - 0.01)
         reading.result()
     return time.perf_counter() - start, peak_bytes() - before, longest
 
 
-def in_new_process(read, path):
+def in_new_process(job, *arguments):
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(measure, read, path).result()
+        return pool.submit(job, *arguments).result()
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for rows, columns in SHAPES:
-            write(path, rows, columns)
-            runs = [[in_new_process(read, path) for read in READERS] for _ in range(3)]
-            (seconds, memory, wait), (peer, _, _) = np.median(runs, axis=0)
+        for make in (measurements, pixels, records):
+            rows, columns = in_new_process(write, make, path)  # a child inherits this one's peak
+            runs = [[in_new_process(measure, read, path) for read in READERS] for _ in range(7)]
+            (seconds, memory, pause), (peer, _, _) = np.median(runs, axis=0)
             print(
-                f"{rows:,} × {columns}: {seconds:.2f} s, {seconds / peer:.2f}× read_csv; peak "
-                f"{memory / (8 * rows * columns):.2f}× the array; longest wait {1000 * wait:.0f} ms"
+                f"{make.__name__}, {rows:,} × {columns}: {seconds:.2f} s, "
+                f"{seconds / peer:.2f}× read_csv; peak {memory / (8 * rows * columns):.2f}× the "
+                f"array; longest wait {1000 * pause:.0f} ms"
             )
 
 

@@ -1,7 +1,9 @@
 """A sheet, gathered a block of rows at a time."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -12,25 +14,11 @@ from nnstudio.data.reading import cells, layout, limits
 from nnstudio.data.reading.columns import Converter, kind_of
 from nnstudio.data.reading.layout import Row
 from nnstudio.data.reading.problems import ReadingError, quoted
+from nnstudio.data.reading.words import Words
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Sheet
 from nnstudio.numerals import count_of
 
-
-class _Words:
-    """Cells as codes, so that each distinct text is kept, and later converted, once."""
-
-    def __init__(self) -> None:
-        self.codes: dict[str, int] = {}
-        self.lines: list[int] = []  # where each text first appears
-
-    def encode(self, texts: Sequence[str], lines: Sequence[int]) -> NDArray[np.int32]:
-        first_lines = dict(zip(reversed(texts), reversed(lines), strict=True))
-        coded = {}
-        for text in dict.fromkeys(texts):
-            coded[text] = self.codes.setdefault(cells.tidy(text), len(self.codes))
-            if len(self.lines) < len(self.codes):
-                self.lines.append(first_lines[text])
-        return np.fromiter(map(coded.__getitem__, texts), np.int32, len(texts))
+THREADS = min(4, os.cpu_count() or 1)
 
 
 class Builder:
@@ -57,50 +45,45 @@ class Builder:
         self.converter = Converter(self._options, self._notes, pulse)
         self.converter.usual_mark = usual_mark
         self._numbers: list[NDArray[Any]] = []  # blocks, with a row for each column of numbers
+        self._lines: list[NDArray[np.intp]] = []  # of the same blocks
         self._rows = 0
         rows = self._squared(head[self._layout.start :], is_whole)
         self.numeric = [at for at in range(self.width) if self._starts_as_numbers(at, rows)]
         self.wordy = sorted(set(range(self.width)) - set(self.numeric))
-        self._words = {at: _Words() for at in self.wordy}
-        self._codes: dict[int, list[NDArray[np.int32]]] = {at: [] for at in self.wordy}
+        self._words = {at: Words() for at in self.wordy}
         self.add_rows(rows, is_last=False)
 
     def add_rows(self, rows: list[Row], is_last: bool) -> None:
         rows = self._squared(rows, is_last)
         if not rows:
             return
-        lines = [row.line for row in rows]
+        lines = np.array([row.line for row in rows])
         texts = list(zip(*(row.cells for row in rows), strict=True))
         numbers = np.empty((len(self.numeric), len(rows)))
         self._pulse()
         for values, at in zip(numbers, self.numeric, strict=True):
-            words = _Words()
-            codes = words.encode(texts[at], lines)
-            distinct = self.converter.numbers(self._names[at], list(words.codes), words.lines)
-            values[:] = distinct[codes]
+            words = Words()
+            words.add(texts[at])
+            distinct, firsts, codes = words.distinct(lines)
+            values[:] = self.converter.numbers(self._names[at], distinct, firsts)[codes]
         self.add_block(numbers, [texts[at] for at in self.wordy], lines)
 
     def add_block(
-        self, numbers: NDArray[Any], texts: Sequence[Sequence[str]], lines: Sequence[int]
+        self, numbers: NDArray[Any], texts: Sequence[Sequence[str]], lines: NDArray[np.intp]
     ) -> None:
         """Add the `numeric` columns, already converted, and the `wordy` ones."""
         self._rows += len(lines)
         limits.check(self._rows * self.width, limits.CELLS, "cells")
         self._numbers.append(numbers)
+        self._lines.append(lines)
         for at, column in zip(self.wordy, texts, strict=True):
-            self._codes[at].append(self._words[at].encode(column, lines))
+            self._words[at].add(column)
 
     def finish(self) -> Sheet:
         if not self._rows:
             raise ReadingError("The table has column names, but no rows.")
-        numbers = np.empty((len(self.numeric), self._rows))
-        end = self._rows
-        while self._numbers:
-            self._pulse()
-            block = self._numbers.pop()
-            numbers[:, end - block.shape[1] : end] = block
-            end -= block.shape[1]
-        columns = {at: self._from_words(at) for at in self.wordy}
+        numbers, lines = self._joined_numbers(), np.concatenate(self._lines)
+        columns = {at: self._from_words(at, lines) for at in self.wordy}
         for at, values in zip(self.numeric, numbers, strict=True):
             columns[at] = Column(self._names[at], ColumnKind.NUMBER, values)
         header, converter = self._layout.header, self.converter
@@ -156,17 +139,32 @@ class Builder:
                 squared.append(Row(line, texts[: self.width] + [""] * (self.width - len(texts))))
         return squared
 
-    def _from_words(self, at: int) -> Column:
+    def _joined_numbers(self) -> NDArray[Any]:
+        """Each block is let go once copied, so the table is never in memory twice."""
+        numbers = np.empty((len(self.numeric), self._rows))
+        ends = np.cumsum([block.shape[1] for block in self._numbers])
+        waiting, self._numbers = dict(zip(ends.tolist(), self._numbers, strict=True)), []
+
+        def move(end: int) -> None:
+            block = waiting.pop(end)
+            numbers[:, end - block.shape[1] : end] = block
+
+        with ThreadPoolExecutor(THREADS) as pool:
+            for _ in pool.map(move, list(waiting)):
+                self._pulse()
+        return numbers
+
+    def _from_words(self, at: int, lines: NDArray[np.intp]) -> Column:
         self._pulse()
-        name, words, codes = self._names[at], self._words[at], np.concatenate(self._codes[at])
-        texts = list(words.codes)
-        counts = Counter(dict(zip(texts, np.bincount(codes).tolist(), strict=True)))
+        name = self._names[at]
+        texts, firsts, codes = self._words.pop(at).distinct(lines)
+        counts = dict(zip(texts, np.bincount(codes).tolist(), strict=True))
         kind = self._options.kinds.get(name) or kind_of(counts)
         if kind is ColumnKind.NUMBER:
-            values = self.converter.numbers(name, texts, words.lines)
+            values = self.converter.numbers(name, texts, firsts)
         elif kind is ColumnKind.DATE:
-            values = self.converter.dates(name, texts, words.lines)
+            values = self.converter.dates(name, texts, firsts)
         else:
             kind, spelling = self.converter.words(name, counts)
-            values = np.array([spelling.get(text, text) for text in texts], object)
+            values = np.array(list(map(spelling.get, texts, texts)), object)
         return Column(name, kind, values[codes])

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from typing import Any, NoReturn
 
 import numpy as np
@@ -20,9 +21,9 @@ _MOST_CATEGORIES = 50  # past this, words that mostly differ are text
 _BETWEEN_REPORTS = 2000
 
 
-def kind_of(counts: Counter[str]) -> ColumnKind | None:
+def kind_of(counts: Mapping[str, int]) -> ColumnKind | None:
     """What most cells are, if that is numbers or dates. The few others are then mistakes."""
-    written = [(text, count) for text, count in counts.items() if not cells.is_gap(text)][:1000]
+    written = list(islice((each for each in counts.items() if not cells.is_gap(each[0])), 1000))
     total = sum(count for _, count in written)
     coded = sum(count for text, count in written if _CODE.fullmatch(text))
     lengths = {len(text) if text.isdecimal() else 0 for text, _ in written}
@@ -85,6 +86,8 @@ class Converter:
         return values
 
     def dates(self, name: str, texts: Sequence[str], lines: Sequence[int]) -> NDArray[Any]:
+        if (plain := dates.parse_plain(texts)) is not None:
+            return plain
         readings = {}
         for order in (True, False) if self.options.day_first is None else (self.options.day_first,):
             moments = []
@@ -108,21 +111,21 @@ class Converter:
                 self._reject(name, lines[at], texts[at], ColumnKind.DATE, "a date")
         return values
 
-    def words(self, name: str, counts: Counter[str]) -> tuple[ColumnKind, dict[str, str]]:
+    def words(self, name: str, counts: Mapping[str, int]) -> tuple[ColumnKind, dict[str, str]]:
         """Whether they are categories or text, and the spelling that stands for each."""
         gaps = {text for text in counts if text.lower() in cells.WORD_GAPS}
         others = [text for text in counts if text not in gaps]
         if len(others) > 1 and all(re.fullmatch("[A-Z]{2,4}", text) for text in others):
             gaps -= {"NA"} if any(len(text) == 2 for text in others) else set()  # EU, AS, NA
         spelling = dict.fromkeys(gaps, "")
-        written = counts.total() - sum(counts[text] for text in gaps)
+        written = sum(counts.values()) - sum(counts[text] for text in gaps)
         is_text = len(others) > _MOST_CATEGORIES and 2 * len(others) > written
         guess = ColumnKind.TEXT if is_text else ColumnKind.CATEGORY
         kind = self.options.kinds.get(name, guess)
         if kind is ColumnKind.TEXT:
             return kind, spelling
         usual: dict[str, str] = {}
-        for text, _ in counts.most_common():
+        for text in sorted(counts, key=counts.__getitem__, reverse=True):
             key = cells.folded(text)
             if text not in gaps and usual.setdefault(key, text) != text:
                 spelling[text] = usual[key]

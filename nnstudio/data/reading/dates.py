@@ -1,13 +1,18 @@
 """Dates as people write them."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
+
+import numpy as np
+from numpy.typing import NDArray
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_PLAIN = re.compile(r"(?:[1-9]\d{3}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?)?", re.ASCII)
 _WRITTEN = re.compile(
     r"(\d{1,4}|[a-z]{3,9})(?:\. |[-/. ])(\d{1,2}|[a-z]{3,9})(?:[.,] |[-/. ])(\d{1,4})"
     r"(?:(?:,? |t)(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)?)?",
@@ -30,6 +35,14 @@ def parse(text: str, day_first: bool) -> datetime | None:
     try:
         return _written(parts, day_first) if parts else None
     except ValueError:
+        return None
+
+
+def parse_plain(texts: Sequence[str]) -> NDArray[np.datetime64] | None:
+    """A whole column at once, if every cell is empty or like 2024-01-31 or 2024-01-31 09:05:00."""
+    try:
+        return np.array(texts, "datetime64[s]") if all(map(_PLAIN.fullmatch, texts)) else None
+    except ValueError:  # such as a 13th month
         return None
 
 

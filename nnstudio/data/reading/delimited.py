@@ -1,16 +1,16 @@
 """Text with separators. Blocks of regular lines go to pandas, and the rest cell by cell."""
 
 import csv
-import os
 import re
 import sys
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 
+import numpy as np
 from msgspec.structs import replace
 
 from nnstudio.data.reading import layout, regular, separators
-from nnstudio.data.reading.builder import Builder
+from nnstudio.data.reading.builder import THREADS, Builder
 from nnstudio.data.reading.layout import Row
 from nnstudio.data.reading.lines import Block, Lines
 from nnstudio.data.reading.problems import ReadingError
@@ -20,7 +20,6 @@ _TOP_CHARACTERS = 4_000_000
 _CAREFUL_CELLS = 20_000  # read cell by cell between two reports
 _LINES_IN_A_CELL = 50  # more are taken for a quote left open
 _NEAR_END = 2 * layout.FOOT_ROWS
-_THREADS = min(4, os.cpu_count() or 1)
 
 
 def read(lines: Lines, options: ReadOptions) -> Sheet:
@@ -71,12 +70,14 @@ def _add_regular(builder: Builder, lines: Lines, separator: str) -> int:
     """Add blocks until one is irregular or the end is near. Returns the last line to go slowly."""
     # pandas has a cost for each column of each block, so wide tables get larger blocks.
     size = min(max(1_000_000, 5000 * builder.width), 4_000_000)
+    # Once a large buffer is freed, glibc keeps smaller ones for reuse (see mallopt(3)). Otherwise
+    # each block's buffers are fresh pages, which takes a third of the time.
+    np.empty(30_000_000, np.uint8)
     pending: deque[tuple[Block, Future[regular.Parsed | None]]] = deque()
-    line = lines.number + 1
     has_more = True
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         while has_more or pending:
-            if has_more and len(pending) <= _THREADS:
+            if has_more and len(pending) <= THREADS:
                 block = lines.take_block(size, _NEAR_END)
                 has_more = block is not None
                 if block:
@@ -86,8 +87,7 @@ def _add_regular(builder: Builder, lines: Lines, separator: str) -> int:
             if (parsed := parsing.result()) is None:
                 for later, _ in reversed(pending):
                     lines.put_back(later)
-                return line + block.lines
-            builder.add_block(*parsed, range(line, line + block.lines))
-            line += block.lines
+                return block.first + block.lines
+            builder.add_block(*parsed)
             pending.popleft()
     return sys.maxsize

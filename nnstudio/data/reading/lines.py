@@ -26,6 +26,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # given all, it takes French for Cze
 
 class Block(NamedTuple):
     content: bytes  # UTF-8, ending with a line end
+    first: int  # the number of its first line
     lines: int
 
 
@@ -57,7 +58,7 @@ class Lines:
 
     def take_block(self, characters: int, spare: int) -> Block | None:
         """Take about that much text unsplit, leaving the last `spare` lines and any small rest."""
-        text = "".join(f"{line}\n" for line in self._waiting) + self._piece(characters)
+        text = self._piece(characters, "".join(f"{line}\n" for line in self._waiting))
         self._waiting.clear()
         if len(self.peek(spare, sys.maxsize)) < spare:
             body = text.rsplit("\n", spare + 1)
@@ -70,7 +71,7 @@ class Lines:
         # Several times faster than str.count, and it lets other threads run.
         count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
         self.number += count
-        return Block(content, count)
+        return Block(content, self.number - count + 1, count)
 
     def put_back(self, block: Block) -> None:
         self._unread(block.content.decode())
@@ -84,15 +85,16 @@ class Lines:
         self._waiting.extend(text.split("\n")[:-1])
         return bool(text)
 
-    def _piece(self, characters: int) -> str:
+    def _piece(self, characters: int, before: str = "") -> str:
+        """Whole lines. `before` is joined on here, as each copy of a large piece takes time."""
         limits.check(self.number, limits.ROWS, "lines")
         text = self._stream.read(characters)
         rest = self._stream.readline(limits.LINE_LENGTH + 1)
         limits.check(len(rest), limits.LINE_LENGTH, "characters in a line")
         self.pulse()
-        text = (text + rest).removeprefix("\ufeff")
-        text = text.replace("\0", "") if "\0" in text else text
-        return text if text.endswith("\n") or not (text or rest) else text + "\n"
+        end = "\n" if (rest or text or "\n")[-1] != "\n" else ""
+        text = "".join((before, text.removeprefix("\ufeff"), rest, end))
+        return text.replace("\0", "") if "\0" in text else text
 
 
 @contextmanager

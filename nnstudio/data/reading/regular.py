@@ -1,4 +1,4 @@
-"""The fast path: a block in which each line is one whole row with plain numbers."""
+"""The fast path: a block in which each line is empty, or one whole row with plain numbers."""
 
 import io
 import re
@@ -17,6 +17,7 @@ _QUOTED = re.compile(rb'"[^"\n]*"')
 class Parsed(NamedTuple):
     numbers: NDArray[Any]  # a row for each column of numbers
     texts: list[list[str]]
+    lines: NDArray[np.intp]  # of each row
 
 
 def parse(block: Block, separator: str, builder: Builder) -> Parsed | None:
@@ -24,12 +25,10 @@ def parse(block: Block, separator: str, builder: Builder) -> Parsed | None:
     import pandas as pd
 
     text, mark = block.content, builder.converter.mark
-    bare = _QUOTED.sub(b"", text) if b'"' in text else text
-    if b'"' in bare or not separator.isascii() or any(builder.converter.units.values()):
+    if not separator.isascii() or any(builder.converter.units.values()):
         return None
     if (mark is None and b"." in text) or mark == separator:
         return None
-    is_spaced = separator == separators.SPACES
     gaps: Any = cells.gap_spellings()
     if builder.wordy:  # words keep their spelling: None can be a category
         gaps = dict.fromkeys(builder.numeric, gaps)
@@ -37,27 +36,26 @@ def parse(block: Block, separator: str, builder: Builder) -> Parsed | None:
     try:
         frame = pd.read_csv(
             io.BytesIO(text),
-            sep=r"\s+" if is_spaced else separator,
+            sep=r"\s+" if separator == separators.SPACES else separator,
             header=None,
             decimal=mark or ".",
             dtype=as_words or None,
             na_values=gaps,
             keep_default_na=False,
             skipinitialspace=b" " in text,  # slows pandas by a quarter
-            skip_blank_lines=False,
             low_memory=False,
         )
     except (ValueError, IndexError, OverflowError):
         return None
-    if frame.shape != (block.lines, builder.width):
+    lines = np.arange(block.lines) if len(frame) == block.lines else _filled_lines(text)
+    if frame.shape != (len(lines), builder.width):
         return None
-    # pandas refuses a long row, but pads a short one and keeps a blank one.
-    last = frame[builder.width - 1]
-    if (last.isna() if builder.width - 1 in builder.numeric else last == "").any() and (
-        is_spaced
-        or bare.count(ord(separator)) != block.lines * (builder.width - 1)
-        or not all(line.strip(f'{separator} "') for line in text[:-1].decode().split("\n"))
-    ):
+    # pandas refuses a long row, but pads a short one and keeps one of bare separators.
+    ends = frame[0], frame[builder.width - 1]
+    first, last = (each == "" if each.dtype == object else each.isna() for each in ends)
+    if last.any() and not _has_every_cell(text, separator, *frame.shape):
+        return None
+    if (first & last).any() and _has_bare_row(text, separator):
         return None
     numeric = frame[builder.numeric] if builder.wordy else frame
     if any(dtype.kind not in "iuf" for dtype in numeric.dtypes):
@@ -67,4 +65,20 @@ def parse(block: Block, separator: str, builder: Builder) -> Parsed | None:
         numbers = numbers.astype(np.min_scalar_type(numbers.max()))  # pixels wait as bytes
     elif np.isinf(numbers).any():
         return None
-    return Parsed(numbers, [frame[at].tolist() for at in builder.wordy])
+    return Parsed(numbers, [frame[at].tolist() for at in builder.wordy], block.first + lines)
+
+
+def _filled_lines(text: bytes) -> NDArray[np.intp]:
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+    return np.flatnonzero(np.diff(ends, prepend=-1) > 1)
+
+
+def _has_every_cell(text: bytes, separator: str, rows: int, width: int) -> bool:
+    unquoted = _QUOTED.sub(b"", text)
+    if separator == separators.SPACES or b'"' in unquoted:
+        return False
+    return unquoted.count(ord(separator)) == rows * (width - 1)
+
+
+def _has_bare_row(text: bytes, separator: str) -> bool:
+    return not all(line.strip(f'{separator} "') for line in text.decode().split("\n") if line)
