@@ -110,6 +110,7 @@ class TrainingController(QObject):
 
     def shutdown(self) -> None:
         self.stop()
+        self._frames.stop()
         self._link.close()
 
     @property
