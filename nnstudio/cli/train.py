@@ -7,11 +7,12 @@ from pathlib import Path
 
 import click
 
-from nnstudio.cli.common import json_option, print_json, printable
+from nnstudio.cli.common import json_option, print_json, print_note, printable
 from nnstudio.cli.reading_options import reading_options
 from nnstudio.cli.train_data import (
     TableChoices,
     check_source,
+    guessed_task,
     parse_picture,
     source_for,
     table_path,
@@ -52,6 +53,11 @@ _PATH = click.Path(path_type=Path, dir_okay=False)
     multiple=True,
     help="A name or a number from 1. Can be repeated. Default: the last column.",
 )
+@click.option(
+    "--classify/--regress",
+    default=None,
+    help="A target's numbers are classes, or amounts. Default: a few whole ones are classes.",
+)
 @click.option("--leave-out", metavar="COLUMN", multiple=True, help="Not an input. Can be repeated.")
 @click.option("--picture", metavar="28x28", callback=parse_picture, help="The inputs are pixels.")
 @click.option("--epochs", type=int, help="Pass through the training rows exactly this often.")
@@ -80,6 +86,7 @@ def train(
     data: str | None,
     output: Path,
     targets: tuple[str, ...],
+    classify: bool | None,
     leave_out: tuple[str, ...],
     picture: Picture | None,
     reading: ReadOptions,
@@ -111,15 +118,18 @@ def train(
         reconstruct=reconstruct or None,
         seed=None if file else document.training.seed,
     )
-    source = source_for(document, data, TableChoices(targets, leave_out, picture, reading))
+    source = source_for(
+        document, data, TableChoices(targets, leave_out, picture, reading, classify)
+    )
     source = source.changed(**data_options)
-    check_source(source, targets)
+    check_source(source, targets, classify)
     if hidden is None:
         document = learning.with_data(document, source, keep_encoding=True)
     else:
         document = _new_document(source, _hidden_sizes(hidden), document.training)
     run = run_and_save(document, output)
-    _report(run, learning.score(run.document), output, as_json)
+    guess = guessed_task(source) if file is None else ""
+    _report(run, learning.score(run.document), guess, output, as_json)
 
 
 def _given(**options: object) -> dict[str, object]:
@@ -170,7 +180,9 @@ def _hidden_sizes(text: str) -> tuple[int, ...]:
         raise StudioError(f"--hidden {text[:60]}: {error}") from None
 
 
-def _report(run: running.Finished, score: learning.Score, output: Path, as_json: bool) -> None:
+def _report(
+    run: running.Finished, score: learning.Score, guess: str, output: Path, as_json: bool
+) -> None:
     document, epochs = run.document, run.epochs
     assert document.data is not None
     assert document.progress is not None
@@ -178,6 +190,8 @@ def _report(run: running.Finished, score: learning.Score, output: Path, as_json:
     train_loss, test_loss = run.train_loss, float(document.progress.curve[-1, 2])
     measure = "accuracy" if score.is_accuracy else "r2"
     if as_json:
+        if guess:
+            print_note(guess)
         print_json(
             {
                 "task": "classification" if score.is_accuracy else "regression",
@@ -199,6 +213,8 @@ def _report(run: running.Finished, score: learning.Score, output: Path, as_json:
             f"({count_of(len(table), 'row')}), to predict {targets_of(document.data)}."
         )
     )
+    if guess:
+        click.echo(printable(guess))
     if run.stopped:
         click.echo(run.stopped)
     click.echo(f"Train loss {train_loss:.4g}")

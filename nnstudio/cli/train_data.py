@@ -5,20 +5,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
+import numpy as np
 
 from nnstudio.cli.common import print_note
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.data.encoding import Encoding, Picture, listed
-from nnstudio.data.loading import cast_roles
+from nnstudio.data.loading import cast_roles, check_task
 from nnstudio.data.own import OwnTable
 from nnstudio.data.roles import Guess, Role, column_named
-from nnstudio.data.sheet import ReadOptions, Sheet
+from nnstudio.data.sheet import ColumnKind, ReadOptions, Sheet
 from nnstudio.data.source import DataSource
 from nnstudio.data.table_file import TableFile
 from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.numerals import count_of
+
+_MOST_LIKELY_CLASSES = 100  # more whole numbers than these are plainly amounts
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class TableChoices:
     leave_out: tuple[str, ...]
     picture: Picture | None
     reading: ReadOptions
+    classify: bool | None
 
 
 def parse_picture(
@@ -73,7 +77,7 @@ def source_for(document: Document, data: str | None, choices: TableChoices) -> D
     return source
 
 
-def check_source(source: DataSource, targets: tuple[str, ...]) -> None:
+def check_source(source: DataSource, targets: tuple[str, ...], classify: bool | None) -> None:
     if source.problem:
         raise StudioError(source.problem)
     if source.own:
@@ -87,6 +91,29 @@ def check_source(source: DataSource, targets: tuple[str, ...]) -> None:
         raise StudioError(
             f"--target {', '.join(targets)}: {subject} predicts {targets_of(source)}."
         )
+    if classify is not None and classify != (source.table.class_column is not None):
+        option, does = ("--classify", "predicts") if classify else ("--regress", "classifies")
+        raise StudioError(
+            f"{option}: {subject} {does} {targets_of(source)}. "
+            "The task can be chosen for a new network, with --hidden and --data TABLE."
+        )
+
+
+def guessed_task(source: DataSource) -> str:
+    """How a target of whole numbers was taken, and how to have it the other way."""
+    own, targets = source.own, source.table.targets
+    if own is None or own.classify is not None or source.reconstruct or len(targets) != 1:
+        return ""
+    target = next(each for each in own.sheet.columns if each.name == targets[0])
+    if target.kind is not ColumnKind.NUMBER:
+        return ""
+    values = np.unique(target.values[~target.missing])
+    if len(values) > _MOST_LIKELY_CLASSES or (values != values.round()).any():
+        return ""
+    holds = f"{target.name} holds {count_of(len(values), 'different whole number')}"
+    if source.table.class_column:
+        return f"{holds}, taken as classes. --regress predicts an amount instead."
+    return f"{holds}, taken as amounts. --classify makes them classes instead."
 
 
 def targets_of(source: DataSource) -> str:
@@ -101,7 +128,7 @@ def _own_table(document: Document, path: Path, choices: TableChoices) -> OwnTabl
             "--leave-out and --picture are for a new network, with --hidden."
         )
     sheet = _read(path, choices.reading, encoding)
-    own = OwnTable(TableFile.holding(sheet, path), {}, path.name, choices.picture)
+    own = OwnTable(TableFile.holding(sheet, path), {}, path.name, choices.picture, choices.classify)
     if encoding:
         own = own.matched_to(encoding)
         unused = Guess(Role.LEFT_OUT, "the network does not take it")
@@ -109,6 +136,7 @@ def _own_table(document: Document, path: Path, choices: TableChoices) -> OwnTabl
     else:
         guesses = cast_roles(sheet, choices.targets, choices.leave_out, choices.picture)
         own = replace(own, roles={name: each.role for name, each in guesses.items()})
+        check_task(own.roles, choices.classify)
         if not choices.targets:
             target = listed(own.names(Role.TARGET))
             print_note(f"The target is the last column, {target}. --target chooses another.")
@@ -137,6 +165,8 @@ def _for_plain_network(document: Document, own: OwnTable) -> OwnTable:
             table.problem or learning.misfit(Document(document.network, data=DataSource(own=table)))
         )
 
+    if own.classify is not None:
+        return own
     # A few whole numbers may be classes or amounts: the output layer tells which.
     return next(filter(fits, (own, replace(own, classify=False))), own)
 

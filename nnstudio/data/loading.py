@@ -1,10 +1,10 @@
 """From a table file to data to train on, in one step."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from nnstudio.data.encoding import Picture
+from nnstudio.data.encoding import Picture, listed
 from nnstudio.data.roles import Guess, Role, column_named, guess_roles
 from nnstudio.data.sheet import ReadOptions, Sheet
 from nnstudio.data.source import DataSource
@@ -31,9 +31,16 @@ def load_table(
     data = DataSource.of_sheet(
         sheet, roles, title=Path(path).name, path=path, picture=pixels, classify=classify
     )
+    check_task(roles, classify)
     if data.problem:
         raise StudioError(data.problem)
     return data
+
+
+def check_task(roles: Mapping[str, Role], classify: bool | None) -> None:
+    targets = [name for name, role in roles.items() if role is Role.TARGET]
+    if classify and len(targets) > 1:
+        raise StudioError(f"Only one target can be classified, not all of {listed(targets)}.")
 
 
 def cast_roles(

@@ -102,3 +102,34 @@ def test_refusals_leave_files_alone(train, tmp_path, capsys, words, message):
         train(words)
     assert message in capsys.readouterr().err
     assert {each: each.read_bytes() for each in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(("option", "task"), [("", "classification"), ("--regress", "regression")])
+def test_whole_numbers_are_classes_unless_told(train, option, task):
+    result, notes = train(f"--hidden 4 --data t.csv --target z {option}")
+    assert result["task"] == task
+    assert ("--regress predicts" in notes) == (not option)
+    assert bool(nnstudio.load("out.json").encoding.classes) == (not option)
+
+
+def test_the_summary_says_how_to_classify_many_whole_numbers(train, capsys):
+    write("t.csv", "x,grade", [(at * 7 % 10, at % 25) for at in range(75)])
+    main(["train", "--hidden", "2", "--data", "t.csv", "--epochs", "1", "-o", "out.json"])
+    assert "25 different whole numbers, taken as amounts. --classify" in capsys.readouterr().out
+    assert train("--hidden 2 --data t.csv --classify")[0]["task"] == "classification"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--hidden 2 --data t.csv --regress", "level holds words"),
+        ("--hidden 2 --data t.csv --target x --target z --classify", "Only one target"),
+        ("--hidden 2 --data iris --regress", "--regress: the built-in Iris data classifies"),
+        ("z.json --data t.csv --regress", "--regress: the network classifies z"),
+    ],
+)
+def test_a_task_that_cannot_be_had_is_refused(train, capsys, words, message):
+    nnstudio.network_for(nnstudio.load_table("t.csv", "z")).save("z.json")
+    with pytest.raises(SystemExit):
+        train(words)
+    assert message in capsys.readouterr().err
