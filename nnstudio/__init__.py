@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from nnstudio.document.document import Document
     from nnstudio.document.examples import EXAMPLES, load_example
     from nnstudio.document.learning import fit_to_data, network_for, score, with_data
+    from nnstudio.document.predictions import export_predictions, predict_table
     from nnstudio.document.running import reset, train
     from nnstudio.document.storage import dumps, load, loads
     from nnstudio.errors import StudioError
@@ -49,6 +50,7 @@ __all__ = [
     "dumps",
     "edits",
     "export_onnx",
+    "export_predictions",
     "export_script",
     "fit_to_data",
     "from_arrays",
@@ -57,6 +59,7 @@ __all__ = [
     "load_table",
     "loads",
     "network_for",
+    "predict_table",
     "randomise",
     "read_onnx",
     "reset",
@@ -78,6 +81,7 @@ _HOMES = {
     "document.document": ("Document",),
     "document.examples": ("EXAMPLES", "load_example"),
     "document.learning": ("fit_to_data", "network_for", "score", "with_data"),
+    "document.predictions": ("export_predictions", "predict_table"),
     "document.running": ("reset", "train"),
     "document.storage": ("dumps", "load", "loads"),
     "errors": ("StudioError",),

@@ -36,7 +36,7 @@ def inspect(table: Path, reading: ReadOptions, as_json: bool) -> None:
     if len(sheet.sheet_names) > 1:
         click.echo(printable(f"Sheets: {', '.join(sheet.sheet_names)}"))
     for note in sheet.notes:
-        click.echo(note)
+        click.echo(printable(note))
 
 
 def _choices(used: ReadOptions) -> Iterator[str]:

@@ -11,6 +11,7 @@ from nnstudio.cli.common import (
     parse_case,
     plain_number,
     print_json,
+    print_note,
     print_table,
     printable,
 )
@@ -42,6 +43,11 @@ _PATH = click.Path(path_type=Path)
 @click.option(
     "-o", "--output", metavar="OUT.csv", type=_PATH, help="With --data: write a CSV file."
 )
+@click.option(
+    "--unseen-as-gaps",
+    is_flag=True,
+    help="With --data: take a category that the network has not seen for a gap, and mark its row.",
+)
 @reading_options
 @json_option
 def predict(
@@ -49,23 +55,29 @@ def predict(
     inputs: tuple[str, ...],
     data: Path | None,
     output: Path | None,
+    unseen_as_gaps: bool,
     reading: ReadOptions,
     as_json: bool,
 ) -> None:
     """Print a network's outputs, one line for each input or row of a table."""
     if bool(inputs) == (data is not None):
         raise StudioError("Give either --input or --data.")
-    if data is None and (output or reading != ReadOptions()):
-        raise StudioError("--output and the options for reading a table go with --data.")
+    if data is None and (output or unseen_as_gaps or reading != ReadOptions()):
+        raise StudioError(
+            "--output, --unseen-as-gaps and the options for reading a table go with --data."
+        )
     document = open_network(file)
     if data is None:
         outputs = document.predict([parse_case(document, text) for text in inputs])
     else:
-        made = _predict_table(document, file, data, reading, output)
+        made = _predict_table(document, file, data, reading, output, unseen_as_gaps)
         outputs = made.outputs
     labels = document.labels_of(outputs)
     if as_json:
-        print_json({"outputs": outputs.tolist(), **({"labels": labels} if labels else {})})
+        result = {"outputs": outputs.tolist(), **({"labels": labels} if labels else {})}
+        if unseen_as_gaps:
+            result["unseen_rows"] = made.cases.numbers[made.has_unseen].tolist()
+        print_json(result)
     elif output:
         click.echo(printable(f"Wrote {count_of(len(outputs), 'row')} to {output}."))
     elif data:
@@ -75,19 +87,28 @@ def predict(
 
 
 def _predict_table(
-    document: Document, file: Path, data: Path, reading: ReadOptions, output: Path | None
+    document: Document,
+    file: Path,
+    data: Path,
+    reading: ReadOptions,
+    output: Path | None,
+    unseen_as_gaps: bool,
 ) -> "Predictions":
     # Imported here, so that --input starts without the table readers.
-    from nnstudio.document.cases import read_cases
-    from nnstudio.document.predictions import Predictions, check_not_over, export
+    from nnstudio.document.cases import UnseenCategoryError
+    from nnstudio.document.predictions import check_not_over, export_predictions, predict_table
 
     if output:
         check_not_over(output, file)
-    made = Predictions.of(document.network, read_cases(document, data, reading))
+    try:
+        made = predict_table(document, data, reading, unseen_as_gaps=unseen_as_gaps)
+    except UnseenCategoryError as error:
+        remedy = "To predict every row, add --unseen-as-gaps."
+        raise StudioError(printable(f"{error.problem} {remedy}")) from None
     if output:
-        export(made, output)
+        export_predictions(made, output)
     for note in made.cases.notes:
-        click.echo(printable(note), err=True)
+        print_note(note)
     return made
 
 

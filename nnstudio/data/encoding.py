@@ -196,6 +196,15 @@ class Encoding(
     def category_inputs(self) -> list[str]:
         return [name for name, kind in self.input_kinds.items() if kind is ColumnKind.CATEGORY]
 
+    @property
+    def has_numbers(self) -> bool:
+        return any(isinstance(each, Scaled) for each in (*self.inputs, *self.outputs))
+
+    @property
+    def scales_numbers(self) -> bool:
+        numbers = (each for each in (*self.inputs, *self.outputs) if isinstance(each, Scaled))
+        return any((each.mean, each.scale) != (0, 1) for each in numbers)
+
     @cached_property
     def positions(self) -> dict[str, int]:
         """Where each input column stands in a case."""

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnstudio.data.encoding import GAP, Dated, Encoding, Feature, OneHot, Scaled, days_of
+from nnstudio.data.remembering import ChosenRows, Remembered
 from nnstudio.data.sheet import ColumnKind
 from nnstudio.data.table import Table, in_order
 from nnstudio.network.arrays import Array, Indices
@@ -17,19 +18,23 @@ MOST_NEURONS_A_COLUMN = 50  # the commonest categories get one each
 _MOST_KNOWN_CATEGORIES = 1000
 
 
-def fit_encoding(table: Table, train_rows: Indices, output_count: int = 0) -> Encoding:
+def fit_encoding(
+    table: Table, train_rows: Indices, output_count: int = 0, *, scales: bool | None = None
+) -> Encoding:
     """Standardise numbers by the training rows alone, and give each category a neuron.
 
     Pixels are all divided by the brightest, so that they stay a picture.
     Two classes share one output, unless `output_count` asks for two.
+    `scales` overrules the table's `needs_scaling`.
     """
-    return _encoding(table, train_rows, output_count, scales=table.needs_scaling)
+    scales = table.needs_scaling if scales is None else scales
+    return _encoding(table, ChosenRows(train_rows), output_count, scales=scales)
 
 
 @lru_cache(maxsize=2)
 def plain_encoding(table: Table, output_count: int = 0) -> Encoding:
     """How a network without an encoding reads a table: every number as it is."""
-    return _encoding(table, slice(None), output_count, scales=False)
+    return _encoding(table, ChosenRows(np.arange(len(table))), output_count, scales=False)
 
 
 def suits(encoding: Encoding, table: Table) -> bool:
@@ -46,29 +51,29 @@ def suits(encoding: Encoding, table: Table) -> bool:
     return named == known or (len(encoding.outputs) == 1 and named < known)
 
 
-def _encoding(table: Table, rows: Indices | slice, output_count: int, *, scales: bool) -> Encoding:
+def _encoding(table: Table, rows: ChosenRows, output_count: int, *, scales: bool) -> Encoding:
     categories: dict[str, tuple[str, ...]] = {}
     brightest = None
     if table.picture and scales:
-        brightest = max(np.nanmax(table.columns[name][rows], initial=0) for name in table.inputs)
+        brightest = max(_brightest(table.columns[name], rows) for name in table.inputs)
 
     def features(name: str) -> Iterator[Feature]:
         values, kind = table.columns[name], table.kinds[name]
         if kind is ColumnKind.DATE:
-            yield from _date_features(name, days_of(values[rows]))
+            yield from _date_features(name, days_of(values[rows.indices]))
         elif kind is ColumnKind.CATEGORY and name == table.class_column:
             categories[name] = table.categories[name]  # the split trains on every class
             yield from (OneHot(name, each) for each in categories[name])
         elif kind is ColumnKind.CATEGORY:
-            common = _commonest(values[rows])
+            common = _commonest(values, rows)
             categories[name] = in_order(set(common))
             yield from (OneHot(name, each) for each in in_order({*common[:MOST_NEURONS_A_COLUMN]}))
         elif not scales:
             yield Scaled(name)
         elif brightest is not None and name in table.input_kinds:
-            yield Scaled(name, scale=float(brightest) or 1.0)
+            yield Scaled(name, scale=brightest or 1.0)
         else:
-            yield Scaled(name, *_mean_and_scale(values[rows]))
+            yield Scaled(name, *_scaling(values, rows))
 
     inputs = (*(each for name in table.inputs for each in features(name)), *table.derived)
     outputs = tuple(each for name in table.targets for each in features(name))
@@ -78,6 +83,17 @@ def _encoding(table: Table, rows: Indices | slice, output_count: int, *, scales:
     return Encoding(inputs, outputs, in_table_order, table.picture)
 
 
+@Remembered
+def _brightest(values: Array) -> float:
+    return float(np.nanmax(values, initial=0))
+
+
+@Remembered
+def _scaling(values: Array) -> tuple[float, float]:
+    return _mean_and_scale(values)
+
+
+@Remembered
 def _commonest(values: NDArray[Any]) -> list[str]:
     counts = Counter(values.tolist())
     del counts[GAP]

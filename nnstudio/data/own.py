@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from nnstudio.data.encoding import Encoding, Picture, listed
+from nnstudio.data.remembering import ChosenRows, Remembered
 from nnstudio.data.roles import Role, holds_classes
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Sheet
 from nnstudio.data.splitting import FEWEST_ROWS_TO_SPLIT
@@ -20,6 +21,7 @@ from nnstudio.numerals import count_of
 MOST_CLASSES = 1000
 _LARGEST_TYPED = 10  # a tiny table of numbers up to this size suits a network as it is
 _NOTHING, _NO_ROWS = Sheet(()), Table({}, ())
+_taken = Remembered(lambda values: values)  # so that editing one column copies no other
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,9 +126,11 @@ class OwnTable:
 
     @cached_property
     def _table(self) -> Table:
-        rows = self._kept_rows if self.set_aside else slice(None)  # a slice copies nothing
         inputs, targets = self._columns(Role.INPUT), self._columns(Role.TARGET)
-        columns = {each.name: each.values[rows] for each in (*inputs, *targets)}
+        columns = {each.name: each.values for each in (*inputs, *targets)}
+        if self.set_aside:
+            kept = ChosenRows(self._kept_rows)
+            columns = {name: _taken(values, kept) for name, values in columns.items()}
         if len(targets) == 1 and (target := targets[0]).kind is ColumnKind.NUMBER:
             is_class = holds_classes(target) if self.classify is None else self.classify
             if is_class:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -83,7 +84,7 @@ class Table:
     def places(self, name: str) -> Indices:
         """Each row's place in a column's `categories`; −1 for a gap."""
         place = {category: at for at, category in enumerate(self.categories[name])}
-        return np.array([place.get(each, -1) for each in self.columns[name].tolist()], np.intp)
+        return np.fromiter(map(place.get, self.columns[name].tolist(), repeat(-1)), np.intp)
 
     @property
     def class_column(self) -> str | None:

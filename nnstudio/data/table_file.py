@@ -9,6 +9,7 @@ import numpy as np
 
 from nnstudio.data.sheet import ReadOptions, Report, Sheet
 from nnstudio.errors import StudioError
+from nnstudio.files import Stamp, stamp_of
 
 
 class TableFile:
@@ -20,14 +21,14 @@ class TableFile:
         self.sheet: Sheet | None = None
         self.failure = ""  # why the last `load` failed
         self._checksum = checksum
-        self._stamp: tuple[int, int] | None = None
+        self._stamp: Stamp | None = None
         self._lock = threading.Lock()
 
     @classmethod
     def holding(cls, sheet: Sheet, path: Path) -> "TableFile":
         """A file that has just been read."""
         file = cls(path, sheet.options, None)
-        file.sheet, file._stamp = sheet, _stamp(file.path)
+        file.sheet, file._stamp = sheet, stamp_of(file.path)
         return file
 
     @property
@@ -40,7 +41,9 @@ class TableFile:
     @property
     def is_outdated(self) -> bool:
         """Whether the rows in memory could no longer be read from the file."""
-        return self.sheet is not None and (self._stamp is None or self._stamp != _stamp(self.path))
+        return self.sheet is not None and (
+            self._stamp is None or self._stamp != stamp_of(self.path)
+        )
 
     def load(self, report: Report | None = None) -> None:
         """Safe to call from any thread."""
@@ -55,7 +58,7 @@ class TableFile:
     def _read(self, report: Report | None) -> Sheet:
         from nnstudio.data.reading import read_table  # it loads pandas
 
-        self._stamp = _stamp(self.path)
+        self._stamp = stamp_of(self.path)
         if self._stamp is None:
             raise StudioError(
                 f"The table {self.path} is missing. Put it back, or choose the data again."
@@ -67,15 +70,6 @@ class TableFile:
                 "To train on it as it is now, choose it as the data again."
             )
         return sheet
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    """None for all but a regular file: a pipe or a device might never end."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return (status.st_size, status.st_mtime_ns) if path.is_file() else None
 
 
 def _checksum(sheet: Sheet) -> int:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nnstudio.data.encoding import OneHot, Scaled
+from nnstudio.data.encoding import OneHot, Scaled, listed
 from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
@@ -99,8 +99,7 @@ def _class_target(document: Document, name: str) -> tuple[float, ...]:
     if encoding is None or not encoding.classes:
         raise StudioError("The network has no named classes. Give a number for each output.")
     if name not in encoding.classes:
-        known = ", ".join(encoding.classes[:12]) + (", …" if len(encoding.classes) > 12 else "")
-        raise StudioError(f"The class is one of {known}, not “{name[:40]}”.")
+        raise StudioError(f"The class is one of {listed(encoding.classes)}, not “{name[:40]}”.")
     return tuple(float(isinstance(f, OneHot) and f.category == name) for f in encoding.outputs)
 
 

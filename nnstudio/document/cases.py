@@ -26,6 +26,14 @@ _GUESS = ReadOptions()
 _WORDS = (ColumnKind.CATEGORY, ColumnKind.TEXT)
 
 
+class UnseenCategoryError(StudioError):
+    """Each interface adds its own remedy to `problem`."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem} To predict every row, pass unseen_as_gaps=True.")
+        self.problem = problem
+
+
 @dataclass(frozen=True, eq=False)
 class Cases:
     title: str
@@ -38,6 +46,7 @@ class Cases:
     uses: tuple[Column, ...] = ()  # train or test, for the document's own data
     notes: tuple[str, ...] = ()
     path: Path | None = None
+    unseen: Column | None = None  # each row's categories that were taken for gaps, if any were
 
     def suits(self, document: Document) -> bool:
         """Whether the network still takes its inputs as it did when the table was read."""
@@ -74,7 +83,12 @@ def cases_in(rows: Rows) -> Cases:
 
 
 def read_cases(
-    document: Document, path: Path, options: ReadOptions = _GUESS, report: Report | None = None
+    document: Document,
+    path: Path,
+    options: ReadOptions = _GUESS,
+    report: Report | None = None,
+    *,
+    unseen_as_gaps: bool = False,
 ) -> Cases:
     """One case for each row of a table. Raises `StudioError` with whatever does not match."""
     encoding, sheet = _encoding_of(document), read_table(path, options, report)
@@ -88,6 +102,9 @@ def read_cases(
         for name in encoding.output_kinds
         if (each := found.get(name)) and (encoding.classes or each.kind is ColumnKind.NUMBER)
     }
+    if unseen := _unseen(inputs, encoding, refuse=not unseen_as_gaps):
+        hit = count_of(int((~unseen.missing).sum()), "row")
+        notes.append(f"Took unseen categories for gaps in {hit}.")
     if gaps := sum(int(each.missing.sum()) for each in inputs.values()):
         notes.append(f"Filled {count_of(gaps, 'gap')}{'' if document.encoding else ' with 0'}.")
     table = Table({name: each.values for name, each in inputs.items()}, ())
@@ -102,6 +119,7 @@ def read_cases(
         np.arange(1, len(sheet) + 1),
         notes=(*notes, *sheet.notes),
         path=path,
+        unseen=unseen,
     )
 
 
@@ -178,14 +196,7 @@ def _by_name(wanted: list[str], names: list[str]) -> dict[str, int]:
 def _as_input(column: Column, name: str, encoding: Encoding) -> Column:
     kind = encoding.input_kinds[name]
     if kind is ColumnKind.CATEGORY:
-        known = encoding.categories[name]
-        column = _as_classes(column, known)
-        if unseen := set(column.values.tolist()) - {*known, GAP}:
-            row = next(at for at, each in enumerate(column.values) if each in unseen)
-            raise StudioError(
-                f"Row {row + 1:,}, {column.name}: the network has not seen "
-                f"“{column.values[row][:60]}”. It knows {listed(known)}."
-            )
+        column = _as_classes(column, encoding.categories[name])
     elif column.kind is not kind:
         cells = []
         for row in range(len(column.values)):
@@ -195,6 +206,30 @@ def _as_input(column: Column, name: str, encoding: Encoding) -> Column:
                 raise StudioError(f"Row {row + 1:,}, {column.name}: {error}") from None
         column = Column(column.name, kind, np.array(cells))
     return column
+
+
+def _unseen(inputs: Mapping[str, Column], encoding: Encoding, *, refuse: bool) -> Column | None:
+    """For each row, its categories that the network was not trained with."""
+    found: dict[int, list[str]] = {}
+    for name in encoding.category_inputs:
+        known = {*encoding.categories[name], GAP}
+        for row, category in enumerate(inputs[name].values.tolist()):
+            if category not in known:
+                found.setdefault(row, []).append(name)
+    if not found:
+        return None
+    name = found[first := min(found)][0]
+    length = len(inputs[name].values)
+    if refuse:
+        raise UnseenCategoryError(
+            f"Row {first + 1:,}, {inputs[name].name}: the network has not seen "
+            f"“{inputs[name].values[first][:60]}”. It knows {listed(encoding.categories[name])}. "
+            f"Unseen categories are in {len(found):,} of {count_of(length, 'row')}."
+        )
+    marks = np.full(length, GAP, object)
+    for row, names in found.items():
+        marks[row] = "; ".join(f"{inputs[each].name}: {inputs[each].values[row]}" for each in names)
+    return Column("unseen", ColumnKind.TEXT, marks)
 
 
 def _as_classes(column: Column, known: tuple[str, ...]) -> Column:

@@ -19,6 +19,7 @@ from nnstudio.document.schema import MAX_CARRIED_CELLS, ColumnEntry, DataEntry, 
 from nnstudio.errors import StudioError
 from nnstudio.numerals import count_of
 
+_CELLS_AT_ONCE = 4000
 _SETTINGS = [name for name in DataEntry.__struct_fields__ if name != "table"]
 _POINT_ZERO = re.compile(rb"\.0(?<!-0\.0)(?=[,\]])")  # as -0, −0.0 would lose its sign
 
@@ -36,11 +37,17 @@ def read_data(entry: DataEntry, folder: Path | None) -> DataSource:
         raise StudioError(f"data: {error}") from None
 
 
+def carried_cells(own: OwnTable) -> int:
+    """How many of the table's cells a network file holds: all or none."""
+    cells = len(own.sheet) * len(own.sheet.columns)
+    is_referred_to = own.file and cells > MAX_CARRIED_CELLS and not own.file.is_outdated
+    return 0 if is_referred_to else cells
+
+
 def _write_table(own: OwnTable, folder: Path | None) -> TableEntry:
     entry = TableEntry(title=own.title, picture=own.picture, classify=own.classify, columns=[])
     sheet, file = own.sheet, own.file
-    is_small = own.is_loaded and len(sheet) * len(sheet.columns) <= MAX_CARRIED_CELLS
-    if file is None or is_small or file.is_outdated:
+    if file is None or carried_cells(own):
         entry.columns = [
             ColumnEntry(each.name, own.roles.get(each.name, Role.LEFT_OUT), each.kind, _cells(each))
             for each in sheet.columns
@@ -60,13 +67,18 @@ def _path_from(folder: Path | None, path: Path) -> str:
 
 
 def _cells(column: Column) -> msgspec.Raw:
+    """In stretches, so that saving in the background never holds Python's lock for long."""
+    starts = range(0, len(column.values), _CELLS_AT_ONCE)
+    parts = (replace(column, values=column.values[at : at + _CELLS_AT_ONCE]) for at in starts)
+    return msgspec.Raw(b"[" + b",".join(_json_list(each)[1:-1] for each in parts) + b"]")
+
+
+def _json_list(column: Column) -> bytes:
     if column.kind is ColumnKind.DATE:
         stamps = np.where(column.missing, GAP, column.values.astype(str)).tolist()
-        return msgspec.Raw(msgspec.json.encode([each.removesuffix("T00:00:00") for each in stamps]))
+        return msgspec.json.encode([each.removesuffix("T00:00:00") for each in stamps])
     text = msgspec.json.encode(column.values.tolist())  # NaN becomes null
-    if column.kind is ColumnKind.NUMBER:
-        text = _POINT_ZERO.sub(b"", text)
-    return msgspec.Raw(text)
+    return _POINT_ZERO.sub(b"", text) if column.kind is ColumnKind.NUMBER else text
 
 
 def _read_table(entry: TableEntry, folder: Path | None) -> OwnTable:

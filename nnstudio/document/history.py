@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnstudio.document.differences import Difference, Held, arrays_of
+from nnstudio.document.differences import Difference, Held, Matrix, arrays_of
 from nnstudio.document.document import Document
 
 BUDGET_BYTES = 400_000_000
@@ -64,6 +64,22 @@ def _overhead(document: Document) -> int:
     return _BYTES_A_STEP + _BYTES_A_PART * sum(parts)
 
 
+def _table_bytes(document: Document, above: Document) -> int:
+    """The cells that an edit to the table has replaced, which only the history keeps alive."""
+    if document.data is above.data:
+        return 0
+    shared = _cells(above)
+    return sum(values.nbytes for key, values in _cells(document).items() if key not in shared)
+
+
+def _cells(document: Document) -> dict[int, Matrix]:
+    own = document.data.own if document.data else None
+    if own is None:
+        return {}
+    arrays = (*(each.values for each in own.sheet.columns), *own.table.columns.values())
+    return {id(each): each for each in arrays}
+
+
 class _Stack:
     """The top step is whole, and each below it is its difference from the one above.
 
@@ -78,7 +94,8 @@ class _Stack:
     def push(self, step: _Step) -> None:
         if top := self.top:
             difference = Difference(top.document, step.document)
-            older = _OlderStep(top.label, difference, top.revision, _overhead(top.document))
+            overhead = _overhead(top.document) + _table_bytes(top.document, step.document)
+            older = _OlderStep(top.label, difference, top.revision, overhead)
             self._ledger.hold(difference.arrays(), older.overhead)
             self.older.append(older)
         self._set_top(step)

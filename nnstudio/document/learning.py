@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import DTypeLike
 
-from nnstudio.data.encoding import Cell, Derived, Encoding, Feature, listed
+from nnstudio.data.encoding import Cell, Derived, Encoding, Feature, Scaled, listed
 from nnstudio.data.fitting import fit_encoding, plain_encoding, suits
 from nnstudio.data.source import DataSource
 from nnstudio.data.splitting import Split
@@ -96,9 +96,14 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
     network, encoding = document.network, proposed_encoding(document)
     if len(network.layers) == 1:
         network = insert_layer(network, 1, len(encoding.outputs), "linear", rng)
-    last = len(network.layers) - 1
+    last, old = len(network.layers) - 1, document.encoding
+    before = (old.inputs, old.outputs) if old and len(document.network.layers) > 1 else ((), ())
     for at, features in ((0, encoding.inputs), (last, encoding.outputs)):
-        network = resize_layer(network, at, len(features), rng)
+        order = _order(before[bool(at)], features)
+        if set(order) == {NEW}:
+            network = resize_layer(network, at, len(features), rng)
+        else:
+            network = arrange_neurons(network, at, order, rng)
         labels = tuple(feature.label for feature in features)
         network = with_layer(network, at, replace(network.layers[at], labels=labels))
     network = set_activation(network, last, _output_activation(encoding))
@@ -207,11 +212,7 @@ def _with_features(document: Document, data: DataSource) -> Document:
     inputs = (*(each for each in encoding.inputs if not isinstance(each, Derived)), *table.derived)
     if not inputs:
         return document
-    changed = msgspec.structs.replace(encoding, inputs=inputs)
-    edited = _with_encoding(document, encoding, changed, data.seed)
-    if changed.input_columns != encoding.input_columns:
-        return replace(edited, case=(), batch=())
-    return replace(edited, case=document.case, batch=document.batch)
+    return with_encoding(document, msgspec.structs.replace(encoding, inputs=inputs), data.seed)
 
 
 def _following_split(document: Document, data: DataSource) -> Document:
@@ -226,20 +227,49 @@ def _following_split(document: Document, data: DataSource) -> Document:
     fitted = proposed_encoding(replace(document, data=data))
     if fitted == encoding or not fitted.inputs or fitted.input_columns != encoding.input_columns:
         return document
-    edited = _with_encoding(document, encoding, fitted, data.seed)
-    case = document.case and fitted.known_case(document.case)
-    return replace(edited, case=case, batch=tuple(map(fitted.known_case, document.batch)))
+    return with_encoding(document, fitted, data.seed)
 
 
-def _with_encoding(document: Document, old: Encoding, new: Encoding, seed: Seed) -> Document:
-    """Each input feature that both have keeps its neuron, however it is scaled."""
-    places = {_meaning(each): at for at, each in enumerate(old.inputs)}
-    order = [places.get(_meaning(each), NEW) for each in new.inputs]
-    network = arrange_neurons(document.network, 0, order, seed)
-    layer = network.layers[0]
-    labels = tuple(name or each.label for name, each in zip(layer.labels, new.inputs, strict=True))
-    network = with_layer(network, 0, replace(layer, labels=labels))
-    return replace(document.with_network(network), encoding=new)
+def with_encoding(document: Document, new: Encoding, seed: Seed) -> Document:
+    """In place of the document's own. Each feature that both have keeps its neuron."""
+    old, network = document.encoding, document.network
+    assert old is not None
+    last = len(network.layers) - 1
+    for at, before, features in ((0, old.inputs, new.inputs), (last, old.outputs, new.outputs)):
+        if (order := _order(before, features)) != list(range(len(before))):
+            network = arrange_neurons(network, at, order, seed)
+            named = zip(network.layers[at].labels, features, strict=True)
+            labels = tuple(name or each.label for name, each in named)
+            network = with_layer(network, at, replace(network.layers[at], labels=labels))
+    if (activation := _output_activation(new)) != _output_activation(old):
+        network = set_activation(network, last, activation)
+        document = with_settings(document, loss=None)
+    edited = replace(
+        document.with_network(network), encoding=new, target=_rescaled(document.target, old, new)
+    )
+    if list(new.input_kinds.items()) != list(old.input_kinds.items()):
+        return replace(edited, case=(), batch=())
+    case = document.case and new.known_case(document.case)
+    return replace(edited, case=case, batch=tuple(map(new.known_case, document.batch)))
+
+
+def _rescaled(target: tuple[float, ...], old: Encoding, new: Encoding) -> tuple[float, ...]:
+    """The same target in the data's own units, or none if the outputs are others."""
+    if old.outputs == new.outputs or not target:
+        return target
+    if list(map(_meaning, old.outputs)) != list(map(_meaning, new.outputs)):
+        return ()
+    values = old.decode(np.array([target]))[0].tolist()
+    return tuple(
+        (value - each.mean) / each.scale if isinstance(each, Scaled) else value
+        for value, each in zip(values, new.outputs, strict=True)
+    )
+
+
+def _order(old: Sequence[Feature], new: Sequence[Feature]) -> list[int]:
+    """Where each new feature stood among the old ones, however it was scaled."""
+    places = {_meaning(each): at for at, each in enumerate(old)}
+    return [places.get(_meaning(each), NEW) for each in new]
 
 
 def _meaning(feature: Feature) -> tuple[object, ...]:

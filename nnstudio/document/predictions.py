@@ -1,5 +1,6 @@
 """What a network says for each row of a table, in the data's own units."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,15 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from nnstudio.data.encoding import Scaled, class_indices
-from nnstudio.data.sheet import Column, ColumnKind, Report
-from nnstudio.document.cases import Cases
+from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report
+from nnstudio.document.cases import Cases, read_cases
+from nnstudio.document.document import Document
 from nnstudio.document.spreadsheet import csv_bytes
 from nnstudio.document.table_view import rows_in
 from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
 from nnstudio.network.arrays import Array, Indices, Mask
 from nnstudio.network.model import Network
-from nnstudio.network.trace import predict
+from nnstudio.network.trace import predict, without_overflow
 from nnstudio.numerals import count_of
 
 _CELLS_AT_ONCE = 50_000
@@ -31,7 +33,8 @@ class Predictions:
 
     @classmethod
     def of(cls, network: Network, cases: Cases) -> "Predictions":
-        return cls(cases, cases.encoding.decode(predict(network, cases.inputs)))
+        outputs = cases.encoding.decode(predict(network, cases.inputs))
+        return cls(cases, without_overflow(outputs, "an output in the data's units"))
 
     @cached_property
     def labels(self) -> list[str] | None:
@@ -41,9 +44,9 @@ class Predictions:
 
     @cached_property
     def results(self) -> tuple[Column, ...]:
-        """Actual, predicted, confidence and error, as far as each applies."""
+        """Actual, predicted, confidence, error and unseen categories, as far as each applies."""
         found = self._amounts() if self.labels is None else self._classes()
-        return (*self.cases.uses, *found)
+        return (*self.cases.uses, *found, *filter(None, [self.cases.unseen]))
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
@@ -62,6 +65,12 @@ class Predictions:
             return np.zeros(len(self.outputs), bool)
         wrong: Mask = ~actual.missing & (actual.values != np.array(self.labels, object))
         return wrong
+
+    @cached_property
+    def has_unseen(self) -> Mask:
+        """The rows in which an unseen category was taken for a gap."""
+        unseen = self.cases.unseen
+        return ~unseen.missing if unseen else np.zeros(len(self.outputs), bool)
 
     @property
     def summary(self) -> str:
@@ -117,10 +126,28 @@ class Predictions:
         yield from columns
 
 
-def export(made: Predictions, path: Path, report: Report | None = None) -> None:
+def predict_table(
+    document: Document,
+    path: str | os.PathLike[str],
+    options: ReadOptions | None = None,
+    *,
+    unseen_as_gaps: bool = False,
+) -> Predictions:
+    """A prediction for each row of a table file, whose columns are matched by name.
+
+    A category that the network was not trained with is refused, unless `unseen_as_gaps`.
+    """
+    reading = options or ReadOptions()
+    cases = read_cases(document, Path(path), reading, unseen_as_gaps=unseen_as_gaps)
+    return Predictions.of(document.network, cases)
+
+
+def export_predictions(
+    made: Predictions, path: str | os.PathLike[str], report: Report | None = None
+) -> None:
     """Write a CSV file with a line for each row, in the table's order."""
     if made.cases.path:
-        check_not_over(path, made.cases.path)
+        check_not_over(Path(path), made.cases.path)
     columns, length = made.columns, len(made.outputs)
 
     def lines() -> Iterator[Iterable[float | str]]:

@@ -45,6 +45,11 @@ class Rows:
         return np.flatnonzero(self.is_test if self.is_test.any() else ~self.is_test)
 
     @cached_property
+    def judged_inputs(self) -> Array:
+        """Encoded on their own, since all the rows of a large table take five times as long."""
+        return self.encoding.encode_inputs(self.table.take(self.judged))
+
+    @cached_property
     def classes(self) -> tuple[str, ...]:
         """An autoencoder's data may have classes too, which the network never sees."""
         if not self.data.reconstruct:
@@ -100,7 +105,7 @@ class Confusion:
 
 @lru_cache(maxsize=1)
 def confusion(network: Network, rows: Rows) -> Confusion:
-    picked = class_indices(_outputs(network, rows.inputs[rows.judged]))
+    picked = class_indices(_outputs(network, rows.judged_inputs))
     return Confusion(rows.judged, rows.labels[rows.judged], picked, len(rows.classes))
 
 

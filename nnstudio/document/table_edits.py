@@ -21,6 +21,7 @@ from nnstudio.data.source import DataSource
 from nnstudio.document.cases import plain_names
 from nnstudio.document.document import Document
 from nnstudio.document.learning import with_data, with_sample
+from nnstudio.document.refitting import with_table
 from nnstudio.document.table_view import as_own, check_cell_count
 from nnstudio.errors import StudioError
 from nnstudio.network.edits import with_layer
@@ -194,7 +195,7 @@ def _with_own(document: Document, own: OwnTable) -> Document:
         own = replace(own, classify=set(target.values[~target.missing].tolist()) == {0, 1})
     elif document.encoding and tuple(document.encoding.output_kinds) == own.names(Role.TARGET):
         own = replace(own, classify=bool(document.encoding.classes))  # an edit keeps the task
-    return with_data(document, data.changed(own=own))
+    return with_table(document, data.changed(own=own))
 
 
 def _replaced(document: Document, sheet: Sheet) -> Document:
@@ -218,7 +219,8 @@ def _gaps(kind: ColumnKind, length: int) -> NDArray[Any]:
 def _with_gaps(column: Column, row: int, added: int) -> Column:
     if added <= 0:
         return column
-    return replace(column, values=np.insert(column.values, row, _gaps(column.kind, added)))
+    parts = column.values[:row], _gaps(column.kind, added), column.values[row:]
+    return replace(column, values=np.concatenate(parts))
 
 
 def _typed_into(column: Column, row: int, texts: Sequence[str]) -> Column:
@@ -230,7 +232,8 @@ def _typed_into(column: Column, row: int, texts: Sequence[str]) -> Column:
         column = Column(column.name, kind, _gaps(kind, len(column.values)))
     values = column.values.copy()
     is_category = column.kind is ColumnKind.CATEGORY
-    spellings = {folded(each): each for each in set(np.delete(values, rows))} if is_category else {}
+    others = set(np.delete(values, rows).tolist()) if is_category else ()
+    spellings = {folded(each): each for each in others}
     for at, text in enumerate(texts, row):
         try:
             cell = parse_cell(column.kind, text)

@@ -20,6 +20,7 @@ from nnstudio.numerals import MINUS, count_of, format_exact
 MOST_CELLS = 200_000  # to copy or paste at a time
 ROLE_NAMES = {role: role.capitalize() for role in Role}
 _DIGITS = 7  # beyond which a large number's decimals are dropped
+_FIRST_LOOK = 100
 _USES = ("set aside", "train", "test")
 
 
@@ -111,7 +112,9 @@ def decimals_for(column: Column, most: int) -> int | None:
     if not -12 < size <= 15:
         return None
     most = max(min(most, _DIGITS - size), 3 - size, 2)
-    return next((n for n in range(most) if np.array_equal(values.round(n), values)), most)
+    parts = values[:_FIRST_LOOK], values  # a few values rule most counts out
+    exact = (n for n in range(most) if all(np.array_equal(each.round(n), each) for each in parts))
+    return next(exact, most)
 
 
 def cell_text(column: Column, row: int, decimals: int | None = None) -> str:

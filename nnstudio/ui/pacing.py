@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import ClassVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -52,6 +53,14 @@ def has_large_data(document: Document) -> bool:
     rows, network = len(document.data.table) if document.data else 0, document.network
     cells = rows * sum(network.sizes[:1])
     return cells > _LARGE_TABLE or rows * network.weight_count > _LARGE_PASS
+
+
+@cache
+def keep_blas_to_one_thread() -> None:
+    """The window's BLAS threads would spin on cores that other work needs, and wait for a turn."""
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)
 
 
 class Newest(QObject):

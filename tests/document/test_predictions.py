@@ -4,12 +4,13 @@ import json
 import numpy as np
 import pytest
 
+import nnstudio
 from nnstudio.cli import main
 from nnstudio.data.reading import read_text
 from nnstudio.data.source import DataSource
 from nnstudio.document import learning
 from nnstudio.document.cases import cases_in, read_cases
-from nnstudio.document.predictions import Predictions, export
+from nnstudio.document.predictions import Predictions, export_predictions
 from nnstudio.document.results import rows_of
 from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
@@ -91,7 +92,7 @@ def test_errors_are_in_the_targets_units_and_sort_by_size():
 
 def test_no_exported_text_is_a_formula_and_negative_numbers_stay(fruit, table, tmp_path):
     path = table("Fruit weight,colour,=note\n-5.5,red,=1+1\n3,red,@SUM(A1)\n")
-    export(predicted(fruit, path), out := tmp_path / "out.csv")
+    export_predictions(predicted(fruit, path), out := tmp_path / "out.csv")
     header, *rows = csv.reader(out.read_text("utf-8-sig").splitlines())
     assert header == ["predicted", "confidence", "Fruit weight", "colour", "'=note"]
     assert [row[2:] for row in rows] == [["-5.5", "red", "'=1+1"], ["3", "red", "'@SUM(A1)"]]
@@ -122,3 +123,32 @@ def test_the_command_prints_an_aligned_table(fruit, table, tmp_path, capsys):
     first, second = fruit.labels_of(fruit.predict([[120, "red"], [80, "green"]]))
     assert [line.split()[:2] for line in lines] == [["1", first], ["2", second]]
     assert {len(line) for line in lines} == {len(header)}
+
+
+UNSEEN = "Fruit weight,colour\n110,red\n120,blue\n130,\n140,=pink\n"
+
+
+def test_unseen_categories_are_counted_and_can_be_taken_for_gaps(fruit, table, tmp_path):
+    with pytest.raises(StudioError, match=r"Row 2, colour.*blue.*2 of 4 rows.*unseen_as_gaps"):
+        nnstudio.predict_table(fruit, table(UNSEEN))
+    made = nnstudio.predict_table(fruit, table(UNSEEN), unseen_as_gaps=True)
+    assert np.allclose(made.outputs, fruit.predict([[110, "red"], [120, ""], [130, ""], [140, ""]]))
+    assert made.has_unseen.tolist() == [False, True, False, True]
+    nnstudio.export_predictions(made, out := tmp_path / "out.csv")
+    rows = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
+    assert [row["unseen"] for row in rows] == ["", "colour: blue", "", "colour: =pink"]
+
+
+def test_the_command_line_names_its_own_remedy_for_unseen_categories(
+    fruit, table, tmp_path, capsys
+):
+    fruit.save(tmp_path / "fruit.json")
+    command = ["predict", str(tmp_path / "fruit.json"), "--data", str(table(UNSEEN))]
+    with pytest.raises(SystemExit):
+        main(command)
+    assert capsys.readouterr().err.endswith("rows. To predict every row, add --unseen-as-gaps.\n")
+    main([*command, "--unseen-as-gaps", "--json"])
+    result = json.loads(capsys.readouterr().out)
+    assert (len(result["outputs"]), result["unseen_rows"]) == (4, [2, 4])
+    main([*command, "--unseen-as-gaps"])
+    assert capsys.readouterr().out.splitlines()[2].endswith("colour: blue")

@@ -63,6 +63,8 @@ class Draft:
         draft = replace(draft, chosen=kept)
         if targets := [name for name, role in kept.items() if role is Role.TARGET]:
             draft = draft.with_role(targets, Role.TARGET)
+        if draft.can_choose_task and draft.named(Role.TARGET) == before.named(Role.TARGET):
+            draft = replace(draft, classify=before.classify)
         return draft.as_picture(before.picture)
 
     @classmethod

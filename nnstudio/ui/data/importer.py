@@ -20,7 +20,7 @@ from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.dialogs import ask
 
 TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
-_FILTER = f"Tables ({TABLE_PATTERNS});;All files (*)"
+TABLE_FILTER = f"Tables ({TABLE_PATTERNS});;All files (*)"
 
 
 def is_table(path: Path) -> bool:
@@ -102,7 +102,7 @@ class Importer(QObject):
         return self._editor.apply("Load table", lambda old: replace(old, data=found))
 
     def _ask_for_file(self, title: str) -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(self._window, title, self._folder, _FILTER)
+        name, _ = QFileDialog.getOpenFileName(self._window, title, self._folder, TABLE_FILTER)
         return Path(name) if name else None
 
     def _preview(self, origin: Origin) -> bool:

@@ -95,7 +95,7 @@ class SheetView(QWidget):
         menu = QMenu(self)
         for value, text in names.items():
             menu.addAction(text, partial(self._choose, signal, value, only))
-        menu.triggered.connect(menu.deleteLater)
+        menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(place)
 
     def _show_selection(self) -> None:

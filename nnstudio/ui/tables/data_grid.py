@@ -13,6 +13,7 @@ from nnstudio.errors import StudioError
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.tables.editing_keys import EditingKeys
 from nnstudio.ui.tables.grid import ROOT, Grid, GridModel
+from nnstudio.ui.tables.writer import TableWriter
 from nnstudio.ui.theme import mix, theme
 from nnstudio.ui.weights.entry import FIELD_STYLE, FieldDelegate, Index, drop_typing
 from nnstudio.ui.widgets.fields import TextField
@@ -65,9 +66,9 @@ class DataModel(GridModel):
 
 
 class _Typing(FieldDelegate):
-    def __init__(self, editor: Editor, model: DataModel) -> None:
+    def __init__(self, writer: TableWriter, model: DataModel) -> None:
         super().__init__(model)
-        self._editor, self._model = editor, model
+        self._writer, self._model = writer, model
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         row, column, model = index.row(), index.column(), self._model
@@ -78,7 +79,7 @@ class _Typing(FieldDelegate):
         return field
 
     def _write(self, row: int, column: int, text: str) -> None:
-        self._editor.apply("Edit cell", lambda old: table_edits.write(old, row, column, [[text]]))
+        self._writer.apply("Edit cell", lambda old: table_edits.write(old, row, column, [[text]]))
 
 
 class DataGrid(Grid):
@@ -86,7 +87,8 @@ class DataGrid(Grid):
         self.cells = DataModel(editor)
         super().__init__("Data table", self.cells)
         self._editor = editor
-        self.setItemDelegate(_Typing(editor, self.cells))
+        self.writer = TableWriter(editor, self)
+        self.setItemDelegate(_Typing(self.writer, self.cells))
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         EditingKeys(self, self.copy, self.paste, self.clear_cells, takes_words=True)
         self.verticalHeader().sectionClicked.connect(self._pick)
@@ -130,12 +132,13 @@ class DataGrid(Grid):
 
     def paste(self) -> None:
         (rows, columns), text = self.area, QGuiApplication.clipboard().text()
-        self._editor.apply(
+        self.writer.apply(
             "Paste cells", lambda old: table_edits.paste(old, rows.start, columns.start, text)
         )
 
     def clear_cells(self) -> None:
-        self._editor.apply("Clear cells", lambda old: table_edits.clear(old, *self.area))
+        rows, columns = self.area
+        self.writer.apply("Clear cells", lambda old: table_edits.clear(old, rows, columns))
 
     def _pick(self, row: int) -> None:
         if row < self.cells.length:

@@ -1,5 +1,6 @@
 """The Data panel: the table that the network trains on, to read and to edit."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
@@ -8,12 +9,16 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from nnstudio.data.roles import Role
 from nnstudio.document import table_edits
+from nnstudio.document.document import Document
 from nnstudio.document.table_view import ROLE_NAMES, TableView
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.tables.data_grid import DataGrid
+from nnstudio.ui.tables.fit_notice import FitNotice
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 from nnstudio.ui.widgets.fields import Choice, TextField
+
+_AreaEdit = Callable[[Document, range, range], Document]  # given the selected rows and columns
 
 
 class DataPanel(QWidget):
@@ -22,6 +27,7 @@ class DataPanel(QWidget):
         self._editor = editor
         self._shown: object = None
         self.grid = DataGrid(editor)
+        self.notice = FitNotice(editor)
         self.caption = ElidedLabel(role="muted")
         self.name = TextField("Column name")
         self.name.setFixedWidth(32 * SPACE)
@@ -31,7 +37,7 @@ class DataPanel(QWidget):
         top = row(self.caption, Label("Column", "muted"), self.name, self.role, edit, gap=1)
         top.setStretchFactor(self.caption, 1)
         self._body = QWidget()
-        self._body.setLayout(column(top, self.grid, gap=0))
+        self._body.setLayout(column(top, self.grid, self.notice, gap=0))
         notice = Label("Drop a table on the window, choose data under Training, or", "muted")
         start = Button("Type a table", self.start_table, icon_name="table-plus")
         self._empty = QWidget()
@@ -64,6 +70,7 @@ class DataPanel(QWidget):
         data = self._editor.document.data
         self._empty.setVisible(data is None)
         self._body.setVisible(data is not None)
+        self.notice.refresh()
         if (shown := (data, data and data.is_loaded)) == self._shown:
             return
         self._shown = shown
@@ -83,20 +90,26 @@ class DataPanel(QWidget):
         self._editor.apply("Rename column", lambda old: table_edits.rename(old, self._column, name))
 
     def _set_role(self, role: Role) -> None:
-        self._editor.apply("Change role", lambda old: table_edits.set_role(old, self._column, role))
+        at = self._column
+        self.grid.writer.apply("Change role", lambda old: table_edits.set_role(old, at, role))
         self._show_column()  # a refused choice springs back
+
+    def _edit_area(self, label: str, edit: _AreaEdit) -> None:
+        rows, columns = self.grid.area
+        self.grid.writer.apply(label, lambda old: edit(old, rows, columns))
 
     def _menu(self) -> QMenu:
         menu, grid = QMenu(self), self.grid
-        for label, edit in {
-            "Insert row above": lambda old: table_edits.insert_row(old, grid.area[0].start),
-            "Remove rows": lambda old: table_edits.remove_rows(old, grid.area[0]),
-            "Add input column": lambda old: table_edits.add_column(old, Role.INPUT),
-            "Add target column": lambda old: table_edits.add_column(old, Role.TARGET),
-            "Remove columns": lambda old: table_edits.remove_columns(old, grid.area[1]),
-            "Fill in every input of 0 and 1": table_edits.fill_truth_table,
-        }.items():
-            menu.addAction(label, partial(self._editor.apply, label, edit))
+        edits: dict[str, _AreaEdit] = {
+            "Insert row above": lambda old, rows, _: table_edits.insert_row(old, rows.start),
+            "Remove rows": lambda old, rows, _: table_edits.remove_rows(old, rows),
+            "Add input column": lambda old, *_: table_edits.add_column(old, Role.INPUT),
+            "Add target column": lambda old, *_: table_edits.add_column(old, Role.TARGET),
+            "Remove columns": lambda old, _, columns: table_edits.remove_columns(old, columns),
+            "Fill in every input of 0 and 1": lambda old, *_: table_edits.fill_truth_table(old),
+        }
+        for label, edit in edits.items():
+            menu.addAction(label, partial(self._edit_area, label, edit))
         menu.addSeparator()
         menu.addAction("Copy", grid.copy)
         menu.addAction("Paste", grid.paste)

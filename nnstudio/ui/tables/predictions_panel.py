@@ -9,14 +9,16 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QTableView, QWidget
 
+from nnstudio.data.reading import ReadingError
 from nnstudio.data.sheet import ReadOptions, Report
 from nnstudio.document import learning, predictions
-from nnstudio.document.cases import Cases, cases_in, read_cases
+from nnstudio.document.cases import Cases, UnseenCategoryError, cases_in, read_cases
 from nnstudio.document.predictions import Predictions
 from nnstudio.document.results import Rows, rows_of
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices
 from nnstudio.network.model import Network
+from nnstudio.ui.data.importer import TABLE_FILTER
 from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.shell.save_dialog import ask_where
@@ -24,11 +26,12 @@ from nnstudio.ui.tables.grid import Grid, GridModel
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
-from nnstudio.ui.widgets.dialogs import tell
+from nnstudio.ui.widgets.dialogs import ask, tell
 
 _PATIENCE_S = 0.01  # a small table is ready by then, and so never shows as out of date
 _POLL_MS = 30
 _LEAST_DECIMALS = 3
+_REFUSED = "Nothing was predicted."
 _Ranked = tuple[Predictions, Indices]
 
 
@@ -60,8 +63,9 @@ class _Model(GridModel):
             return theme.colours.muted
         return theme.colours.bad if self.shown.is_wrong[self.order[row]] else None
 
-    def fill(self, row: int, column: int) -> None:
-        return None
+    def fill(self, row: int, column: int) -> QColor | None:
+        assert self.shown is not None
+        return theme.colours.note if self.shown.has_unseen[self.order[row]] else None
 
 
 class PredictionsPanel(QWidget):
@@ -114,15 +118,34 @@ class PredictionsPanel(QWidget):
         return document.data.problem or learning.misfit(document)
 
     def choose_table(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Predict on a table")
-        if not name:
-            return
-        work = partial(read_cases, self._editor.document, Path(name), ReadOptions())
-        try:
-            if cases := run_in_background(self, f"Reading {Path(name).name}", work):
-                self._show_other(cases)
-        except StudioError as error:
-            tell(self, "Nothing was predicted.", str(error))
+        name, _ = QFileDialog.getOpenFileName(self, "Predict on a table", "", TABLE_FILTER)
+        read = partial(read_cases, self._editor.document, Path(name))
+        options, unseen_as_gaps = ReadOptions(), False
+        while name:
+            work = partial(read, options, unseen_as_gaps=unseen_as_gaps)
+            try:
+                cases = run_in_background(self, f"Reading {Path(name).name}", work)
+            except UnseenCategoryError as error:
+                if not ask(self, _REFUSED, error.problem, ["Treat them as gaps"]):
+                    return
+                unseen_as_gaps = True
+            except StudioError as error:
+                if (remedy := self._remedy_for(error)) is None:
+                    return
+                options = remedy
+            else:
+                if cases:
+                    self._show_other(cases)
+                return
+
+    def _remedy_for(self, error: StudioError) -> ReadOptions | None:
+        """Say what is in the way. Returns another way to read the table, if the user picks one."""
+        if not (isinstance(error, ReadingError) and error.remedies):
+            tell(self, _REFUSED, str(error))
+            return None
+        remedies = dict(error.remedies)
+        answer = ask(self, _REFUSED, error.problem, list(remedies))
+        return remedies[answer] if answer else None
 
     def export(self) -> None:
         path = ask_where(self, "Export predictions", Path("predictions.csv"), "CSV")
@@ -131,7 +154,7 @@ class PredictionsPanel(QWidget):
         network, source = self._editor.network, self._source()
 
         def work(report: Report) -> bool:
-            predictions.export(_predicted(network, source), path, report)
+            predictions.export_predictions(_predicted(network, source), path, report)
             return True
 
         try:

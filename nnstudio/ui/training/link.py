@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.training.messages import Request, Snapshot, receive, send
+from nnstudio.ui.pacing import keep_blas_to_one_thread
 from nnstudio.ui.training.jobs import Jobs
 
 
@@ -72,10 +73,7 @@ class WorkerLink(QObject):
 
 class _Worker:
     def __init__(self) -> None:
-        from threadpoolctl import threadpool_limits
-
-        # The window's own BLAS threads would spin on the worker's cores, and wait there for a turn.
-        threadpool_limits(1)
+        keep_blas_to_one_thread()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115  (a full pipe would block it)
         # With -P, the worker imports from where the window does, and not from the current folder.
         self.process = subprocess.Popen(

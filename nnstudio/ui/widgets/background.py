@@ -13,7 +13,7 @@ from nnstudio.ui.widgets.basics import Button, ElidedLabel, column, row
 
 Result = TypeVar("Result")
 
-_UNNOTICED_S = 0.03
+_UNNOTICED_S = 0.02
 _QUIET_MS = 300
 _POLL_MS = 30
 _STEPS = 1000
@@ -46,23 +46,29 @@ def run_in_background(
     if wait([future], _UNNOTICED_S).done:
         return future.result()
 
-    dialog = ProgressDialog(parent, title)
-    quiet = QEventLoop(dialog)
+    quiet = QEventLoop()
+    dialog: ProgressDialog | None = None  # made only if it is shown, as that takes a while too
 
     def poll() -> None:
-        dialog.show_share(done_share)
+        if dialog:
+            dialog.show_share(done_share)
         if future.done():
             quiet.quit()
-            dialog.accept()
+            if dialog:
+                dialog.accept()
 
-    timer = QTimer(dialog)
+    timer = QTimer(interval=_POLL_MS)
     timer.timeout.connect(poll)
-    timer.start(_POLL_MS)
+    timer.start()
     QTimer.singleShot(_QUIET_MS, quiet, quiet.quit)
     quiet.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    finished = future.done() or dialog.exec()
+    if not (finished := future.done()):
+        dialog = ProgressDialog(parent, title)
+        dialog.show_share(done_share)
+        finished = bool(dialog.exec())
+        dialog.deleteLater()
     timer.stop()
-    dialog.deleteLater()
+    timer.timeout.disconnect()
     if not finished:
         cancelled.set()
         return None

@@ -6,10 +6,14 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.data.reading import read_text
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning, practice, table_edits
+from nnstudio.document import learning, practice, running, table_edits
 from nnstudio.document.document import Document
+from nnstudio.document.storage import load
 from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
+from nnstudio.ui.preferences import home
+from nnstudio.ui.recovery import autosave
+from nnstudio.ui.tables import writer
 from tests.support.gui import answering, click, control, pick_file, texts, type_into
 
 LEFT = Qt.MouseButton.LeftButton
@@ -118,3 +122,78 @@ def test_an_exercise_hides_the_predictions_at_once(window, qtbot):
     assert not panel.grid.isVisible()
     assert not panel.save.isEnabled()
     assert "Predictions are hidden during an exercise." in texts(panel)
+
+
+def type_cell(panel, row, column, text):
+    cell = panel.grid.visualRect(panel.grid.model().index(row, column)).center()
+    QTest.mouseClick(panel.grid.viewport(), LEFT, pos=cell)
+    QTest.keyClick(panel.grid, Qt.Key.Key_Return)
+    type_into(panel.window().focusWidget(), text)
+
+
+@pytest.fixture(params=["at once", "in the background"])
+def either_way(request, monkeypatch):
+    if request.param == "in the background":
+        monkeypatch.setattr(writer, "_MOST_CELLS_AT_ONCE", 0)
+
+
+@pytest.mark.usefixtures("either_way")
+def test_a_typed_category_gets_a_neuron_at_once_or_after_training_on_request(window, qtbot):
+    editor, fresh = window.editor, learning.network_for("penguins")
+    row, column = int(fresh.data.split.train[0]), list(fresh.data.table.columns).index("island")
+    panel = opened(window, window.data_panel, fresh)
+    type_cell(panel, row, column, "Anvers")
+    qtbot.waitUntil(lambda: "Anvers" in editor.network.layers[0].labels)
+    editor.undo()
+    assert editor.network is fresh.network
+
+    opened(window, panel, trained := running.train(fresh, epochs=1))
+    type_cell(panel, row, column, "Anvers")
+    qtbot.waitUntil(lambda: "no input for “Anvers” in island" in panel.notice.text.toolTip())
+    assert (editor.network, editor.document.encoding) == (trained.network, trained.encoding)
+    click(panel, "Fit the network to the data")
+    assert "Anvers" in editor.network.layers[0].labels
+    qtbot.waitUntil(panel.notice.isHidden)
+
+
+@pytest.mark.usefixtures("either_way")
+def test_edits_in_quick_succession_all_arrive_and_a_bad_one_is_refused(window, qtbot):
+    panel = opened(window, window.data_panel, learning.network_for("iris"))
+    with qtbot.waitSignal(window.editor.refused):
+        for column, text in enumerate(["11", "many", "13"]):
+            type_cell(panel, 0, column, text)
+    qtbot.waitUntil(lambda: shown(panel.grid, 0)[:3] == ["11.0", "3.5", "13.0"])
+
+
+def test_a_vast_edited_table_is_left_out_of_the_recovery_copy(window, qtbot, monkeypatch):
+    monkeypatch.setattr(autosave, "MOST_CELLS", 100)
+    type_cell(opened(window, window.data_panel, learning.network_for("iris")), 0, 0, "7")
+    with qtbot.waitSignal(window.editor.refused):
+        assert window.autosave.write_now()
+    (copy,) = map(load, home().glob("recovery/*/network.json"))
+    assert (copy.data, copy.encoding) == (None, window.editor.document.encoding)
+
+
+def test_the_message_on_unseen_categories_has_a_way_on(window, qtbot, tmp_path):
+    text = "size,colour,price\n1,red,2.5\n2,green,3.5\n"
+    document = learning.network_for(DataSource.of_sheet(read_text(text), title="Fruit"))
+    panel = opened(window, window.predictions_panel, document)
+    (path := tmp_path / "new.csv").write_text("size,colour\n1,red\n2,blue\n")
+    with answering(pick_file(path), "Cancel") as seen:
+        click(panel, "Predict on a table…")
+    assert "Row 2, colour" in seen[1]
+    assert not panel.back.isVisible()
+    with answering(pick_file(path), "Treat them as gaps"):
+        click(panel, "Predict on a table…")
+    qtbot.waitUntil(lambda: "colour: blue" in shown(panel.grid, 1))
+    tints = [panel.cells.index(at, 0).data(Qt.ItemDataRole.BackgroundRole) for at in (0, 1)]
+    assert [tint is not None for tint in tints] == [False, True]
+
+
+def test_a_table_to_predict_on_that_reads_two_ways_asks_which(window, qtbot, tmp_path):
+    panel = opened(window, window.predictions_panel, Document(dense([2, 1])))
+    (path := tmp_path / "new.csv").write_text("x1;x2\n1,234;2\n3,456;4\n")
+    with answering(pick_file(path), lambda box: QTest.keyClick(box, Qt.Key.Key_Return)):
+        click(panel, "Predict on a table…")
+    qtbot.waitUntil(panel.grid.isVisible)
+    assert panel.cells.shown.cases.inputs[0, 0] in (1.234, 1234)
