@@ -46,7 +46,8 @@ def with_codes(
 
 def read_text(text: str, options: ReadOptions = _GUESS) -> Sheet:
     """Read a block pasted from a spreadsheet or an editor."""
-    return delimited.read(lines.Lines(io.StringIO(text, newline=None), _ignore), options)
+    stream = io.StringIO(text, newline=None)
+    return delimited.read(lines.Lines(stream, lambda: stream.tell() / max(len(text), 1)), options)
 
 
 def parse_cell(kind: ColumnKind, text: str) -> float | np.datetime64 | str:
@@ -71,5 +72,5 @@ def parse_cell(kind: ColumnKind, text: str) -> float | np.datetime64 | str:
     return text
 
 
-def _ignore(_share: float = 0.0) -> None:
+def _ignore(_share: float) -> None:
     """The report that nobody asked for."""

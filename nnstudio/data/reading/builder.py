@@ -1,9 +1,7 @@
 """A sheet, gathered a block of rows at a time."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -17,8 +15,6 @@ from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.reading.words import Words
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Sheet
 from nnstudio.numerals import count_of
-
-THREADS = min(4, os.cpu_count() or 1)
 
 
 class Builder:
@@ -44,12 +40,12 @@ class Builder:
         self._options = replace(options, kinds=self._declared(options))
         self.converter = Converter(self._options, self._notes, pulse)
         self.converter.usual_mark = usual_mark
-        self._numbers: list[NDArray[Any]] = []  # blocks, with a row for each column of numbers
-        self._lines: list[NDArray[np.intp]] = []  # of the same blocks
+        self._lines: list[NDArray[np.intp]] = []  # of each row, in blocks
         self._rows = 0
         rows = self._squared(head[self._layout.start :], is_whole)
         self.numeric = [at for at in range(self.width) if self._starts_as_numbers(at, rows)]
         self.wordy = sorted(set(range(self.width)) - set(self.numeric))
+        self._numbers = np.empty((len(self.numeric), 0))  # its first `_rows` columns are filled
         self._words = {at: Words() for at in self.wordy}
         self.add_rows(rows, is_last=False)
 
@@ -72,19 +68,33 @@ class Builder:
         self, numbers: NDArray[Any], texts: Sequence[Sequence[str]], lines: NDArray[np.intp]
     ) -> None:
         """Add the `numeric` columns, already converted, and the `wordy` ones."""
-        self._rows += len(lines)
-        limits.check(self._rows * self.width, limits.CELLS, "cells")
-        self._numbers.append(numbers)
+        end = self._rows + len(lines)
+        limits.check(end * self.width, limits.CELLS, "cells")
+        if end > self._numbers.shape[1]:
+            self.make_room(end + self._rows // 2)
+        self._numbers[:, self._rows : end] = numbers
+        self._rows = end
         self._lines.append(lines)
         for at, column in zip(self.wordy, texts, strict=True):
             self._words[at].add(column)
 
+    def make_room(self, rows: int) -> None:
+        """With a good guess at the number of rows, each number is copied only once."""
+        rows = min(rows, limits.CELLS // self.width)
+        if rows > self._numbers.shape[1]:
+            filled, self._numbers = self._filled, np.empty((len(self.numeric), rows))
+            self._filled[:] = filled
+
+    @property
+    def _filled(self) -> NDArray[Any]:
+        return self._numbers[:, : self._rows]
+
     def finish(self) -> Sheet:
         if not self._rows:
             raise ReadingError("The table has column names, but no rows.")
-        numbers, lines = self._joined_numbers(), np.concatenate(self._lines)
+        lines = np.concatenate(self._lines)
         columns = {at: self._from_words(at, lines) for at in self.wordy}
-        for at, values in zip(self.numeric, numbers, strict=True):
+        for at, values in zip(self.numeric, self._filled, strict=True):
             columns[at] = Column(self._names[at], ColumnKind.NUMBER, values)
         header, converter = self._layout.header, self.converter
         kept = tuple(
@@ -138,21 +148,6 @@ class Builder:
             else:
                 squared.append(Row(line, texts[: self.width] + [""] * (self.width - len(texts))))
         return squared
-
-    def _joined_numbers(self) -> NDArray[Any]:
-        """Each block is let go once copied, so the table is never in memory twice."""
-        numbers = np.empty((len(self.numeric), self._rows))
-        ends = np.cumsum([block.shape[1] for block in self._numbers])
-        waiting, self._numbers = dict(zip(ends.tolist(), self._numbers, strict=True)), []
-
-        def move(end: int) -> None:
-            block = waiting.pop(end)
-            numbers[:, end - block.shape[1] : end] = block
-
-        with ThreadPoolExecutor(THREADS) as pool:
-            for _ in pool.map(move, list(waiting)):
-                self._pulse()
-        return numbers
 
     def _from_words(self, at: int, lines: NDArray[np.intp]) -> Column:
         self._pulse()

@@ -47,6 +47,7 @@ class Converter:
         self.options = options
         self.marks: set[str] = set()  # the decimal marks that the table has proved
         self.usual_mark: str | None = None  # assumed until one is proved
+        self.gaps = {""}  # as the table has spelled them among numbers
         self.units: dict[str, str] = {}
         self.day_first: set[bool] = set()
         self.dropped: Counter[str] = Counter()
@@ -79,7 +80,9 @@ class Converter:
             value = number.value(mark or ".") if number and number.unit in accepted else None
             if value is not None:
                 values[at] = value
-            elif not cells.is_gap(text):
+            elif cells.is_gap(text):
+                self.gaps.add(text)
+            else:
                 what = "a finite number" if _INFINITE.fullmatch(text) else "a number"
                 what = "written like the column's other numbers" if number else what
                 self._reject(name, lines[at], text, ColumnKind.NUMBER, what)

@@ -1,6 +1,7 @@
 """Text with separators. Blocks of regular lines go to pandas, and the rest cell by cell."""
 
 import csv
+import os
 import re
 import sys
 from collections import deque
@@ -10,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from nnstudio.data.reading import layout, regular, separators
-from nnstudio.data.reading.builder import THREADS, Builder
+from nnstudio.data.reading.builder import Builder
 from nnstudio.data.reading.layout import Row
 from nnstudio.data.reading.lines import Block, Lines
 from nnstudio.data.reading.problems import ReadingError
@@ -19,7 +20,9 @@ from nnstudio.data.sheet import ReadOptions, Sheet
 _TOP_CHARACTERS = 4_000_000
 _CAREFUL_CELLS = 20_000  # read cell by cell between two reports
 _LINES_IN_A_CELL = 50  # more are taken for a quote left open
+_SPARE_ROOM = 1.05  # for later lines that are shorter than the first ones
 _NEAR_END = 2 * layout.FOOT_ROWS
+_THREADS = min(4, os.cpu_count() or 1)
 
 
 def read(lines: Lines, options: ReadOptions) -> Sheet:
@@ -69,15 +72,15 @@ def _rows(lines: Lines, separator: str, count: int) -> tuple[list[Row], bool]:
 def _add_regular(builder: Builder, lines: Lines, separator: str) -> int:
     """Add blocks until one is irregular or the end is near. Returns the last line to go slowly."""
     # pandas has a cost for each column of each block, so wide tables get larger blocks.
-    size = min(max(1_000_000, 5000 * builder.width), 4_000_000)
+    size = min(max(600_000, 5000 * builder.width), 4_000_000)
     # Once a large buffer is freed, glibc keeps smaller ones for reuse (see mallopt(3)). Otherwise
-    # each block's buffers are fresh pages, which takes a third of the time.
+    # each block's buffers are fresh pages, which takes a sixth longer.
     np.empty(30_000_000, np.uint8)
     pending: deque[tuple[Block, Future[regular.Parsed | None]]] = deque()
-    has_more = True
-    with ThreadPoolExecutor(THREADS) as pool:
+    has_more, has_room = True, False
+    with ThreadPoolExecutor(_THREADS) as pool:
         while has_more or pending:
-            if has_more and len(pending) <= THREADS:
+            if has_more and len(pending) <= 2 * _THREADS:
                 block = lines.take_block(size, _NEAR_END)
                 has_more = block is not None
                 if block:
@@ -88,6 +91,9 @@ def _add_regular(builder: Builder, lines: Lines, separator: str) -> int:
                 for later, _ in reversed(pending):
                     lines.put_back(later)
                 return block.first + block.lines
+            if not has_room:
+                builder.make_room(round(_SPARE_ROOM * lines.number / lines.pulse()))
+                has_room = True
             builder.add_block(*parsed)
             pending.popleft()
     return sys.maxsize

@@ -33,9 +33,9 @@ class Block(NamedTuple):
 class Lines:
     """Iterates over lines. `number` is that of the last one taken, counting from 1."""
 
-    def __init__(self, stream: IO[str], pulse: Callable[[], object]) -> None:
+    def __init__(self, stream: IO[str], pulse: Callable[[], float]) -> None:
         self._stream = stream
-        self.pulse = pulse  # reports progress, and so may cancel
+        self.pulse = pulse  # reports the share read so far, and so may cancel; then returns it
         self._waiting: deque[str] = deque()
         self.number = 0
         self.is_spent = False  # a line past the last was asked for
@@ -107,12 +107,13 @@ def opened(path: Path, options: ReadOptions, report: Report) -> Iterator[tuple[L
     with path.open("rb") as file:
         content = gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file
 
-        def on_read() -> None:
+        def on_read() -> float:
             limits.check(content.tell(), limits.BYTES, "bytes unpacked")
             ratio = content.tell() // (file.tell() + 1)
             if content.tell() > 16 * _SAMPLE:
                 limits.check(ratio, limits.PACKING_RATIO, "bytes unpacked from each byte")
-            report(file.tell() / max(size, 1))
+            report(share := file.tell() / max(size, 1))
+            return share
 
         try:
             encoding = options.encoding or _encoding_of(content.read(_SAMPLE), path)
