@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
@@ -22,6 +23,8 @@ from nnstudio.numerals import count_of
 _CELLS_AT_ONCE = 4000
 _SETTINGS = [name for name in DataEntry.__struct_fields__ if name != "table"]
 _POINT_ZERO = re.compile(rb"\.0(?<!-0\.0)(?=[,\]])")  # as -0, −0.0 would lose its sign
+# An edit leaves most columns as they were, and a recovery copy follows every edit.
+_WRITTEN: WeakKeyDictionary[Column, msgspec.Raw] = WeakKeyDictionary()
 
 
 def write_data(data: DataSource, folder: Path | None) -> DataEntry:
@@ -37,17 +40,18 @@ def read_data(entry: DataEntry, folder: Path | None) -> DataSource:
         raise StudioError(f"data: {error}") from None
 
 
-def carried_cells(own: OwnTable) -> int:
-    """How many of the table's cells a network file holds: all or none."""
-    cells = len(own.sheet) * len(own.sheet.columns)
-    is_referred_to = own.file and cells > MAX_CARRIED_CELLS and not own.file.is_outdated
-    return 0 if is_referred_to else cells
+def _is_worth_carrying(file: TableFile) -> bool:
+    """Whether the cells are few, or could no longer be read from the file."""
+    sheet = file.sheet
+    if sheet is None:
+        return False
+    return len(sheet) * len(sheet.columns) <= MAX_CARRIED_CELLS or file.is_outdated
 
 
 def _write_table(own: OwnTable, folder: Path | None) -> TableEntry:
     entry = TableEntry(title=own.title, picture=own.picture, classify=own.classify, columns=[])
     sheet, file = own.sheet, own.file
-    if file is None or carried_cells(own):
+    if file is None or _is_worth_carrying(file):
         entry.columns = [
             ColumnEntry(each.name, own.roles.get(each.name, Role.LEFT_OUT), each.kind, _cells(each))
             for each in sheet.columns
@@ -68,9 +72,12 @@ def _path_from(folder: Path | None, path: Path) -> str:
 
 def _cells(column: Column) -> msgspec.Raw:
     """In stretches, so that saving in the background never holds Python's lock for long."""
-    starts = range(0, len(column.values), _CELLS_AT_ONCE)
-    parts = (replace(column, values=column.values[at : at + _CELLS_AT_ONCE]) for at in starts)
-    return msgspec.Raw(b"[" + b",".join(_json_list(each)[1:-1] for each in parts) + b"]")
+    if column not in _WRITTEN:
+        starts = range(0, len(column.values), _CELLS_AT_ONCE)
+        parts = (replace(column, values=column.values[at : at + _CELLS_AT_ONCE]) for at in starts)
+        cells = b",".join(_json_list(each)[1:-1] for each in parts)
+        _WRITTEN[column] = msgspec.Raw(b"[" + cells + b"]")
+    return _WRITTEN[column]
 
 
 def _json_list(column: Column) -> bytes:

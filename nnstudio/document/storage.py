@@ -12,6 +12,10 @@ from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
 
 
+class TooLargeError(StudioError):
+    """More than a network file may hold."""
+
+
 def load(path: str | os.PathLike[str]) -> Document:
     """Open a network file. A `StudioError` names the file, the place in it and the cause."""
     try:
@@ -47,4 +51,4 @@ def _folder(path: str | os.PathLike[str]) -> Path:
 
 def _check_length(length: int) -> None:
     if length > MAX_FILE_BYTES:
-        raise StudioError(f"A network file holds at most {MAX_FILE_BYTES // 10**6} MB.")
+        raise TooLargeError(f"A network file holds at most {MAX_FILE_BYTES // 10**6} MB.")

@@ -2,18 +2,15 @@
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from nnstudio.document.data_entries import carried_cells
 from nnstudio.document.document import Document
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.recovery.copies import Copy
 from nnstudio.ui.shell.files import Files
 
 DELAY_MS = 1500
-MOST_CELLS = 5_000_000  # of a table; writing more would hold the window up after every change
 _REST_PER_WRITE = 20  # so that copying a large network takes a twentieth of the time at most
 _LONGEST_DELAY_MS = 30_000
 
@@ -31,7 +28,7 @@ class Autosave(QObject):
         self._copied: Document | None = None  # what the copy holds, or is about to
         self._writing: Future[None] | None = None
         self._began = 0.0
-        self._has_warned = self._is_closed = self._lacks_table = False
+        self._has_warned = self._is_closed = False
         self._delay = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._delay.timeout.connect(self._write)
         self._written.connect(self._finish, Qt.ConnectionType.QueuedConnection)
@@ -68,17 +65,9 @@ class Autosave(QObject):
             return None
         self._copy = self._copy or Copy()
         self._copied, self._began = self._editor.history.document, time.monotonic()
-        kept = self._without_vast_table(self._copied)
-        self._writing = self._thread.submit(self._copy.write, kept, self._files.provenance)
+        self._writing = self._thread.submit(self._copy.write, self._copied, self._files.provenance)
         self._writing.add_done_callback(self._written.emit)
         return self._writing
-
-    def _without_vast_table(self, document: Document) -> Document:
-        own, lacked = document.data.own if document.data else None, self._lacks_table
-        self._lacks_table = own is not None and carried_cells(own) > MOST_CELLS
-        if self._lacks_table and not lacked:
-            self._editor.refused.emit("This table is too large for the recovery copy.")
-        return replace(document, data=None) if self._lacks_table else document
 
     def _finish(self, writing: Future[None]) -> None:
         if writing is not self._writing:
@@ -88,7 +77,7 @@ class Autosave(QObject):
         self._delay.setInterval(min(max(DELAY_MS, rest), _LONGEST_DELAY_MS))
         error = writing.exception()
         if error and not self._has_warned:
-            self._editor.refused.emit(f"There is no recovery copy of your changes. {error}")
+            self._editor.refused.emit(f"The recovery copy lacks some of your changes. {error}")
         self._has_warned = error is not None
         self._follow()
 

@@ -4,13 +4,14 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 from PySide6.QtCore import QLockFile
 
 from nnstudio.document.document import Document
-from nnstudio.document.storage import dumps, load
+from nnstudio.document.storage import TooLargeError, dumps, load
 from nnstudio.errors import StudioError
 from nnstudio.files import Stamp, write_atomically
 from nnstudio.ui.preferences import home
@@ -51,7 +52,11 @@ class Copy:
         except OSError as error:
             raise StudioError(f"Could not make {self._folder}: {error.strerror}.") from error
         write_atomically(self._provenance, msgspec.json.encode(provenance))
-        write_atomically(self.path, dumps(document))
+        try:
+            write_atomically(self.path, dumps(document))
+        except TooLargeError as error:
+            write_atomically(self.path, dumps(replace(document, data=None)))
+            raise StudioError(f"{error} The table is left out.") from None
 
     def document(self) -> Document:
         return load(self.path)

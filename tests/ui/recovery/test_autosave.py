@@ -74,7 +74,7 @@ def test_a_copy_that_cannot_be_written_is_reported(window, qtbot):
     (home() / "recovery").touch()
     window.editor.apply("Draw", lambda old: old.with_network(dense([1, 1])))
     assert not window.autosave.write_now()
-    qtbot.waitUntil(lambda: "no recovery copy" in window.status.message.text())
+    qtbot.waitUntil(lambda: "recovery copy lacks" in window.status.message.text())
 
 
 def test_only_discard_destroys_a_copy(window):

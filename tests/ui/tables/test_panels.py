@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.data.reading import read_text
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning, practice, running, table_edits
+from nnstudio.document import learning, practice, running, storage, table_edits
 from nnstudio.document.document import Document
 from nnstudio.document.storage import load
 from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
 from nnstudio.ui.preferences import home
-from nnstudio.ui.recovery import autosave
 from nnstudio.ui.tables import writer
 from tests.support.gui import answering, click, control, pick_file, texts, type_into
 
@@ -165,11 +164,13 @@ def test_edits_in_quick_succession_all_arrive_and_a_bad_one_is_refused(window, q
     qtbot.waitUntil(lambda: shown(panel.grid, 0)[:3] == ["11.0", "3.5", "13.0"])
 
 
-def test_a_vast_edited_table_is_left_out_of_the_recovery_copy(window, qtbot, monkeypatch):
-    monkeypatch.setattr(autosave, "MOST_CELLS", 100)
+def test_a_table_past_the_file_limit_leaves_the_network_in_the_copy(window, qtbot, monkeypatch):
+    monkeypatch.setattr(
+        storage, "MAX_FILE_BYTES", len(storage.dumps(learning.network_for("iris"))) + 999
+    )
     type_cell(opened(window, window.data_panel, learning.network_for("iris")), 0, 0, "7")
     with qtbot.waitSignal(window.editor.refused):
-        assert window.autosave.write_now()
+        assert not window.autosave.write_now()
     (copy,) = map(load, home().glob("recovery/*/network.json"))
     assert (copy.data, copy.encoding) == (None, window.editor.document.encoding)
 
