@@ -45,6 +45,7 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
     painted: tuple[Point, ...] = ()
     erased: tuple[int, ...] = ()  # rows of the original table, counted from 0
     own: OwnTable | None = None
+    test_rows: tuple[int, ...] | None = None  # of an own table's sheet, in place of a drawn split
 
     @classmethod
     def of_sheet(
@@ -66,6 +67,8 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
     def __post_init__(self) -> None:
         if self.own and self.name:
             raise StudioError("Data is a built-in set or a table, not both.")
+        if self.test_rows is not None and not self.own:
+            raise StudioError("Only a table of your own can list its test rows.")
         recipe = None if self.own else self.data_set.recipe
         if not 0 <= self.test_fraction < 1:
             raise StudioError("The test share must be at least 0 and below 1 (100%).")
@@ -182,6 +185,9 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
     @cached_property
     def _split(self) -> Split:
         """Painting or erasing a point moves no other point between train and test."""
+        if self.own and self.test_rows is not None:
+            is_test = np.isin(self.own.kept_rows, self.test_rows)
+            return Split.of(is_test & (not is_test.all()))
         rows = split(self.original, self.test_fraction, self.seed)
         if not (self.painted or self.erased):
             return rows
@@ -204,6 +210,8 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
             kept = DataSource(name, self.test_fraction, self.seed, features=features)
         if any(changes.get(key, now) != now for key, now in self._row_makers().items()):
             kept = msgspec.structs.replace(kept, erased=())
+        if any(changes.get(key, now) != now for key, now in self._split_makers().items()):
+            kept = msgspec.structs.replace(kept, test_rows=None)
         return msgspec.structs.replace(kept, **changes)
 
     def within(self, encoding: Encoding) -> "DataSource":
@@ -213,6 +221,9 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
         offered = self.original.offered_features
         kept = tuple(name for name in self.features if offered[name] in encoding.inputs)
         return self if kept == self.features else self.changed(features=kept)
+
+    def _split_makers(self) -> dict[str, object]:
+        return {"test_fraction": self.test_fraction, "seed": self.seed}
 
     def _row_makers(self) -> dict[str, object]:
         return {"size": self.size, "seed": self.seed} if self.data_set.recipe else {}

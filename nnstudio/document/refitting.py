@@ -63,14 +63,11 @@ def advice(document: Document) -> Advice:
     if unused := [name for name in new.input_columns if name not in old.input_kinds]:
         return Advice(f"The network has no input for {_named(unused)}.", can_refit=True)
     wired = _wired(old)
-    if unwired := [each for each in _wired(new) if each not in wired]:
-        text = f"The network has no input for {_categories(unwired)}, and sees a gap there."
-        return Advice(text, can_refit=True)
     if unwired := [each for each in _input_categories(data.table) if each not in wired]:
-        text = (
-            f"The network sees a gap for {_categories(unwired)}: only the "
-            f"{MOST_NEURONS_A_COLUMN} commonest categories of the training rows get an input."
-        )
+        text = f"The network has no input for {_categories(unwired)}, and sees a gap there."
+        offered = _wired(new)
+        if left := [each for each in unwired if each not in offered]:
+            text += f" {_why_unwired(data, *left[0])}"
         return Advice(text, can_refit=new != old)
     if new != old:
         text = "The table has changed; the network keeps the encoding that it had."
@@ -88,9 +85,15 @@ def _fitting(document: Document) -> Encoding | None:
     return new if new.inputs else None
 
 
-def _wired(encoding: Encoding) -> dict[tuple[str, str], None]:
+def _wired(encoding: Encoding) -> set[tuple[str, str]]:
     ones = (each for each in encoding.inputs if isinstance(each, OneHot))
-    return dict.fromkeys((each.column, each.category) for each in ones)
+    return {(each.column, each.category) for each in ones}
+
+
+def _why_unwired(data: DataSource, name: str, category: str) -> str:
+    if (data.table.columns[name][data.split.train] == category).any():
+        return f"Only a column's {MOST_NEURONS_A_COLUMN} commonest categories get one."
+    return f"No training row has “{category[:40]}”."
 
 
 def _input_categories(table: Table) -> list[tuple[str, str]]:

@@ -119,6 +119,7 @@ class DataEntry(Entry):
     reconstruct: bool = False
     painted: tuple[Point, ...] = ()
     erased: tuple[int, ...] = ()
+    test_rows: tuple[Annotated[int, Meta(ge=0, lt=2**31)], ...] | None = None
     table: TableEntry | None = None
 
 

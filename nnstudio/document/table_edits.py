@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, product
 from typing import Any
@@ -20,14 +20,16 @@ from nnstudio.data.sheet import Column, ColumnKind, Sheet
 from nnstudio.data.source import DataSource
 from nnstudio.document.cases import plain_names
 from nnstudio.document.document import Document
-from nnstudio.document.learning import with_data, with_sample
+from nnstudio.document.learning import progress_of, with_data, with_sample
 from nnstudio.document.refitting import with_table
 from nnstudio.document.table_view import as_own, check_cell_count
 from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Indices
 from nnstudio.network.edits import with_layer
 from nnstudio.numerals import count_of
 
 MOST_TRUTH_INPUTS = 10
+_Moving = Callable[[Indices], Indices]  # where rows of the sheet are after an edit, if they stay
 
 
 def new_table(document: Document) -> Document:
@@ -90,14 +92,21 @@ def clear(document: Document, rows: range, columns: range) -> Document:
 
 def insert_row(document: Document, row: int) -> Document:
     columns = _own(document).sheet.columns
-    return _with_columns(document, [_with_gaps(each, row, 1) for each in columns])
+    return _with_columns(
+        document, [_with_gaps(each, row, 1) for each in columns], moving=lambda at: at + (at >= row)
+    )
 
 
 def remove_rows(document: Document, rows: range) -> Document:
     if not rows:
         return document
     columns, span = _own(document).sheet.columns, slice(rows.start, rows.stop)
-    return _with_columns(document, [replace(c, values=np.delete(c.values, span)) for c in columns])
+    kept = [replace(each, values=np.delete(each.values, span)) for each in columns]
+
+    def moving(at: Indices) -> Indices:
+        return np.concatenate([at[at < rows.start], at[at >= rows.stop] - len(rows)])
+
+    return _with_columns(document, kept, moving=moving)
 
 
 def add_column(document: Document, role: Role) -> Document:
@@ -173,15 +182,19 @@ def _own(document: Document) -> OwnTable:
 
 
 def _with_columns(
-    document: Document, columns: Sequence[Column], roles: Mapping[str, Role] | None = None
+    document: Document,
+    columns: Sequence[Column],
+    roles: Mapping[str, Role] | None = None,
+    *,
+    moving: _Moving | None = None,
 ) -> Document:
     own = _own(document)
     kept = {each.name: (roles or own.roles).get(each.name, Role.LEFT_OUT) for each in columns}
-    return _with_own(document, own.with_sheet(Sheet(tuple(columns)), kept))
+    return _with_own(document, own.with_sheet(Sheet(tuple(columns)), kept), moving)
 
 
-def _with_own(document: Document, own: OwnTable) -> Document:
-    data = document.data
+def _with_own(document: Document, own: OwnTable, moving: _Moving | None = None) -> Document:
+    data, held = document.data, _held_out(document, moving)
     assert data is not None  # or there would have been no table to edit
     if data.own is None:
         data = msgspec.structs.replace(
@@ -195,7 +208,17 @@ def _with_own(document: Document, own: OwnTable) -> Document:
         own = replace(own, classify=set(target.values[~target.missing].tolist()) == {0, 1})
     elif document.encoding and tuple(document.encoding.output_kinds) == own.names(Role.TARGET):
         own = replace(own, classify=bool(document.encoding.classes))  # an edit keeps the task
-    return with_table(document, data.changed(own=own))
+    return with_table(document, data.changed(own=own, test_rows=held))
+
+
+def _held_out(document: Document, moving: _Moving | None) -> tuple[int, ...] | None:
+    """The test rows, once the network is trained: a new split would test on rows it has seen."""
+    data, own = document.data, _own(document)
+    if not (data and progress_of(document).epoch and len(own.sheet)):
+        return None
+    listed = data.test_rows
+    rows = own.kept_rows[data.split.test] if listed is None else np.array(listed, np.intp)
+    return tuple((moving(rows) if moving else rows).tolist())
 
 
 def _replaced(document: Document, sheet: Sheet) -> Document:

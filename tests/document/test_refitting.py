@@ -12,6 +12,7 @@ from nnstudio.document import backprop, learning, running, table_edits
 from nnstudio.document.document import Document
 from nnstudio.document.history import History
 from nnstudio.document.refitting import Advice, advice, refit
+from nnstudio.document.storage import dumps, loads
 from nnstudio.network.building import dense
 
 FRUIT = "mass,colour,kind\n" + "".join(
@@ -135,3 +136,31 @@ def test_old_copies_of_a_table_count_against_the_undo_budget():
     for _ in range(6):
         history.undo()
     assert len(history.document.data.own.sheet) > 1798
+
+
+def masses_tested(document):
+    return sorted(document.data.table.columns["mass"][document.data.split.test].tolist())
+
+
+def test_edits_move_no_row_between_train_and_test_once_trained():
+    rows = "".join(f"{at * 7 % 40},{('pear', 'plum')[at % 2]}\n" for at in range(40))
+    data = DataSource.of_sheet(read_text("mass,kind\n" + rows), title="Fruit")
+    document = running.train(learning.network_for(data), epochs=2)
+    tested, first = masses_tested(document), int(data.split.test[0])
+    for row in range(10):
+        document = table_edits.write(document, row, 1, [["plum"]])
+    document = table_edits.write(document, first, 1, [[""]])  # set aside, and brought back
+    document = table_edits.write(document, first, 1, [["pear"]])
+    document = table_edits.write(table_edits.insert_row(document, 0), 0, 0, [["99", "pear"]])
+    assert masses_tested(document) == masses_tested(loads(dumps(document))) == tested
+    gone = set(document.data.table.columns["mass"][5:20].tolist())
+    document = table_edits.remove_rows(document, range(5, 20))
+    assert masses_tested(document) == [each for each in tested if each not in gone]
+    assert document.data.changed(seed=3).test_rows is None
+
+
+def test_a_category_of_test_rows_only_is_named_with_its_reason(fruit):
+    edited = write(write(running.train(fruit, epochs=1), 1, "blue", "test"), 1, "pink")
+    text = advice(edited).text
+    assert "“blue” in colour, “pink” in colour" in text
+    assert text.endswith("No training row has “blue”.")

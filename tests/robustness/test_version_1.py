@@ -115,6 +115,7 @@ def test_a_carried_table():
     assert list(columns) == ["grams", "colour", "day", "price"]
     np.testing.assert_array_equal(columns["grams"], [50, 150, np.nan])
     assert str(columns["day"][1]) == "1970-01-09T12:30:00"
+    assert document.data.split.test.tolist() == [1]
 
 
 def test_a_referenced_table():
