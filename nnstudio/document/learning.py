@@ -23,7 +23,7 @@ from nnstudio.numerals import count_of
 from nnstudio.training.job import Job, Samples
 from nnstudio.training.metrics import accuracy, r_squared
 from nnstudio.training.progress import Progress
-from nnstudio.training.trainer import precision_for
+from nnstudio.training.trainer import Trainer, precision_for
 
 DEFAULT_HIDDEN = (8,)
 _CELLS_TAKEN_AT_ONCE = 2**20
@@ -202,6 +202,11 @@ def score(document: Document) -> Score:
     measure = accuracy if classifies else r_squared
     value = measure(predict(document.network, samples.inputs), samples.targets)
     return Score(value, classifies, len(split.test) > 0, len(samples))
+
+
+def losses(document: Document) -> tuple[float, float]:
+    """The train and test loss of the weights and rows as they are, edits included."""
+    return Trainer(job_for(document)).present_losses()
 
 
 def _with_features(document: Document, data: DataSource) -> Document:

@@ -83,6 +83,12 @@ class Trainer:
         with np.errstate(all="ignore"):
             return sum(self._loss_shares(self._train))
 
+    def present_losses(self) -> tuple[float, float]:
+        """The train and test loss as the curve would record them now. Between epochs."""
+        with np.errstate(all="ignore"):
+            test = sum(self._loss_shares(self._test)) if len(self._test) else math.nan
+            return sum(self._loss_shares(self._watched)), test
+
     def _one_epoch(self) -> Iterator[None]:
         if self.epoch == 0:
             yield from self._record(0)

@@ -181,8 +181,13 @@ class Monitor(QWidget):
             fits = self.epoch.fontMetrics().horizontalAdvance(longest) <= self.epoch.width()
             self.epoch.setText(f"Epoch {epoch:,.0f}" + (f" of {last:,}" if last and fits else ""))
             self.plot.mark(None)
-        self.readout.show_losses(train, test, document)
-        self.readout.show_score(scored, may_lag=self._controller.running)
+        running = self._controller.running
+        if scored is None:
+            self.readout.show_lost_epoch(document, (train, test))
+        elif moment or pointed is not None or running or not len(curve):
+            self.readout.show_epoch(scored, (train, test), may_lag=running)
+        else:
+            self.readout.show_present(document)
 
     def _near(
         self, document: Document, curve: Array, epoch: float

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -15,13 +16,21 @@ from nnstudio.ui.theme import theme
 from nnstudio.ui.training.charts import scaling_note
 from nnstudio.ui.widgets.basics import ElidedLabel, row, tooltip
 
+Losses = tuple[float, float]  # train and test; NaN is not shown
+
+
+class _Measured(NamedTuple):
+    document: Document
+    score: tuple[str, str]
+    losses: Losses | None
+
 
 class Readout(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.train_loss, self.test_loss, self.score = ElidedLabel(), ElidedLabel(), ElidedLabel()
         self._scoring = Newest(self)
-        self._scoring.done.connect(self._write_score)
+        self._scoring.done.connect(self._write)
         self._scored: tuple[object, ...] = ()
         self._layout = row(gap=1)
         for label, share in ((self.train_loss, 10), (self.test_loss, 10), (self.score, 13)):
@@ -32,38 +41,59 @@ class Readout(QWidget):
         self._paint_theme()
         theme.changed.connect(self._paint_theme)
 
-    def show_losses(self, train: float, test: float, document: Document) -> None:
+    def show_epoch(self, document: Document, losses: Losses, *, may_lag: bool) -> None:
+        """`document` has the weights of an epoch, and `losses` are what the curve says of it."""
+        self._write_losses(document, losses)
+        self._measure(document, with_losses=False, may_lag=may_lag)
+
+    def show_lost_epoch(self, document: Document, losses: Losses) -> None:
+        """An epoch whose weights were not kept has no score."""
+        self._forget()
+        self._write_losses(document, losses)
+        self._write(_Measured(document, ("", ""), None))
+
+    def show_present(self, document: Document) -> None:
+        """Weights or rows may have been edited since the last epoch, so all is measured anew."""
+        self._measure(document, with_losses=True, may_lag=False)
+
+    def _measure(self, document: Document, *, with_losses: bool, may_lag: bool) -> None:
+        work = partial(_measured, document, with_losses=with_losses)
+        if document.veil.hides_any() or not has_large_data(document):
+            self._forget()
+            self._write(work())
+            return
+        task = (document.data, document.encoding, document.training.loss, with_losses)
+        old, self._scored = self._scored, (task, document.network)
+        if old[:1] != (task,) or (old != self._scored and not may_lag):
+            self._scoring.cancel()
+            self.score.setText("…")
+            for label in (self.train_loss, self.test_loss) if with_losses else ():
+                label.setText("…")
+        if old != self._scored:
+            self._scoring.request(work, may_lag=may_lag)
+
+    def _forget(self) -> None:
+        self._scoring.cancel()
+        self._scored = ()
+
+    def _write(self, measured: _Measured) -> None:
+        text, tip = measured.score
+        self.score.setText(text)
+        self.score.setToolTip(tooltip(tip))
+        if measured.losses:
+            self._write_losses(measured.document, measured.losses)
+
+    def _write_losses(self, document: Document, losses: Losses) -> None:
         rows = len(document.data.split.train) if document.data else 0
         watched = watched_rows(document.network, rows)
         tip = f"Measured on a fixed sample: {watched:,} of the {rows:,} train rows"
         units = scaling_note(document)
         self.train_loss.setToolTip(tooltip(f"{tip}\n{units}".strip() if watched < rows else units))
         self.test_loss.setToolTip(tooltip(units))
-        for label, name, loss in (
-            (self.train_loss, "train ≈" if watched < rows else "train ", train),
-            (self.test_loss, "test ", test),
-        ):
+        names = "train ≈" if watched < rows else "train ", "test "
+        for label, name, loss in zip((self.train_loss, self.test_loss), names, losses, strict=True):
             label.setVisible(not math.isnan(loss))
             label.setText("" if math.isnan(loss) else name + loss_text(loss))
-
-    def show_score(self, document: Document | None, *, may_lag: bool) -> None:
-        """`document` has the weights of the epoch on show. It is None if they were not kept."""
-        if document is None or document.veil.hides_any() or not has_large_data(document):
-            self._scoring.cancel()
-            self._scored = ()
-            self._write_score(score_text(document) if document else ("", ""))
-            return
-        old, self._scored = self._scored, (document.data, document.encoding, document.network)
-        if old[:2] != self._scored[:2] or (old != self._scored and not may_lag):
-            self._scoring.cancel()
-            self._write_score(("…", "Scoring the network"))
-        if old != self._scored:
-            self._scoring.request(partial(score_text, document), may_lag=may_lag)
-
-    def _write_score(self, score: tuple[str, str]) -> None:
-        text, tip = score
-        self.score.setText(text)
-        self.score.setToolTip(tooltip(tip))
 
     def _paint_theme(self) -> None:
         colours = theme.colours
@@ -71,8 +101,16 @@ class Readout(QWidget):
             label.setStyleSheet(f"QLabel {{ color: {colour.name()}; }}")
 
 
+def _measured(document: Document, *, with_losses: bool) -> _Measured:
+    try:
+        losses = learning.losses(document) if with_losses else None
+    except StudioError:  # the score says why
+        losses = math.nan, math.nan
+    return _Measured(document, score_text(document), losses)
+
+
 def loss_text(loss: float) -> str:
-    if loss == 0 or 1e-3 <= loss < 1e5:
+    if loss in (0, math.inf) or 1e-3 <= loss < 1e5:
         return format_number(loss, 4 if loss < 10 else 1)
     digits, exponent = f"{loss:.1e}".split("e")
     return f"{digits}e{int(exponent)}".replace("-", "−")

@@ -4,6 +4,7 @@ from PySide6.QtCore import QBuffer, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog
+from sklearn.metrics import log_loss
 
 import nnstudio
 from nnstudio.document import learning, running, time_travel
@@ -211,3 +212,15 @@ def test_the_plot_draws_as_vectors(monitor):
     text = bytes(output.data()).decode()
     assert all(part in text for part in (">epoch", ">loss", theme.colours.accent.name()))
     assert "<image" not in text
+
+
+def test_the_losses_follow_an_edit(window, monitor, epochs, qtbot):
+    label = monitor.readout.test_loss
+    assert label.text() == f"test {format_number(epochs[10].progress.curve[-1, 2], 4)}"
+    window.editor.apply("Edit", on_network(lambda network: set_value(network, EDGE, 9)))
+    document = window.editor.document
+    table, rows = document.data.table, document.data.split.test
+    outputs = document.predict(np.stack([table.columns[name][rows] for name in table.inputs], 1))
+    expected = log_loss(table.columns[table.class_column][rows], outputs)
+    assert abs(expected - epochs[10].progress.curve[-1, 2]) > 0.01
+    qtbot.waitUntil(lambda: label.text() == f"test {format_number(expected, 4)}")
