@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from nnstudio.cli.common import printable
 from nnstudio.document.document import Document
-from nnstudio.document.predictions import check_not_over
+from nnstudio.document.overwriting import check_not_over
 from nnstudio.exchange.code import STYLES, export_script
 from nnstudio.exchange.opening import open_network
 from nnstudio.files import write_atomically
@@ -51,7 +51,7 @@ def convert(
     """
     suffix = destination.suffix.lower()
     _check_options(suffix)
-    check_not_over(destination, source)
+    check_not_over(destination, source, "the file being converted")
     document = open_network(source)
     message = f"Saved {destination}"
     if suffix == ".json":

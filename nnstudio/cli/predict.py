@@ -18,6 +18,7 @@ from nnstudio.cli.common import (
 from nnstudio.cli.reading_options import reading_options
 from nnstudio.data.sheet import ReadOptions
 from nnstudio.document.document import Document
+from nnstudio.document.overwriting import check_not_over, check_not_over_table, table_files
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import open_network
 from nnstudio.network.arrays import Array
@@ -96,10 +97,11 @@ def _predict_table(
 ) -> "Predictions":
     # Imported here, so that --input starts without the table readers.
     from nnstudio.document.cases import UnseenCategoryError
-    from nnstudio.document.predictions import check_not_over, export_predictions, predict_table
+    from nnstudio.document.predictions import export_predictions, predict_table
 
     if output:
-        check_not_over(output, file)
+        check_not_over(output, file, "the network's file")
+        check_not_over_table(output, table_files(document, file))
     try:
         made = predict_table(document, data, reading, unseen_as_gaps=unseen_as_gaps)
     except UnseenCategoryError as error:

@@ -26,6 +26,7 @@ from nnstudio.data.sheet import ReadOptions
 from nnstudio.data.source import DataSource
 from nnstudio.document import learning, running
 from nnstudio.document.document import Document
+from nnstudio.document.overwriting import check_not_over_table, table_files
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network
 from nnstudio.network.building import parse_shape
@@ -106,7 +107,10 @@ def train(
     if (file is None) == (hidden is None):
         raise click.UsageError("Give either a network FILE or --hidden, such as --hidden 16,16.")
     document = open_network(file) if file else Document()
-    _check_output(output, table_path(document, data))
+    _check_output(output)
+    check_not_over_table(
+        output, filter(None, [table_path(document, data), *table_files(document, file)])
+    )
     document = learning.with_settings(document, **_settings(options))
     if options["weight_decay"] and not OPTIMIZERS[document.training.optimizer].decays_weights:
         raise click.UsageError("--weight-decay needs --optimizer adamw. For the others, use --l2.")
@@ -150,7 +154,7 @@ def _settings(options: dict[str, object]) -> dict[str, object]:
     return given
 
 
-def _check_output(output: Path, table: Path | None) -> None:
+def _check_output(output: Path) -> None:
     """Found out now, and not after a long run."""
     if not output.parent.is_dir():
         raise StudioError(f"Could not save {output}: there is no folder {output.parent}.")
@@ -158,10 +162,6 @@ def _check_output(output: Path, table: Path | None) -> None:
         raise StudioError(f"Could not save {output}: it or its folder is read-only.")
     if is_onnx(output):
         raise StudioError("train saves a .json file. For ONNX, pass that to nnstudio convert.")
-    if table:
-        from nnstudio.document.predictions import check_not_over  # it loads the table readers
-
-        check_not_over(output, table)
 
 
 def _new_document(

@@ -13,9 +13,9 @@ from nnstudio.data.encoding import Scaled, class_indices
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report
 from nnstudio.document.cases import Cases, read_cases
 from nnstudio.document.document import Document
+from nnstudio.document.overwriting import check_not_over, check_not_over_table
 from nnstudio.document.spreadsheet import csv_bytes
 from nnstudio.document.table_view import rows_in
-from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
 from nnstudio.network.arrays import Array, Indices, Mask
 from nnstudio.network.model import Network
@@ -146,8 +146,10 @@ def export_predictions(
     made: Predictions, path: str | os.PathLike[str], report: Report | None = None
 ) -> None:
     """Write a CSV file with a line for each row, in the table's order."""
-    if made.cases.path:
-        check_not_over(Path(path), made.cases.path)
+    if (table := made.cases.path) and made.cases.uses:
+        check_not_over_table(Path(path), [table])
+    elif table:
+        check_not_over(Path(path), table, "the table being predicted on")
     columns, length = made.columns, len(made.outputs)
 
     def lines() -> Iterator[Iterable[float | str]]:
@@ -158,8 +160,3 @@ def export_predictions(
             yield from rows_in(columns, slice(start, start + step))
 
     write_atomically(path, csv_bytes(chain([[each.name for each in columns]], lines())))
-
-
-def check_not_over(output: Path, source: Path) -> None:
-    if output.exists() and source.exists() and output.samefile(source):
-        raise StudioError(f"Writing {output} would replace {source.name}. Choose another name.")

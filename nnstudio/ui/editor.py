@@ -32,6 +32,7 @@ class Editor(QObject):
     changed = Signal()  # `document` is another one
     replaced = Signal()  # ... and unrelated to the last: it was opened or started anew
     travelled = Signal()  # ... through undo or redo
+    accepted = Signal()  # an edit was allowed; not sent for the frames of a drag or a run
     selection_changed = Signal()
     hover_changed = Signal()
     refused = Signal(str)  # why something could not be done
@@ -87,6 +88,8 @@ class Editor(QObject):
             return False
         if edited is not recorded:
             self.history.record(label, edited, group)
+        if not streaming:
+            self.accepted.emit()
         self._show(streaming=streaming)
         return True
 

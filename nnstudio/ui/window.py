@@ -87,7 +87,7 @@ class MainWindow(QMainWindow):
         self.batch_panel = BatchPanel(self.editor, self.stepper)
         self.spreads_panel = SpreadsPanel(self.editor)
         self.data_panel = DataPanel(self.editor)
-        self.predictions_panel = PredictionsPanel(self.editor)
+        self.predictions_panel = PredictionsPanel(self.editor, self.files)
         self.backward_bar = BackwardBar(self.editor, self.stepper)
         self.practice_bar = PracticeBar(self.editor)
         self._palette = Palette(self.canvas)

@@ -83,7 +83,7 @@ def test_a_large_table_is_referred_to_and_may_go_missing(train, tmp_path, capsys
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("--hidden 4 --data t.csv -o t.csv", "would replace t.csv"),
+        ("--hidden 4 --data t.csv -o t.csv", "t.csv is the network's table"),
         ("--hidden 4 --data t.csv --target size", "no column “size”"),
         ("--hidden 4 --data t.csv --target x --leave-out x", "both a target"),
         ("--hidden 4 --data t.csv --picture 28x28", "784 inputs"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnstudio.data.reading import TABLE_SUFFIXES
 from nnstudio.data.sheet import ReadOptions, Report
@@ -16,6 +16,8 @@ from nnstudio.errors import StudioError
 from nnstudio.ui.data.draft import Draft, Origin
 from nnstudio.ui.data.preview import Preview
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.shell import recent
+from nnstudio.ui.shell.open_dialog import ask_which
 from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.dialogs import ask
 
@@ -40,7 +42,6 @@ class Importer(QObject):
     def __init__(self, editor: Editor, window: QWidget) -> None:
         super().__init__(window)
         self._editor, self._window = editor, window
-        self._folder = ""
         self.may_discard: Callable[[], bool] = lambda: True  # asked before a new network starts
 
     def choose_file(self) -> bool:
@@ -48,7 +49,7 @@ class Importer(QObject):
         return path is not None and self.open(path)
 
     def open(self, path: Path) -> bool:
-        self._folder = str(path.parent)
+        recent.remember_folder_of(path)
         return self._preview(Origin.of_file(path))
 
     def paste(self, text: str) -> bool:
@@ -102,8 +103,7 @@ class Importer(QObject):
         return self._editor.apply("Load table", lambda old: replace(old, data=found))
 
     def _ask_for_file(self, title: str) -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(self._window, title, self._folder, TABLE_FILTER)
-        return Path(name) if name else None
+        return ask_which(self._window, title, TABLE_FILTER)
 
     def _preview(self, origin: Origin) -> bool:
         preview = Preview(self._window, origin, self._editor.history.document)

@@ -6,11 +6,12 @@ import threading
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnstudio.data.sheet import Report
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
+from nnstudio.document.overwriting import table_files
 from nnstudio.document.storage import dumps
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network
@@ -20,6 +21,7 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.recovery.copies import Provenance
 from nnstudio.ui.shell import recent
 from nnstudio.ui.shell.gallery import Gallery
+from nnstudio.ui.shell.open_dialog import ask_which
 from nnstudio.ui.shell.save_dialog import ask_where
 from nnstudio.ui.shell.shape_dialog import ShapeDialog
 from nnstudio.ui.widgets.background import run_in_background
@@ -49,6 +51,9 @@ class Files(QObject):
         self._source: Path | None = None  # the file last opened or saved
         self._stamp: Stamp | None = None  # of that file, at that time
         self._saved_revision: int | None = None  # None if no state in the history is on disk
+        self._tables: dict[str, set[Path]] = {}  # the files of this window's tables, by title
+        self.changed.connect(self._note_table)
+        editor.changed.connect(self._note_table)
         self._settle(path, stamp_of(path) if path else None, editor.history.revision)
         # However another document arrives, Save must not write it over the last one's file.
         editor.replaced.connect(lambda: self._settle(None, None, editor.history.revision))
@@ -72,6 +77,12 @@ class Files(QObject):
     def provenance(self) -> Provenance:
         name = self.name.encode(errors="replace").decode()
         return Provenance(name, os.fsencode(self._source) if self._source else None, self._stamp)
+
+    @property
+    def tables(self) -> frozenset[Path]:
+        """The files that the document's table may have come from. None is to be written to."""
+        data = self._editor.document.data
+        return frozenset(self._tables.get(data.title, ()) if data else ())
 
     def suggest(self, ending: str) -> Path:
         """A path that is named after the document, and ends as in `.svg` or `-loss.svg`."""
@@ -99,10 +110,8 @@ class Files(QObject):
         self._replace(load_example(name))
 
     def choose_file(self) -> None:
-        folder = str(self._folder())
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, _OPEN_FILTER)
-        if name:
-            self.open(Path(name))
+        if path := ask_which(self._window, "Open", _OPEN_FILTER):
+            self.open(path)
 
     def open(self, path: Path) -> None:
         """A network replaces the document; a table goes to its preview."""
@@ -215,5 +224,10 @@ class Files(QObject):
         self.changed.emit()
 
     def _folder(self) -> Path:
-        latest = self._source or next(iter(recent.recent_files()), None)
-        return latest.parent if latest else Path()
+        return self._source.parent if self._source else recent.last_folder().absolute()
+
+    def _note_table(self) -> None:
+        """An edit makes a table forget its path, and Save as can take the network away from it."""
+        document = self._editor.document
+        if document.data and (paths := table_files(document, self._source)):
+            self._tables.setdefault(document.data.title, set()).update(paths)

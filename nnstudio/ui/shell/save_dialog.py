@@ -6,18 +6,25 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from nnstudio.ui.shell import recent
 from nnstudio.ui.widgets.dialogs import ask
 
 
 def ask_where(
     parent: QWidget, title: str, suggestion: Path, kind: str, others: Collection[str] = ()
 ) -> Path | None:
-    """A path with the extension of `suggestion` or one of `others`; None if the user cancels."""
+    """A path with the extension of `suggestion` or one of `others`; None if the user cancels.
+
+    A bare name is suggested in the folder last used.
+    """
     suffix = suggestion.suffix
     patterns = f"{kind} (*{suffix});;All files (*)"
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), patterns)
+    name, _ = QFileDialog.getSaveFileName(
+        parent, title, str(recent.last_folder() / suggestion), patterns
+    )
     if not name:
         return None
+    recent.remember_folder_of(Path(name))
     if name.lower().endswith(suffix.lower()) or Path(name).suffix.lower() in others:
         return Path(name)
     path = Path(name + suffix)  # the dialog has only asked about the name as it was typed

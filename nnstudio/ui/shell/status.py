@@ -29,6 +29,7 @@ class StatusBar(QStatusBar):
         self._reading_time.timeout.connect(self._return_to_hint)
         editor.changed.connect(self._summarise)
         editor.replaced.connect(self._return_to_hint)
+        editor.accepted.connect(self._drop_refusal)
         editor.announced.connect(lambda text: self._hold(text, ""))
         editor.refused.connect(lambda text: self._hold(text, "error"))
         self._summarise()
@@ -45,6 +46,10 @@ class StatusBar(QStatusBar):
     def _hold(self, text: str, role: str) -> None:
         self._show(text, role)
         self._reading_time.start(_LEAST_MILLISECONDS + _MILLISECONDS_PER_LETTER * len(text))
+
+    def _drop_refusal(self) -> None:
+        if self.message.property("role") == "error":
+            self._return_to_hint()
 
     def _return_to_hint(self) -> None:
         self._reading_time.stop()

@@ -1,11 +1,14 @@
 """The editable cells of the Data panel."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QStyleOptionViewItem, QTableView, QWidget
 
+from nnstudio.data.reading import parse_cell
 from nnstudio.data.roles import Role
 from nnstudio.document import table_edits
 from nnstudio.document.table_view import ROLE_NAMES, TableView, cell_text
@@ -65,18 +68,39 @@ class DataModel(GridModel):
         return mix(colours.surface, colours.accent, _TARGET_TINT) if is_target else None
 
 
+class _CheckedField(TextField):
+    def __init__(self, check: Callable[[str], None], parent: QWidget) -> None:
+        super().__init__("Cell value", parent)
+        self._check = check
+
+    def read(self, text: str) -> str:
+        self._check(text.strip())
+        return text.strip()
+
+
 class _Typing(FieldDelegate):
-    def __init__(self, writer: TableWriter, model: DataModel) -> None:
+    def __init__(self, editor: Editor, writer: TableWriter, model: DataModel) -> None:
         super().__init__(model)
-        self._writer, self._model = writer, model
+        self._editor, self._writer, self._model = editor, writer, model
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         row, column, model = index.row(), index.column(), self._model
-        field = TextField("Cell value", parent)
+        field = _CheckedField(partial(self._check, row, column), parent)
         field.setStyleSheet(FIELD_STYLE)
         field.show_text(cell_text(model.columns[column], row) if row < model.length else "")
         field.committed.connect(partial(self._write, row, column))
         return field
+
+    def _check(self, row: int, column: int, text: str) -> None:
+        """Refuse while the field is open: a large table is written only after it has closed."""
+        with suppress(StudioError):
+            parse_cell(self._model.columns[column].kind, text)
+            return
+        try:  # the column may yet take the text, by changing its kind
+            table_edits.write(self._editor.base, row, column, [[text]])
+        except StudioError as error:
+            self._editor.refused.emit(str(error))
+            raise
 
     def _write(self, row: int, column: int, text: str) -> None:
         self._writer.apply("Edit cell", lambda old: table_edits.write(old, row, column, [[text]]))
@@ -88,7 +112,7 @@ class DataGrid(Grid):
         super().__init__("Data table", self.cells)
         self._editor = editor
         self.writer = TableWriter(editor, self)
-        self.setItemDelegate(_Typing(self.writer, self.cells))
+        self.setItemDelegate(_Typing(editor, self.writer, self.cells))
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         EditingKeys(self, self.copy, self.paste, self.clear_cells, takes_words=True)
         self.verticalHeader().sectionClicked.connect(self._pick)

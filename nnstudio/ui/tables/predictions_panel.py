@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from nnstudio.data.reading import ReadingError
 from nnstudio.data.sheet import ReadOptions, Report
 from nnstudio.document import learning, predictions
 from nnstudio.document.cases import Cases, UnseenCategoryError, cases_in, read_cases
+from nnstudio.document.overwriting import check_not_over_table
 from nnstudio.document.predictions import Predictions
 from nnstudio.document.results import Rows, rows_of
 from nnstudio.errors import StudioError
@@ -21,11 +22,13 @@ from nnstudio.network.model import Network
 from nnstudio.ui.data.importer import TABLE_FILTER
 from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.shell.files import Files
+from nnstudio.ui.shell.open_dialog import ask_which
 from nnstudio.ui.shell.save_dialog import ask_where
 from nnstudio.ui.tables.grid import Grid, GridModel
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.background import run_in_background
-from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
+from nnstudio.ui.widgets.basics import Button, Label, column, row, tooltip
 from nnstudio.ui.widgets.dialogs import ask, tell
 
 _PATIENCE_S = 0.01  # a small table is ready by then, and so never shows as out of date
@@ -69,9 +72,9 @@ class _Model(GridModel):
 
 
 class PredictionsPanel(QWidget):
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, files: Files) -> None:
         super().__init__()
-        self._editor = editor
+        self._editor, self._files = editor, files
         self._other: Cases | None = None  # a table shown in place of the document's data
         self._subject: object = None
         self._pending: Future[_Ranked] | None = None
@@ -82,7 +85,8 @@ class PredictionsPanel(QWidget):
         self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.grid.setTabKeyNavigation(False)
-        self.caption = ElidedLabel(role="muted")
+        self.caption = Label(role="muted", wrap=True)
+        self.caption.setMinimumWidth(1)  # a long file name must not widen the panel
         self.notice = Label(role="muted", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.back = Button("Back to the data", partial(self._show_other, None), role="quiet")
@@ -118,13 +122,14 @@ class PredictionsPanel(QWidget):
         return document.data.problem or learning.misfit(document)
 
     def choose_table(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Predict on a table", "", TABLE_FILTER)
-        read = partial(read_cases, self._editor.document, Path(name))
+        if (path := ask_which(self, "Predict on a table", TABLE_FILTER)) is None:
+            return
+        read = partial(read_cases, self._editor.document, path)
         options, unseen_as_gaps = ReadOptions(), False
-        while name:
+        while True:
             work = partial(read, options, unseen_as_gaps=unseen_as_gaps)
             try:
-                cases = run_in_background(self, f"Reading {Path(name).name}", work)
+                cases = run_in_background(self, f"Reading {path.name}", work)
             except UnseenCategoryError as error:
                 if not ask(self, _REFUSED, error.problem, ["Treat them as gaps"]):
                     return
@@ -158,6 +163,7 @@ class PredictionsPanel(QWidget):
             return True
 
         try:
+            check_not_over_table(path, self._files.tables)
             if run_in_background(self, "Exporting predictions", work):
                 self._editor.announced.emit(f"Saved {path.name}.")
         except StudioError as error:
@@ -224,7 +230,6 @@ class PredictionsPanel(QWidget):
         self.notice.setVisible(bool(problem))
         self.grid.setVisible(not problem)
         self.caption.setText(caption)
-        self.caption.setToolTip(tooltip(caption))
         self.back.setVisible(self._other is not None and self._editor.document.data is not None)
         for button, why_not in ((self.open, self.why_no_table()), (self.save, problem)):
             button.setEnabled(not why_not)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nnstudio.data.reading import read_text
+from nnstudio.data.reading import read_table, read_text
 from nnstudio.data.source import DataSource
 from nnstudio.document import learning, practice, running, storage, table_edits
 from nnstudio.document.document import Document
@@ -161,6 +161,8 @@ def test_edits_in_quick_succession_all_arrive_and_a_bad_one_is_refused(window, q
     with qtbot.waitSignal(window.editor.refused):
         for column, text in enumerate(["11", "many", "13"]):
             type_cell(panel, 0, column, text)
+            if text == "many":
+                QTest.keyClick(window.focusWidget(), Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: shown(panel.grid, 0)[:3] == ["11.0", "3.5", "13.0"])
 
 
@@ -198,3 +200,62 @@ def test_a_table_to_predict_on_that_reads_two_ways_asks_which(window, qtbot, tmp
         click(panel, "Predict on a table…")
     qtbot.waitUntil(panel.grid.isVisible)
     assert panel.cells.shown.cases.inputs[0, 0] in (1.234, 1234)
+
+
+@pytest.mark.usefixtures("either_way")
+def test_a_refused_cell_stays_in_edit_and_its_correction_clears_the_message(window, qtbot):
+    panel = opened(window, window.data_panel, learning.network_for("iris"))
+    type_cell(panel, 0, 0, "4,125")
+    field = window.focusWidget()
+    assert (field.text(), panel.grid.currentIndex().row()) == ("4,125", 0)
+    assert "4,125" in window.status.message.text()
+    type_into(field, "4.125")
+    qtbot.waitUntil(lambda: shown(panel.grid, 0)[0] == "4.125")
+    assert window.status.message.property("role") != "error"
+
+
+FRUIT = "size,colour,price\n1,red,2.5\n2,green,3.5\n"
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_an_export_spares_the_file_of_an_edited_table(window, qtbot, tmp_path, is_reopened):
+    (path := tmp_path / "small.csv").write_text(FRUIT)
+    fresh = learning.network_for(DataSource.of_sheet(read_table(path), title=path.name, path=path))
+    if is_reopened:
+        table_edits.write(fresh, 0, 0, [["7"]]).save(tmp_path / "net.json")
+        window.files.open(tmp_path / "net.json")
+    else:
+        type_cell(opened(window, window.data_panel, fresh), 0, 0, "7")
+    assert window.editor.document.data.own.path is None
+    window.tabs.setCurrentWidget(panel := window.predictions_panel)
+    qtbot.waitUntil(panel.grid.isVisible)
+    # The dialog is given the name without its extension, so the question is the window's own.
+    with answering(pick_file(path.with_suffix("")), "Replace", "OK") as seen:
+        click(panel, "Export…")
+    assert "small.csv is the network's table" in seen[-1]
+    assert path.read_text() == FRUIT
+
+
+def test_dialogs_start_in_the_folder_last_used_and_the_summary_is_whole(window, qtbot, tmp_path):
+    document = learning.network_for(DataSource.of_sheet(read_text(FRUIT), title="Fruit"))
+    panel = opened(window, window.predictions_panel, document)
+    (path := tmp_path / "the fruit of the second week.csv").write_text(
+        "size,colour\n,red\n2,blue\n"
+    )
+    with answering(pick_file(path), "Treat them as gaps"):
+        click(panel, "Predict on a table…")
+    caption = panel.caption
+    qtbot.waitUntil(lambda: "Filled 1 gap." in caption.text())
+    qtbot.waitUntil(lambda: caption.height() >= caption.heightForWidth(caption.width()))
+    assert caption.wordWrap()
+    folders = []
+
+    def note_folder(dialog):
+        folders.append(dialog.directory().absolutePath())
+        dialog.reject()
+
+    with answering(note_folder, note_folder, note_folder):
+        click(panel, "Export…")
+        click(panel, "Predict on a table…")
+        window.importer.choose_file()
+    assert folders == [tmp_path.as_posix()] * 3

@@ -1,0 +1,27 @@
+import pytest
+
+from nnstudio.cli import main
+from nnstudio.data.reading import read_text
+from nnstudio.data.source import DataSource
+from nnstudio.document import learning
+
+TABLE = "size,price\n1,2.5\n2,3.5\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("predict n.json --data new.csv -o own.csv", "own.csv is the network's table"),
+        ("train n.json --epochs 1 -o own.csv", "own.csv is the network's table"),
+        ("predict n.json --data new.csv -o new.csv", "new.csv is the table being predicted on"),
+    ],
+)
+def test_no_command_writes_over_a_table(tmp_path, monkeypatch, capsys, command, message):
+    monkeypatch.chdir(tmp_path)
+    for name in ("own.csv", "new.csv"):
+        (tmp_path / name).write_text(TABLE)
+    learning.network_for(DataSource.of_sheet(read_text(TABLE), title="own.csv")).save("n.json")
+    with pytest.raises(SystemExit):
+        main(command.split())
+    assert message in capsys.readouterr().err
+    assert {each.read_text() for each in tmp_path.glob("*.csv")} == {TABLE}
