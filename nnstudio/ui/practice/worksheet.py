@@ -8,15 +8,18 @@ from PySide6.QtCore import QPointF
 from nnstudio.document import practice
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
+from nnstudio.explain.exercise import Exercise
 from nnstudio.explain.quantities import Kind
 from nnstudio.explain.questions import listing
 from nnstudio.explain.solution import solution
 from nnstudio.explain.steps import Explanation
-from nnstudio.explain.working import Working
 from nnstudio.numerals import count_of, format_exact
-from nnstudio.ui.canvas.geometry import Diagram
-from nnstudio.ui.canvas.picture import draw_figure
+from nnstudio.ui.canvas.camera import Camera
+from nnstudio.ui.canvas.emphasis import Emphasis
+from nnstudio.ui.canvas.painting import Painting
+from nnstudio.ui.figures.diagram import figure_scene
 from nnstudio.ui.math.boxes import atom_width
+from nnstudio.ui.math.content import working_of
 from nnstudio.ui.math.typesetting import Page, typeset
 from nnstudio.ui.practice.paper import Paper
 from nnstudio.ui.practice.tables import Table, Tables
@@ -123,9 +126,15 @@ def _task(document: Document) -> str:
 
 
 def _figure(paper: Paper, document: Document, tallest: float) -> None:
-    bounds = Diagram(document).bounds
-    height = min(tallest, bounds.height() * min(1, paper.width / bounds.width()))
-    draw_figure(paper.painter, document, paper.take(height, _GAP), _PRINT)
+    """Laid out at natural size and then scaled, so that a small figure keeps its numbers."""
+    scene, crop = figure_scene(document)
+    height = min(tallest, crop.height() * min(1, paper.width / crop.width()))
+    fitted, painter = Camera.fitting(crop, paper.take(height, _GAP)), paper.painter
+    painter.save()
+    painter.translate(fitted.x, fitted.y)
+    painter.scale(fitted.zoom, fitted.zoom)
+    Painting(painter, Emphasis(scene), _PRINT).still()
+    painter.restore()
 
 
 @dataclass(frozen=True)
@@ -167,12 +176,11 @@ class _Section:
 
 
 def _answers(paper: Paper, document: Document) -> Iterator[None]:
-    solved = practice.end(document)
-    assert solved.current_trace is not None  # there are blanks, so there are layers
+    # An exercise that hides nothing: with none at all, the figure would leave out the δs.
+    solved = replace(document, exercise=Exercise())
     _figure(paper, solved, _SMALLEST_FIGURE)
-    working = Working(
-        solved.current_trace, solved.names, solved.decimals, solved.encoding, solved.current_case
-    )
+    working = working_of(solved)
+    assert working is not None  # there are blanks, so there are layers
     pages: list[Page] = []
     for told in solution(working, document.veil):
         yield
