@@ -41,9 +41,7 @@ class Editor(QObject):
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History(document)
-        self.document = (
-            document  # what views show: the history's newest, plus any detour and preview
-        )
+        self.document = document  # on show: the history's newest, plus any detour and preview
         self.selection: tuple[Part, ...] = ()
         self.hover: Part | None = None
         self.is_streaming = False  # while `changed` tells of one frame of a drag or a run

@@ -24,6 +24,7 @@ from nnstudio.ui.editor import Editor, on_network
 
 NEURON, NOTE = "neuron", "note"  # what the palette offers, besides a layer of each activation
 _NEW_LAYER_SIZE = 3
+_NEW_NOTE = "Note"
 
 
 def set_value(editor: Editor, part: Edge | Bias, value: float) -> bool:
@@ -221,7 +222,7 @@ def move_layer(editor: Editor, step: int) -> None:
 
 
 def add_note(editor: Editor, x: float, y: float) -> None:
-    note = Note("Note", x, y)
+    note = Note(_NEW_NOTE, x, y)
 
     def added(document: Document) -> Document:
         return replace(document, layout=document.layout.with_note(note))
@@ -243,6 +244,5 @@ def write_note(editor: Editor, key: int, text: str) -> None:
     if len(text) > MAX_NOTE_LENGTH:
         editor.refused.emit(f"A note holds {MAX_NOTE_LENGTH:,} characters; the rest was cut.")
     note = editor.document.layout.note(key)
-    editor.apply(
-        "Edit note", written, group=("note", key) if note and note.text == "Note" else None
-    )
+    is_new = note is not None and note.text == _NEW_NOTE
+    editor.apply("Edit note", written, group=("note", key) if is_new else None)

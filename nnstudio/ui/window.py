@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QSizePolicy,
     QSplitter,
-    QTabWidget,
     QWidget,
 )
 
@@ -38,6 +37,7 @@ from nnstudio.ui.recovery.autosave import Autosave
 from nnstudio.ui.results.panel import ResultsPanel
 from nnstudio.ui.shell import windows
 from nnstudio.ui.shell.arrangement import Arrangement
+from nnstudio.ui.shell.bottom_tabs import BottomTabs
 from nnstudio.ui.shell.files import Files
 from nnstudio.ui.shell.menus import context_menu, fill_menu_bar
 from nnstudio.ui.shell.presentation import Presentation
@@ -92,16 +92,17 @@ class MainWindow(QMainWindow):
         self.practice_bar = PracticeBar(self.editor)
         self._palette = Palette(self.canvas)
         self.guide = Guide(self._palette)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self.math_panel, "Math")
-        self.tabs.addTab(self.weights_panel, "Weights")
-        self.tabs.addTab(self.batch_panel, "Batch")
-        self.tabs.addTab(self.spreads_panel, "Layers")
-        self.tabs.addTab(self.data_panel, "Data")
-        self.tabs.addTab(self.predictions_panel, "Predictions")
+        self.tabs = BottomTabs(
+            self.editor,
+            self.math_panel,
+            self.weights_panel,
+            self.data_panel,
+            self.predictions_panel,
+            self.batch_panel,
+            self.spreads_panel,
+        )
         self.notation_picker = NotationPicker(self.editor)
         self.tabs.setCornerWidget(self.notation_picker)
-        self.tabs.tabBar().setAccessibleName("Bottom panel")
         self.training_panel.tabBar().setAccessibleName("Training panel")
         FocusRing(self.canvas)
         self.toolbar = Toolbar()

@@ -74,25 +74,22 @@ def _move_layer(editor: Editor, step: int, way: str, keys: str) -> Command:
 
 def _activation(editor: Editor, name: str) -> Command:
     def choose() -> None:
-        if layer := _selected_layer(editor):
+        if (layer := _layer_to_activate(editor)) is not None:
             operations.set_activation(editor, layer, name)
 
     def is_chosen() -> bool:
-        return (
-            editor.network.layers[at].activation == name
-            if (at := _selected_layer(editor))
-            else False
-        )
+        layer = _layer_to_activate(editor)
+        return layer is not None and editor.network.layers[layer].activation == name
 
-    why_not = unless(lambda: _selected_layer(editor), "Select a layer after the input.")
+    why_not = unless(lambda: _layer_to_activate(editor), "Select a layer after the input.")
     title = ACTIVATIONS[name].title
     return Command(f"activation_{name}", title, choose, why_not=why_not, checked=is_chosen)
 
 
-def _selected_layer(editor: Editor) -> int | None:
-    """The layer that is selected, itself or through one neuron."""
+def _layer_to_activate(editor: Editor) -> int | None:
+    """The layer that is selected, itself or through one neuron, unless it is the input."""
     match editor.selection:
-        case (WholeLayer(layer) | Neuron(layer),):
+        case (WholeLayer(layer) | Neuron(layer),) if layer > 0:
             return layer
         case _:
             return None

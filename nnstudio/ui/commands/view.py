@@ -10,6 +10,7 @@ from nnstudio.ui.commands.conditions import needs_layers, unless
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.math.notation_picker import notation_commands
 from nnstudio.ui.preferences import preferences
+from nnstudio.ui.shell.bottom_tabs import TITLES, BottomTabs
 from nnstudio.ui.theme import THEMES, theme
 
 if TYPE_CHECKING:
@@ -36,12 +37,19 @@ def view_commands(window: "MainWindow") -> list[Command]:
         ),
         Command("next_panel", "Next panel", partial(window.focus_panel, 1), ("F6",)),
         Command("previous_panel", "Previous panel", partial(window.focus_panel, -1), ("Shift+F6",)),
+        *(_bottom_tab(window.tabs, at) for at in range(len(TITLES))),
         _neuron_maps(window.editor),
         *notation_commands(window.editor),
         *window.math_panel.copy_commands(),
         *(_decimals(window.editor, count) for count in DECIMALS),
         *(_theme(choice) for choice in THEMES),
     ]
+
+
+def _bottom_tab(tabs: BottomTabs, at: int) -> Command:
+    show = partial(tabs.setCurrentIndex, at)
+    why_not = unless(lambda: not tabs.tabBar().isHidden(), "Leave presentation mode first.")
+    return Command(f"tab_{TITLES[at].lower()}", TITLES[at], show, (f"Ctrl+{at + 1}",), "", why_not)
 
 
 def _neuron_maps(editor: Editor) -> Command:

@@ -13,6 +13,7 @@ from nnstudio.ui.actions import Action, literal
 from nnstudio.ui.commands.view import DECIMALS
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.shell import recent
+from nnstudio.ui.shell.bottom_tabs import TITLES
 from nnstudio.ui.shell.files import Files
 from nnstudio.ui.theme import THEMES
 
@@ -27,6 +28,7 @@ _SUBMENUS = {
     "Activation": [f"activation_{name}" for name in ACTIVATIONS],
     "Decimals": [f"decimals_{count}" for count in DECIMALS],
     "Notation": [f"notation_{each.value}" for each in Notation],
+    "Bottom panel": [f"tab_{title.lower()}" for title in TITLES],
     "Theme": [f"theme_{choice}" for choice in THEMES],
     "Randomise": [f"randomise_{name}" for name in SCHEMES],
     "Export": EXPORTS,
@@ -54,7 +56,7 @@ _MENUS = {
     ],
     "&View": [
         *("zoom_in", "zoom_out", "actual_size", "fit", _LINE),
-        *("present", "next_panel", "previous_panel", _LINE),
+        *("present", "Bottom panel", "next_panel", "previous_panel", _LINE),
         *("Notation", "bias_nodes", "neuron_maps", _LINE, "Decimals", "Theme"),
     ],
     "&Run": [
@@ -64,13 +66,7 @@ _MENUS = {
         *("run_again", "compare_runs", "clear_runs", "plot_weight", "export_history"),
     ],
     "&Practice": [
-        "practice",
-        _LINE,
-        "show_me",
-        "new_numbers",
-        "export_worksheet",
-        _LINE,
-        "end_practice",
+        *("practice", _LINE, "show_me", "new_numbers", "export_worksheet", _LINE, "end_practice"),
     ],
     "&Help": ["manual", "tutorial", "first_steps", _LINE, "find_command", _LINE, "about"],
 }

@@ -1,7 +1,7 @@
 """Presentation mode: the canvas, the stepper and Math fill the screen, in large type."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QToolTip, QWidget
@@ -15,16 +15,27 @@ _MAGNIFICATION = 1.5
 _MATH_HEIGHT = 170  # before it is magnified
 
 
+class _Before(NamedTuple):
+    """What presenting changes, to put back afterwards."""
+
+    state: Qt.WindowState
+    sizes: list[int]
+    tab: int
+
+
 class Presentation(QObject):
     changed = Signal()
 
     def __init__(self, window: "MainWindow", splitter: QSplitter, rest: Sequence[QWidget]) -> None:
         """`splitter` divides the canvas from Math, and `rest` is all that gets hidden."""
         super().__init__(window)
-        self.is_on = False
         self._window, self._splitter, self._rest = window, splitter, rest
-        self._before = window.windowState(), splitter.sizes(), 0
+        self._before: _Before | None = None
         window.editor.refused.connect(self._show_refusal)
+
+    @property
+    def is_on(self) -> bool:
+        return self._before is not None
 
     def toggle(self) -> None:
         if self.is_on:
@@ -33,26 +44,27 @@ class Presentation(QObject):
             self._enter()
 
     def leave(self) -> None:
-        if not self.is_on:
-            return
-        state, sizes, tab = self._before
-        self._dress(is_on=False)
-        self._window.tabs.setCurrentIndex(tab)
-        self._window.setWindowState(state)
-        self._splitter.setSizes(sizes)
+        before, self._before = self._before, None
+        if before:
+            self._dress()
+            self._window.tabs.setCurrentIndex(before.tab)
+            self._window.setWindowState(before.state)
+            self._splitter.setSizes(before.sizes)
 
     def _enter(self) -> None:
         window = self._window
-        self._before = window.windowState(), self._splitter.sizes(), window.tabs.currentIndex()
+        self._before = _Before(
+            window.windowState(), self._splitter.sizes(), window.tabs.currentIndex()
+        )
         window.tabs.setCurrentWidget(window.math_panel)
-        self._dress(is_on=True)
+        self._dress()
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
         height = window.screen().size().height()
         math_height = max(round(_MATH_HEIGHT * _MAGNIFICATION), height // 3)
         self._splitter.setSizes([height - math_height, math_height])
 
-    def _dress(self, *, is_on: bool) -> None:
-        window, self.is_on = self._window, is_on
+    def _dress(self) -> None:
+        window, is_on = self._window, self.is_on
         window.canvas.setFocus()
         for widget in self._rest:
             widget.setHidden(is_on)

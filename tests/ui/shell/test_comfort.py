@@ -23,6 +23,7 @@ from nnstudio.ui.recovery.faults import FaultReporter
 from nnstudio.ui.shell.windows import open_windows
 from nnstudio.ui.theme import DARK, LIGHT, theme
 from tests.support.gui import answering, control, press, texts, type_into
+from tests.support.hand import Hand
 
 CONTROLS = (QAbstractButton, QLineEdit, QComboBox, QSlider, QTabBar, QAbstractItemView)
 
@@ -196,3 +197,19 @@ def test_keys_duplicate_and_move_a_layer(window):
     window.editor.select([WholeLayer(1)])
     press(window, "Ctrl+]")
     assert [layer.key for layer in window.editor.network.layers] == [keys[i] for i in (0, 2, 1, 3)]
+
+
+def shown_tabs(window):
+    tabs = window.tabs
+    return [tabs.tabText(at) for at in range(tabs.count()) if tabs.isTabVisible(at)]
+
+
+def test_batch_and_layers_join_the_tabs_when_they_apply(window, qtbot):
+    window.editor.open(load_example("iris"))
+    assert shown_tabs(window) == ["Math", "Weights", "Data", "Predictions"]
+    Hand(window).press("Ctrl+5")
+    assert window.batch_panel.isVisible()
+    assert shown_tabs(window)[4:] == ["Batch"]
+    Hand(window).press("Ctrl+Shift+T")
+    qtbot.waitUntil(lambda: shown_tabs(window)[4:] == ["Batch", "Layers"], timeout=20_000)
+    assert window.batch_panel.isVisible()
