@@ -10,7 +10,14 @@ from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
 from nnstudio.numerals import count_of, format_brief, format_number
 from nnstudio.ui.canvas.camera import Camera
-from nnstudio.ui.canvas.geometry import FOOTER, NAME_ROOM, Diagram
+from nnstudio.ui.canvas.geometry import (
+    CONTROLS_FROM,
+    FOOTER,
+    NAME_ROOM,
+    NAMES_FROM,
+    TITLE_DROP,
+    Diagram,
+)
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
@@ -28,13 +35,13 @@ class Captions:
         unit, layer, part = self._unit, self._document.network.layers[at], WholeLayer(at)
         frame = self._camera.rect(self._diagram.boxes[at].frame)
         x, room = frame.center().x(), int(frame.width() - 8)
-        if unit < 0.2:
+        if unit < NAMES_FROM:
             return
         size = _text_size(14, unit, 9)
         name = elided(self._names.layer(at), size, room, True)
-        y = frame.top() + max(17 * unit, 7)
+        y = frame.top() + max(TITLE_DROP * unit, 7)
         yield _caption(Spot(Role.NAME, part), QPointF(x, y), name, size, bold=True)
-        if unit < 0.42:
+        if unit < CONTROLS_FROM:
             return
         size = _text_size(12, unit, 9)
         spot, text = Spot(Role.ACTIVATION, part), f"{layer.function.title} ▾"
@@ -43,7 +50,8 @@ class Captions:
             winner = _predicted_neuron(self._document)
             if self._diagram.boxes[0].is_picture and winner is not None and self._values:
                 text = f"Read as {self._names.neuron(len(self._diagram.boxes) - 1, winner)}"
-        yield _caption(spot, QPointF(x, frame.top() + 38 * unit), elided(text, size, room), size)
+        y += max(19 * unit, 11)
+        yield _caption(spot, QPointF(x, y), elided(text, size, room), size)
         if self._diagram.boxes[at].is_picture:
             place = QPointF(x, frame.bottom() - FOOTER * unit / 2)
             yield _caption(Spot(Role.CLEAR, part), place, "Clear, and draw your own", size, pad=4)
@@ -64,6 +72,8 @@ class Captions:
             return
         size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
         room = (96 if box.is_grid else (box.footprint - 6) / box.scale) * scale
+        between_rows = (box.pitch - 2 * box.half_height) * self._camera.zoom
+        rise = min(1.05 * size, 0.48 * between_rows)  # clear of a ring, if there is room
         name_of = self._names.symbol if beside else self._names.neuron
         lines = [(name_of(at, index), *self._value_beside(at, index)) for index in neurons]
         brevity = max(
@@ -75,7 +85,7 @@ class Captions:
             value_width = text_width(value, size) + 0.4 * size if value else 0
             name = elided(full_name, size, math.ceil(room - value_width))
             name_width = text_width(name, size)
-            left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - 0.8 * size
+            left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - rise
             name_spot = Spot(Role.NAME, Neuron(at, index))
             yield _caption(name_spot, QPointF(left + name_width / 2, y), name, size)
             if value:
@@ -89,10 +99,8 @@ class Captions:
         pitch = box.body.height() / len(labels) * self._camera.zoom
         if at not in self._diagram.named_beside or pitch < 10:
             return
-        winner, size = (
-            _predicted_neuron(document) if at == last else None,
-            min(12, int(0.8 * pitch)),
-        )
+        winner = _predicted_neuron(document) if at == last and self._values else None
+        size = min(12, int(0.8 * pitch))
         for index in filter(labels.__getitem__, neurons):
             name = elided(labels[index], size, int(NAME_ROOM * self._unit) + 10, index == winner)
             reach = 5 + text_width(name, size, index == winner) / 2
@@ -116,25 +124,27 @@ class Captions:
         spot = Spot(Role.BIAS, Bias(at, index))
         if bias is None:
             return spot, [""]
-        words = ("shared bias", "shared", "b") if layer.bias_kind == "shared" else ("bias", "b")
+        words = ("shared bias", "shared") if layer.bias_kind == "shared" else ("bias",)
         number = format_brief(bias, document.decimals) + FROZEN * layer.freeze_bias
-        return spot, [f"{word} {number}" for word in words]
+        signed = f"+{number}" if number[0].isdigit() else number
+        return spot, [*(f"{word} {number}" for word in words), signed]
 
     def of_connection(self, strand: Strand) -> Iterator[Caption]:
-        """Its matrix's shape and count, which also says when only some edges are drawn."""
+        """Its matrix's shape, and a count if some edges are missing or not drawn."""
         connection = self._document.network.connection(*strand.ends)
-        if connection is None or self._unit < 0.42:
+        if connection is None or self._unit < CONTROLS_FROM:
             return
         place, width = self._diagram.caption_place(strand.ends)
         centre, room = self._camera.point(place), width * self._camera.zoom - 4
+        is_skip = connection.target > connection.source + 1
         lines = [f"{self._names.matrix(*strand.ends)} {self._names.shape(*strand.ends)}"]
         if len(strand) < connection.edge_count:
             lines.append(f"{len(strand):,} of {connection.edge_count:,} shown")
-        elif connection.edge_count > 1 and strand.ends[1] == strand.ends[0] + 1:
+        elif connection.edge_count < connection.weights.size and not is_skip:
             lines.append(count_of(connection.edge_count, "weight"))
         if connection.frozen_count:
             lines[0] += FROZEN
-        if strand.ends[1] > strand.ends[0] + 1:
+        if is_skip:
             lines = [" · ".join(lines)]
         spot = Spot(Role.SHAPE, WholeConnection(*strand.ends))
         for number, line in enumerate(lines):

@@ -1,7 +1,7 @@
 """Where everything in the diagram is, in the diagram's own units. Plain data, no drawing."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,10 +19,17 @@ FOOTER = 28.0
 NAME_ROOM = 130.0  # beside the first and last layers, for names that do not fit above neurons
 _ROOMY_CHROME = 1.3  # past this, a diagram is so tall that captions have little room
 FRAME_WIDTH = 116.0
+# Scales of the view below which a layer loses its name, and before that its other captions.
+NAMES_FROM, CONTROLS_FROM = 0.2, 0.42
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
 _ROOM_FOR_GRADIENTS, _ROOM_FOR_TARGETS = 90.0, 64.0
 _SIDE_MARGIN = 10.0
 _LANES = 44.0  # the height of the band in which a skip connection passes over other layers
+_GRID_PITCH = 100.0  # of a grid's cells, at full size
+CAPTION_DROP = 8.0  # a neuron sits this far below the middle of its row, under its caption
+TITLE_DROP = 17.0  # from a frame's top to the line of names and matrix shapes
+_VIEW_SHAPE = 2.25  # the usual canvas's width over its height
+_MOST_WIDENING = 1.35
 _BEND = np.linspace(0, 1, 11)
 
 
@@ -34,23 +41,38 @@ class Proportions:
     half_width: float
     half_height: float
     chrome: float  # headers grow with the tallest layer, so that they stay legible when fitted
-    insets: range = range(0)  # the layers whose neurons hold a small picture
-    picture: tuple[int, int] | None = None  # the input's rows and columns, if it is one
+    insets: range  # the layers whose neurons hold a small picture
+    picture: tuple[int, int] | None  # the input's rows and columns, if it is one
+    most_widening: float = 1.0  # how far it may spread sideways to fill the view
 
     @classmethod
     def suiting(cls, document: Document) -> "Proportions":
         tallest = min(max(document.network.sizes, default=1), FULL_SIZE_NEURONS)
-        insets, picture = (
-            layers_with_insets(document),
-            document.encoding and document.encoding.picture,
+        insets, encoding = layers_with_insets(document), document.encoding
+        picture = None
+        if encoding and encoding.picture:
+            picture = encoding.picture.rows, encoding.picture.columns
+        roomy = cls(
+            pitch=92 if tallest < 4 else 80,
+            half_width=48,
+            half_height=25 if tallest < 4 else 22,
+            chrome=1,
+            insets=insets,
+            picture=picture,
         )
-        extras = insets, (picture.rows, picture.columns) if picture else None
         if tallest > 4:
             chrome = max(1.0, tallest / 6.5)
-            return cls(62, 48 * chrome, 21 if insets else 19, chrome, *extras)
-        pitch = 92 if tallest < 4 else 80
-        is_round = not insets and _has_short_values(document)
-        return cls(pitch, 28, 28, 1, *extras) if is_round else cls(pitch, 48, 25, 1, *extras)
+            return replace(
+                roomy,
+                pitch=62,
+                half_width=48 * chrome,
+                half_height=21 if insets else 17,
+                chrome=chrome,
+                most_widening=_MOST_WIDENING,
+            )
+        if not insets and _has_short_values(document):
+            return replace(roomy, half_width=28, half_height=28)
+        return roomy
 
 
 def _has_short_values(document: Document) -> bool:
@@ -68,6 +90,7 @@ class LayerBox:
     centres: Array  # (neurons, 2)
     half_width: float
     half_height: float
+    pitch: float  # from row to row
     scale: float  # of its neurons, against full size
     columns: int
     footprint: float  # the frame's width before any neuron was moved
@@ -100,7 +123,7 @@ class Diagram:
     def __init__(self, document: Document) -> None:
         self.proportions = Proportions.suiting(document)
         self._made_from = _ingredients(document, self.proportions)
-        network, chrome = document.network, self.proportions.chrome
+        network = document.network
         self._skips = sorted(
             (each.ends for each in network.connections if each.target - each.source > 1),
             key=lambda ends: ends[1] - ends[0],
@@ -108,14 +131,46 @@ class Diagram:
         self.notes = {note.key: note_rect(note) for note in document.layout.notes}
         self._has_target = bool(document.target)
         self.named_beside = _named_beside(document, self.proportions)
-        self.boxes: list[LayerBox] = []
-        left = 0.0
-        for at, layer in enumerate(network.layers):
-            box = _place(at, layer, left, document.layout, self.proportions)
-            self.boxes.append(box)
-            gap = _gap_after(network, at) * (chrome if box.is_grid else math.sqrt(chrome))
-            left += box.footprint + gap + _ROOM_FOR_GRADIENTS * self._has_target
+        self.boxes = self._lay_out(document, widening=1.0)
+        if self.proportions.most_widening > 1 and (widening := self._spare_width(document)) > 1:
+            self.boxes = self._lay_out(document, min(widening, self.proportions.most_widening))
         self.bias_nodes = {at: self._node_under(at - 1) for at in _with_bias_nodes(document)}
+
+    def _lay_out(self, document: Document, widening: float) -> list[LayerBox]:
+        network, sizes = document.network, self.proportions
+        tallest = _tallest_body(network, sizes)
+        boxes, left = [], 0.0
+        for at, layer in enumerate(network.layers):
+            box = _place(at, layer, left, document.layout, sizes, widening, tallest)
+            boxes.append(box)
+            left += box.footprint + widening * self._gap_after(network, at, box)
+        return boxes
+
+    def _gap_after(self, network: Network, layer: int, box: LayerBox) -> float:
+        """Room for the edges, and for their labels where there are few."""
+        edges, chrome = math.prod(network.sizes[layer : layer + 2]), self.proportions.chrome
+        gap = 60 if edges == 1 else 104 if edges <= 4 else 128 if edges <= 12 else 150
+        growth = chrome if box.is_grid else math.sqrt(chrome)
+        return gap * growth + _ROOM_FOR_GRADIENTS * self._has_target
+
+    def _spare_width(self, document: Document) -> float:
+        """How many times wider the layers could be before a fitted view would have to shrink.
+
+        It ignores what the user has moved, so that a drag disturbs nothing else.
+        """
+        network, sizes = document.network, self.proportions
+        height = _tallest_body(network, sizes) + (HEADER + FOOTER) * sizes.chrome
+        width = sum(box.footprint for box in self.boxes)
+        width += sum(self._gap_after(network, at, box) for at, box in enumerate(self.boxes[:-1]))
+        return (_VIEW_SHAPE * height - sum(self._room_beside())) / width
+
+    def _room_beside(self) -> tuple[float, float]:
+        """Left and right of the network, for names and targets."""
+        left = NAME_ROOM if 0 in self.named_beside else 0
+        right = NAME_ROOM if len(self.boxes) - 1 in self.named_beside else 0
+        if self._has_target:
+            right = _ROOM_FOR_TARGETS
+        return left * self.proportions.chrome, right * self.proportions.chrome
 
     def _node_under(self, layer: int) -> QRectF:
         frame, size = self.boxes[layer].frame, 34 * self.proportions.chrome
@@ -139,9 +194,8 @@ class Diagram:
             *self.bias_nodes.values(),
         ):
             bounds |= rect
-        left, right = (NAME_ROOM * (at in self.named_beside) for at in (0, len(self.boxes) - 1))
-        right = _ROOM_FOR_TARGETS if self._has_target else right
-        bounds.adjust(-left * self.proportions.chrome, 0, right * self.proportions.chrome, 0)
+        left, right = self._room_beside()
+        bounds.adjust(-left, 0, right, 0)
         if self._lanes:
             bounds.setTop(min(bounds.top(), *self._lanes.values()) - 16 * self.proportions.chrome)
         return bounds
@@ -174,7 +228,7 @@ class Diagram:
         """The centre of a connection's caption, and the width it has."""
         first, last = self.boxes[ends[0]].frame, self.boxes[ends[1]].frame
         chrome = self.proportions.chrome
-        y = min(first.top(), last.top()) + 17 * chrome
+        y = min(first.top(), last.top()) + TITLE_DROP * chrome
         if ends in self._lanes:
             y = self._lanes[ends] - 11 * chrome
         elif any(source == ends[0] or target == ends[1] for source, target in self._skips):
@@ -232,38 +286,62 @@ def _with_bias_nodes(document: Document) -> list[int]:
     ]
 
 
-def _gap_after(network: Network, layer: int) -> float:
-    """Room for the edges, and for their labels where there are few."""
-    edges = math.prod(network.sizes[layer : layer + 2])
-    return 60 if edges == 1 else 104 if edges <= 4 else 128 if edges <= 12 else 150
-
-
-def _place(at: int, layer: Layer, left: float, layout: Layout, sizes: Proportions) -> LayerBox:
-    count, chrome, picture = layer.size, sizes.chrome, None if at else sizes.picture
-    dx, dy = layout.offset(layer.key)
+def _arrangement(at: int, count: int, sizes: Proportions) -> tuple[int, float]:
+    """How many columns a layer's neurons stand in, and how tall those are."""
     height = min(count, FULL_SIZE_NEURONS) * sizes.pitch
+    if at == 0 and sizes.picture:
+        rows, columns = sizes.picture
+        return columns, 0.8 * height * rows / max(rows, columns)
     longest_column = FULL_SIZE_NEURONS if at in sizes.insets else LONGEST_COLUMN
-    columns = 1 if count <= longest_column else math.ceil(math.sqrt(count / 4))
-    if picture:
-        columns, height = picture[1], 0.8 * height * picture[0] / max(picture)
-    pitch = height / math.ceil(count / columns)
-    is_grid = columns > 1
-    scale = pitch / (100 if is_grid else sizes.pitch)
-    half_width, half_height = (46, 34) if is_grid else (sizes.half_width, sizes.half_height)
-    if at in sizes.insets and not is_grid:
-        half_width += half_height
-    width = columns * pitch if is_grid else 2 * half_width
-    footprint = max(FRAME_WIDTH * chrome, width + 2 * _SIDE_MARGIN)
-    body = QRectF(left + dx + (footprint - width) / 2, dy - height / 2, width, height)
-    rows, places = np.divmod(np.arange(count), columns)
-    centres = np.empty((count, 2))
+    return 1 if count <= longest_column else math.ceil(math.sqrt(count / 4)), height
+
+
+def _tallest_body(network: Network, sizes: Proportions) -> float:
+    arrangements = (_arrangement(at, count, sizes) for at, count in enumerate(network.sizes))
+    return max((height for _, height in arrangements), default=0)
+
+
+def _place(
+    at: int,
+    layer: Layer,
+    left: float,
+    layout: Layout,
+    sizes: Proportions,
+    widening: float,
+    tallest: float,
+) -> LayerBox:
+    """Every frame has room for the `tallest` layer, so that all titles stand in one line."""
+    columns, height = _arrangement(at, layer.size, sizes)
+    pitch = height / math.ceil(layer.size / columns)
+    if columns > 1:
+        scale, half_width, half_height = pitch / _GRID_PITCH, 46.0, 34.0
+        width = columns * pitch
+    else:
+        scale, half_height = pitch / sizes.pitch, sizes.half_height
+        half_width = widening * (sizes.half_width + (half_height if at in sizes.insets else 0))
+        width = 2 * half_width
+    footprint = max(FRAME_WIDTH * sizes.chrome * widening, width + 2 * _SIDE_MARGIN)
+    side, drop = (footprint - width) / 2, CAPTION_DROP * scale
+    dx, dy = layout.offset(layer.key)
+    body = QRectF(left + dx + side, dy - height / 2, width, height)
+    rows, places = np.divmod(np.arange(layer.size), columns)
+    centres = np.empty((layer.size, 2))
     centres[:, 0] = body.left() + (places + 0.5) * (width / columns)
-    centres[:, 1] = body.top() + (rows + 0.5) * pitch + 8 * scale  # leaves room for a caption
-    if not is_grid and any(key in layout.offsets for key in layer.neuron_keys):
+    centres[:, 1] = body.top() + (rows + 0.5) * pitch + drop
+    if columns == 1 and any(key in layout.offsets for key in layer.neuron_keys):
         centres += [layout.offset(key) for key in layer.neuron_keys]
         (x0, y0), (x1, y1) = centres.min(axis=0), centres.max(axis=0)
-        body = QRectF(x0 - width / 2, y0 - pitch / 2 - 8 * scale, x1 - x0 + width, y1 - y0 + pitch)
-    side = (footprint - width) / 2
-    frame = body.adjusted(-side, -HEADER * chrome, side, FOOTER * chrome)
-    half = half_width * scale, half_height * scale
-    return LayerBox(frame, body, centres, *half, scale, columns, footprint, picture is not None)
+        body = QRectF(x0 - width / 2, y0 - pitch / 2 - drop, x1 - x0 + width, y1 - y0 + pitch)
+    inside = body | QRectF(body.left(), dy - tallest / 2, width, tallest)
+    return LayerBox(
+        frame=inside.adjusted(-side, -HEADER * sizes.chrome, side, FOOTER * sizes.chrome),
+        body=body,
+        centres=centres,
+        half_width=half_width * scale,
+        half_height=half_height * scale,
+        pitch=pitch,
+        scale=scale,
+        columns=columns,
+        footprint=footprint,
+        is_picture=at == 0 and sizes.picture is not None,
+    )

@@ -12,6 +12,7 @@ from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
 from nnstudio.numerals import format_brief
+from nnstudio.ui.canvas.geometry import CAPTION_DROP
 from nnstudio.ui.canvas.insets import draw_cells, draw_insets, inset_values, signed_image
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.spots import BLANK
@@ -104,7 +105,6 @@ def _write_values(
     divider: QColor,
 ) -> None:
     """z on the left and a on the right or, if the layer's numbers are too long, a alone."""
-
     half = rects[0].width() / 2
     longest = max((entry.text for entry in sums + activations), key=len)
     if not sums or half < 13 or size_to_fit(longest, size, 0.88 * half, True) < SMALLEST_TEXT:
@@ -114,7 +114,9 @@ def _write_values(
     centres, reach = [rect.center() for rect in rects], QPointF(0, rects[0].height() / 2 - 1)
     painter.setPen(divider)
     painter.drawLines([QLineF(centre - reach, centre + reach) for centre in centres])
-    aside = QPointF(0.48 * half, 0)
+    # The layer shares a size that keeps its numbers off the rims; an outlier shrinks alone.
+    size = max(size_to_fit(longest, size, 0.74 * half, True), round(0.75 * size), 9)
+    aside = QPointF(0.47 * half, 0)
     for centre, z, a in zip(centres, sums, activations, strict=True):
         _write(painter, centre - aside, z, size, 0.88 * half)
         _write(painter, centre + aside, a, size, 0.88 * half)
@@ -149,7 +151,7 @@ def _draw_tiles(painter: QPainter, scene: Scene, layer: int, colours: Colours) -
     side = box.body.width() / box.columns * scene.camera.zoom
     if not (box.is_grid and layer in scene.diagram.proportions.insets and side >= _SMALLEST_TILE):
         return False
-    corners = scene.camera.points(box.centres - (0, 8 * box.scale)) - side / 2
+    corners = scene.camera.points(box.centres - (0, CAPTION_DROP * box.scale)) - side / 2
     tiles = (QRectF(x, y, side, side).adjusted(1, 1, -1, -1) for x, y in corners.tolist())
     rects = {index: tile for index, tile in enumerate(tiles) if tile.intersects(scene.area)}
     if rects:

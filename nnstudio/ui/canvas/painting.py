@@ -120,7 +120,7 @@ class Painting:
         if emphasis.focus:
             self._lead_to_frame(emphasis.focus)
         if emphasis.active:
-            self._ring(emphasis.active, 2, QPen(translucent(accent, 0.22), 4))
+            self._ring(emphasis.active, 2, QPen(translucent(accent, 0.22), 3))
             self._ring(emphasis.active, 0, QPen(accent, 2.5))
 
     def _lead_to_frame(self, neuron: Neuron) -> None:

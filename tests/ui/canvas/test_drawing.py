@@ -1,12 +1,13 @@
 import itertools
 
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF
 
 from nnstudio.document.examples import EXAMPLES, load_example
-from nnstudio.network.parts import Neuron
+from nnstudio.network.parts import Edge, Neuron
 from nnstudio.numerals import format_number
 from nnstudio.ui.canvas import neuron_painting
+from nnstudio.ui.canvas.spots import Role
 from tests.support.worked import FORWARD_CASES
 
 
@@ -61,3 +62,37 @@ def test_no_two_texts_overlap_whatever_is_pointed_at(hand, example):
         texts = [*hand.canvas.stage.emphasis.labels, *hand.scene.captions]
         for one, other in itertools.combinations(texts, 2):
             assert not one.rect.adjusted(1, 2, -1, -2).intersects(other.rect), (one, other)
+
+
+def captions(hand, role):
+    return [each for each in hand.scene.captions if each.spot.role is role]
+
+
+def test_the_first_screen_fills_the_view_under_one_line_of_titles(hand):
+    hand.editor.open(load_example("iris"))
+    first, *_, last = hand.scene.frames
+    assert last.right() - first.left() > 0.85 * hand.canvas.width()
+    titles = [each for each in captions(hand, Role.NAME) if each.bold] + captions(hand, Role.SHAPE)
+    assert len(titles) == 5
+    assert len({round(each.rect.center().y()) for each in titles}) == 1
+
+
+def test_a_bias_without_room_for_its_word_is_a_signed_number(hand):
+    hand.editor.open(load_example("autoencoder"))
+    assert {each.text for each in captions(hand, Role.BIAS)} == {"bias 0", "+0"}
+
+
+def test_only_a_connection_with_missing_edges_counts_its_weights(hand):
+    hand.click(Edge(0, 1, 0, 0))
+    hand.press("Del")
+    assert [each.text for each in captions(hand, Role.SHAPE) if "weight" in each.text] == [
+        "3 weights"
+    ]
+
+
+def test_moving_a_neuron_out_of_a_widened_diagram_moves_nothing_else(hand):
+    hand.editor.open(load_example("iris"))
+    before = hand.scene.frames
+    hand.drag(Neuron(2, 0), hand.at(Neuron(2, 0)) + QPoint(25, -40))
+    assert hand.editor.document.layout.offsets
+    assert hand.scene.frames[:2] == before[:2]
