@@ -6,28 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnstudio.data.encoding import Scaled
-from nnstudio.explain.backward_chain import Chain, partial, update_rule
-from nnstudio.explain.backward_matrices import backward_blocks, backward_part_blocks
+from nnstudio.explain.backward_chain import Chain, update_rule
 from nnstudio.explain.backward_numbers import BackwardNumbers
-from nnstudio.explain.formula import Atom, Equation, Formula, Role, Run, Side, as_text, chain
-from nnstudio.explain.steps import AMPLE, Explanation, Room
-from nnstudio.explain.symbols import LOSS
+from nnstudio.explain.definitions import has_branches
+from nnstudio.explain.formula import Atom, Equation, Formula, Role, Run, chain
+from nnstudio.explain.steps import AMPLE, Explanation, Room, remark_on_branch
+from nnstudio.explain.symbols import LOSS, derivative
 from nnstudio.explain.timeline import Phase, Step
+from nnstudio.explain.wiring import edges_into
 from nnstudio.explain.working import Working, is_rescaled
 from nnstudio.network.descent import Descent
 from nnstudio.network.losses import CROSS_ENTROPY
 from nnstudio.network.model import Network
 from nnstudio.network.naming import Names
 from nnstudio.network.parts import Bias, Edge, Neuron
-
-__all__ = [
-    "backward_blocks",
-    "backward_outlook",
-    "backward_part_blocks",
-    "explain_backward",
-    "explain_backward_part",
-]
 
 _GRADIENT_RULE = "∂L/∂w = ∂L/∂z·∂z/∂w = δ·a"
 
@@ -44,7 +36,7 @@ def explain_backward(
         explanation = _outcome(worker.numbers)
     else:
         explanation = _parameters(worker, step, room)
-    outlook = backward_outlook(working.names, following) if following else ""
+    outlook = _outlook(working.names, following) if following else ""
     return replace(explanation, outlook=outlook)
 
 
@@ -57,17 +49,16 @@ def explain_backward_part(
         return explain_backward(working, descent, step, None, room)
     worker = Chain(BackwardNumbers(working, descent), room.terms)
     gradient_rule = _GRADIENT_RULE if isinstance(part, Edge) else "∂L/∂b = ∂L/∂z·∂z/∂b = δ·1"
+    remarks = _shared_remark(worker.numbers, [part]), _frozen_remark(worker.numbers, [part])
     return Explanation(
         f"Gradient of the {working.names.part(part)}",
         Run.of(gradient_rule, ",   ", update_rule(Atom("w" if isinstance(part, Edge) else "b"))),
         (worker.gradient(part), worker.update(part)),
-        remark=" ".join(
-            filter(None, (say(worker.numbers, [part]) for say in (_shared_remark, _frozen_remark)))
-        ),
+        remark=" ".join(filter(None, remarks)),
     )
 
 
-def backward_outlook(names: Names, following: Step) -> str:
+def _outlook(names: Names, following: Step) -> str:
     """`Next: …`, for a step of the backward pass."""
     place = _place(names, following)
     if edge := following.edge(names.network):
@@ -91,7 +82,7 @@ def _place(names: Names, step: Step) -> str:
 def _loss(worker: Chain) -> Explanation:
     descent, encoding = worker.numbers.descent, worker.numbers.working.encoding
     remarks = []
-    if encoding and any(isinstance(f, Scaled) and is_rescaled(f) for f in encoding.outputs):
+    if encoding and any(map(is_rescaled, encoding.outputs)):
         remarks.append("The target is scaled as the output is: y = (value − mean) / scale.")
     if descent.loss is CROSS_ENTROPY and not descent.targets.all():
         remarks.append("Outputs whose y is 0 add nothing.")
@@ -153,8 +144,8 @@ def _delta_remark(worker: Chain, at: int, neuron: Neuron | None) -> str:
         remarks.append("A step is flat, so no error passes through it.")
     elif neuron and layer.activation == "gelu":
         remarks.append("t = ½·(1 + tanh(√(2/π)·(z + 0.044715·z³))).")
-    elif neuron and " if " in layer.function.derivative:
-        remarks.append(f"Here {as_text(Equation(Atom('z'), (Side.showing(numbers.z(neuron)),)))}.")
+    elif neuron and has_branches(layer.function.derivative):
+        remarks.append(remark_on_branch(numbers.z(neuron)))
     return " ".join(remarks)
 
 
@@ -180,7 +171,7 @@ def _parameters(worker: Chain, step: Step, room: Room) -> Explanation:
             remark = f"{remark} The shared bias comes with the layer's last neuron.".strip()
         if any(isinstance(part, Bias) for part in parts):
             total = "Σ δ" if layer.bias_kind == "shared" else "δ"
-            rule = Run.of(rule, ",   ", partial(LOSS, Atom("bias")), f" = {total}")
+            rule = Run.of(rule, ",   ", derivative(LOSS, Atom("bias")), f" = {total}")
     return Explanation(title, rule, equations, omitted, remark)
 
 
@@ -192,9 +183,7 @@ def _leading_into(network: Network, step: Step, room: int) -> tuple[list[Edge | 
 
     def every() -> Iterator[Edge | Bias]:
         for index in indices:
-            for connection in arriving:
-                for sender in np.flatnonzero(connection.present[:, index]):
-                    yield Edge(connection.source, step.layer, int(sender), index)
+            yield from edges_into(network, Neuron(step.layer, index))
             if index in biased:
                 yield Bias(step.layer, index)
 

@@ -2,48 +2,34 @@
 
 import itertools
 import math
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nnstudio.explain.backward_numbers import BackwardNumbers
+from nnstudio.explain.definitions import branch_at, constant, filled, has_branches
 from nnstudio.explain.formula import (
     Atom,
     Difference,
     Equation,
     Product,
-    Remainder,
     Role,
     Run,
     Sum,
-    Template,
     Term,
+    abridged,
     chain,
 )
 from nnstudio.explain.quantities import Kind, Quantity
-from nnstudio.explain.symbols import LOSS, RATE, Symbols
+from nnstudio.explain.symbols import LOSS, RATE, Symbols, derivative
+from nnstudio.explain.wiring import edges_out_of
 from nnstudio.network.activations import gelu_gate
 from nnstudio.network.losses import CROSS_ENTROPY
 from nnstudio.network.parts import Bias, Edge, Neuron
-from nnstudio.numerals import format_exact
 
-COUPLING = Atom("S")
-_LETTER = re.compile(r"(?<![a-z])[zaytnαΣ](?![a-z])")
-_BRANCHES = re.compile(r"(?P<above>.+) if z > 0, else (?P<below>.+)")
+_COUPLING = Atom("S")
 _MOST_SYMBOLIC_TERMS = 3
-
-
-def partial(of: Term, by: Term) -> Term:
-    """∂of/∂by on one line, so that several equations fit in a low panel."""
-    return Run.of("∂", of, "/∂", by)
-
-
-def filled(text: str, letters: Mapping[str, Term]) -> Term:
-    """Written mathematics, with a term in the place of each of its letters."""
-    gaps = tuple(letters[name] for name in _LETTER.findall(text))
-    return Template(_LETTER.sub("{}", text), gaps)
 
 
 @dataclass(frozen=True)
@@ -73,7 +59,7 @@ class Chain:
         result = numbers.for_loss(descent.loss_before).derived(
             descent.loss_before, role=Role.RESULT
         )
-        total = filled(writing.total, {"Σ": inside, "n": _whole(len(y))})
+        total = filled(writing.total, {"Σ": inside, "n": constant(len(y))})
         return Equation(LOSS, chain(total, result))
 
     def delta(self, neuron: Neuron, *, in_full: bool) -> list[Equation]:
@@ -85,21 +71,21 @@ class Chain:
         blames = numbers.blame(neuron.layer)
         blame = numbers.on_the_way(blames[neuron.index], neuron)
         if numbers.network.layers[neuron.layer].activation == "softmax":
-            factor, total = self.coupling(neuron)
-            named = Product((a, Difference(partial(LOSS, a), COUPLING)))
+            factor, total = self._coupling(neuron)
+            named = Product((a, Difference(derivative(LOSS, a), _COUPLING)))
             worked = Product((numbers.a(neuron), Difference(blame, total)))
         else:
             factor, slope = self._slope(neuron)
-            named = Product((partial(LOSS, a), partial(a, symbols.z(neuron))))
+            named = Product((derivative(LOSS, a), derivative(a, symbols.z(neuron))))
             worked = Product((blame, slope))
         if not in_full:
             return [Equation(symbols.delta(neuron), chain(worked, result))]
-        first = Equation(partial(LOSS, a), chain(*self._blame(neuron), blame))
+        first = Equation(derivative(LOSS, a), chain(*self._blame(neuron), blame))
         return [first, factor, Equation(symbols.delta(neuron), chain(named, worked, result))]
 
     def gradient(self, part: Edge | Bias) -> Equation:
         numbers, symbols = self.numbers, self.symbols
-        subject = partial(LOSS, symbols.parameter(part))
+        subject = derivative(LOSS, symbols.parameter(part))
         result = numbers.gradient(part, Role.RESULT)
         if isinstance(part, Edge):
             named = Product((symbols.delta(part.end), symbols.a(part.start)))
@@ -126,7 +112,7 @@ class Chain:
         step = Product((numbers.rate(), numbers.gradient(part)))
         return Equation(subject, chain(Difference(old, step), new))
 
-    def coupling(self, neuron: Neuron) -> tuple[Equation, Atom]:
+    def _coupling(self, neuron: Neuron) -> tuple[Equation, Atom]:
         """S = Σ a·∂L/∂a, through which each softmax output answers for all the others."""
         numbers, layer = self.numbers, neuron.layer
         blames = numbers.blame(layer)
@@ -139,9 +125,9 @@ class Chain:
 
         total = self._sum(len(blames), term, lambda at: products[at:].sum(), _delta_of(neuron))
         result = numbers.on_the_way(products.sum(), neuron)
-        return Equation(COUPLING, chain(total, result)), result
+        return Equation(_COUPLING, chain(total, result)), result
 
-    def gate(self, neuron: Neuron) -> Atom:
+    def _gate(self, neuron: Neuron) -> Atom:
         """The t of GELU's derivative."""
         with np.errstate(all="ignore"):
             gate = gelu_gate(self.numbers.descent.trace.z[neuron.layer][0])[neuron.index]
@@ -169,29 +155,20 @@ class Chain:
         numbers, symbols, index = self.numbers, self.symbols, neuron.index
         descent = numbers.descent
         if neuron.layer == numbers.last:
-            text, n = descent.loss.writing.gradient, _whole(descent.targets.size)
+            text, n = descent.loss.writing.gradient, constant(descent.targets.size)
             a = numbers.a(neuron)
             return [
                 filled(text, {"a": symbols.a(neuron), "y": symbols.y(index), "n": n}),
                 filled(text, {"a": a, "y": numbers.y(index), "n": n}),
             ]
-        leaving = [
-            (each, np.flatnonzero(each.present[index]))
-            for each in numbers.network.outgoing(neuron.layer)
-        ]
-        every = (
-            Edge.between(neuron, Neuron(each.target, int(receiver)))
-            for each, receivers in leaving
-            for receiver in receivers
-        )
-        edges = list(itertools.islice(every, self.terms))
+        edges = list(itertools.islice(edges_out_of(numbers.network, neuron), self.terms))
         if not edges:
             return []
         with np.errstate(all="ignore"):
             products = np.concatenate(
                 [
-                    each.weights[index, to] * descent.delta[each.target][0, to]
-                    for each, to in leaving
+                    (each.weights[index] * descent.delta[each.target][0])[each.present[index]]
+                    for each in numbers.network.outgoing(neuron.layer)
                 ]
             )
         worked = self._sum(
@@ -214,18 +191,16 @@ class Chain:
             result = numbers.derived(layer.function.slope(z, a, layer.effective_alpha)[0], neuron)
         if numbers.is_curved(neuron) and result.value is not None:
             result = replace(result, exact=False)
-        subject, text = partial(symbols.a(neuron), symbols.z(neuron)), layer.function.derivative
-        if branches := _BRANCHES.fullmatch(text):
-            if numbers.hides_forward:  # the branch would tell the sign of z
-                return Equation(subject, chain(result)), result
-            text = branches["above" if z[0] > 0 else "below"]
-        if len(text) == 1:
+        subject, text = derivative(symbols.a(neuron), symbols.z(neuron)), layer.function.derivative
+        if not numbers.hides_forward:  # a branch would tell the sign of z
+            text = branch_at(text, z[0])
+        if has_branches(text) or text in ("0", "1", "α"):
             return Equation(subject, chain(result)), result
-        alpha = Atom(format_exact(layer.effective_alpha), value=layer.effective_alpha)
-        named = {"z": symbols.z(neuron), "a": symbols.a(neuron), "α": Atom("α"), "t": Atom("t")}
+        alpha = constant(layer.effective_alpha)
+        named = {"z": symbols.z(neuron), "a": symbols.a(neuron), "α": Atom("α")}
         worked = {"z": numbers.z(neuron), "a": numbers.a(neuron), "α": alpha}
         if layer.activation == "gelu":  # too long to be written twice
-            sides = [filled(text, {**worked, "t": self.gate(neuron)})]
+            sides = [filled(text, {**worked, "t": self._gate(neuron)})]
         else:
             sides = [filled(text, named), filled(text, worked)]
         return Equation(subject, chain(*sides, result)), result
@@ -238,21 +213,17 @@ class Chain:
         reveals: Iterable[Quantity] = (),
     ) -> Term:
         """`count` terms, of which those that find no room are given as their total."""
-        shown = count if count <= self.terms else self.terms - 1
-        written = [term(at) for at in range(shown)]
-        if shown < count:
+
+        def rest(start: int) -> Atom:
             with np.errstate(all="ignore"):
-                rest = self.numbers.derived(total_from(shown), reveals=reveals)
-            written.append(Remainder(count - shown, rest))
-        return Sum(tuple(written)) if written else _whole(0)
+                return self.numbers.derived(total_from(start), reveals=reveals)
+
+        written = abridged(map(term, range(count)), count, self.terms, rest)
+        return Sum(written) if written else constant(0)
 
 
 def update_rule(symbol: Term) -> Term:
-    return Run.of(symbol, " ← ", Difference(symbol, Product((RATE, partial(LOSS, symbol)))))
-
-
-def _whole(count: int) -> Atom:
-    return Atom(str(count), value=count)
+    return Run.of(symbol, " ← ", Difference(symbol, Product((RATE, derivative(LOSS, symbol)))))
 
 
 def _delta_of(neuron: Neuron) -> list[Quantity]:

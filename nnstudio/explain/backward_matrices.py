@@ -1,24 +1,31 @@
 """The steps of a backward pass as matrices, turned the way that the notation has them."""
 
-import bisect
-import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from nnstudio.errors import StudioError
 from nnstudio.explain.backward_numbers import BackwardNumbers
+from nnstudio.explain.definitions import constant
 from nnstudio.explain.formula import Atom, Role
-from nnstudio.explain.matrices import Block, Cells, Indices, abridge, grid
+from nnstudio.explain.matrices import (
+    FEWEST,
+    NO_EDGE,
+    Block,
+    Cells,
+    Indices,
+    abridge,
+    as_column,
+    as_row,
+    equals_sign,
+    grid,
+)
 from nnstudio.explain.timeline import Phase, Step
+from nnstudio.explain.wiring import Stack
 from nnstudio.explain.working import Working
 from nnstudio.network.descent import Descent
-from nnstudio.network.model import Network
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 from nnstudio.network.trace import predict
-
-_ONLY = (0,)
-_NO_EDGE = Atom("")
 
 
 def backward_blocks(
@@ -54,8 +61,8 @@ def _outputs(numbers: BackwardNumbers, step: Step, most_rows: int) -> list[Block
     descent, last = numbers.descent, numbers.last
     wanted = int(descent.targets[0].argmax())
     rows = abridge(descent.targets.size, most_rows, wanted)
-    now = _column(rows, lambda row: numbers.a(Neuron(last, row)))
-    target = Block("target y", _column(rows, numbers.y))
+    now = as_column(rows, lambda row: numbers.a(Neuron(last, row)))
+    target = Block("target y", as_column(rows, numbers.y))
     before_the_step = [Block("output a", now), target]
     if step.phase is Phase.LOSS or numbers.overflow:
         return before_the_step
@@ -63,9 +70,9 @@ def _outputs(numbers: BackwardNumbers, step: Step, most_rows: int) -> list[Block
         outputs, stepped = descent.trace.a[-1][0], predict(descent.stepped, descent.trace.a[0])[0]
     except StudioError:  # the new weights are finite, but what they give overflows
         return before_the_step
-    after = _column(rows, lambda row: numbers.after(stepped[row], near=outputs[row]))
+    after = as_column(rows, lambda row: numbers.after(stepped[row], near=outputs[row]))
     if not numbers.hides_any():
-        now = _column(rows, lambda row: numbers.a(Neuron(last, row), stepped[row]))
+        now = as_column(rows, lambda row: numbers.a(Neuron(last, row), stepped[row]))
     return [Block("a before", now), Block("a after", after, sign="→"), target]
 
 
@@ -77,57 +84,41 @@ def _deltas(
     rows = abridge(network.sizes[at], most_rows, step.neuron)
     lit = _lit(rows, step.neuron)
     known = step.known_deltas(network, at) if in_order else network.sizes[at]
-    deltas = _column(rows, lambda row: numbers.delta(Neuron(at, row), _role(row < known)))
+    deltas = as_column(rows, lambda row: numbers.delta(Neuron(at, row), _role(row < known)))
     mark = "ᵀ" if names.notation is Notation.ROW_VECTOR else ""  # its vectors are rows
     blocks: list[Block] = []
     if at == numbers.last:
         blocks += [
-            Block(f"a{mark}", _column(rows, lambda row: numbers.a(Neuron(at, row))), lit),
-            Block(f"y{mark}", _column(rows, numbers.y), lit),
+            Block(f"a{mark}", as_column(rows, lambda row: numbers.a(Neuron(at, row))), lit),
+            Block(f"y{mark}", as_column(rows, numbers.y), lit),
         ]
         if numbers.descent.loss.includes_activation:
             return [*blocks, Block(f"δ{mark}", deltas, lit, "→")]
     elif leaving := network.outgoing(at):
-        receivers = _Stack(network, [each.target for each in leaving])
+        receivers = Stack(network, [each.target for each in leaving])
         columns = abridge(receivers.size, min(most_rows, most_columns))
 
         def weight(row: int, column: int) -> Atom:
             edge = Edge.between(Neuron(at, row), receivers[column])
-            return _NO_EDGE if value_of(network, edge) is None else numbers.parameter(edge)
+            return NO_EDGE if value_of(network, edge) is None else numbers.parameter(edge)
 
-        ahead = _column(columns, lambda column: numbers.delta(receivers[column]))
+        ahead = as_column(columns, lambda column: numbers.delta(receivers[column]))
         caption = "weightsᵀ" if names.rows_receive else "weights"
         blocks += [
             Block(caption, grid(rows, columns, weight), lit),
             Block(f"next δ{mark}", ahead, sign="×"),
         ]
     blames = numbers.blame(at)
-    blame = _column(
+    blame = as_column(
         rows, lambda row: numbers.on_the_way(blames[row], Neuron(at, row), _role(row < known))
     )
-    sign = "→" if at == numbers.last else _equals(*(b.rows for b in blocks), blame)
+    sign = "→" if at == numbers.last else equals_sign(*(b.rows for b in blocks), blame)
     through = "Softmax →" if network.layers[at].function.slope is None else "× ∂a/∂z →"
     return [
         *blocks,
         Block("∂L/∂a", blame, lit, sign if blocks else ""),
         Block(f"δ{mark}", deltas, lit, through),
     ]
-
-
-class _Stack:
-    """The neurons of several layers, one after another."""
-
-    def __init__(self, network: Network, layers: Sequence[int]) -> None:
-        self._layers = layers
-        self._starts = list(itertools.accumulate((network.sizes[at] for at in layers), initial=0))
-        self.size = self._starts[-1]
-
-    def __getitem__(self, place: int) -> Neuron:
-        which = bisect.bisect_right(self._starts, place) - 1
-        return Neuron(self._layers[which], place - self._starts[which])
-
-    def place_of(self, neuron: Neuron) -> int:
-        return self._starts[self._layers.index(neuron.layer)] + neuron.index
 
 
 @dataclass(frozen=True)
@@ -142,18 +133,20 @@ class _Sheet:
     def blocks(self, most_rows: int, most_columns: int) -> list[Block]:
         numbers, step, network = self.numbers, self.step, self.numbers.network
         layer, is_update = network.layers[step.layer], step.phase is Phase.UPDATE
-        senders = _Stack(network, [each.source for each in network.incoming(step.layer)])
+        senders = Stack(network, [each.source for each in network.incoming(step.layer)])
         # A shared bias has one gradient, which is no row or column of δ × a.
         has_bias = layer.bias_kind == "each" or (is_update and layer.bias_kind == "shared")
-        if senders.size + has_bias == 0:
+        width = senders.size + (1 if has_bias else 0)
+        if width == 0:
             return []
         rows_receive = numbers.working.names.rows_receive
         focus = senders.place_of(self.edge.start) if self.edge else None
-        rooms = (most_rows, max(3, most_columns // 2))[:: 1 if rows_receive else -1]
-        receiving = abridge(layer.size, rooms[0], step.neuron)
-        sending = abridge(senders.size + has_bias, rooms[1], focus)
-        marks = (_lit(receiving, step.neuron), _lit(sending, focus))
-        lit, lit_columns = marks if rows_receive else marks[::-1]
+        narrow = max(FEWEST, most_columns // 2)  # two matrices stand side by side
+        receiving = abridge(layer.size, most_rows if rows_receive else narrow, step.neuron)
+        sending = abridge(width, narrow if rows_receive else most_rows, focus)
+        lit, lit_columns = _lit(receiving, step.neuron), _lit(sending, focus)
+        if not rows_receive:
+            lit, lit_columns = lit_columns, lit
 
         def block(caption: str, cells: Cells, sign: str = "") -> Block:
             return Block(caption, cells, lit, sign, lit_columns=lit_columns)
@@ -164,7 +157,7 @@ class _Sheet:
                 if sender < senders.size:
                     part = Edge.between(senders[sender], Neuron(step.layer, receiver))
                 if value_of(network, part) is None:
-                    return _NO_EDGE
+                    return NO_EDGE
                 return show(part, _role(self._has_reached(receiver, sender, focus)))
 
             if rows_receive:
@@ -178,21 +171,21 @@ class _Sheet:
             return [block(f"old {what}", old), block(f"new {what}", new, "→")]
 
         def value(place: int) -> Atom:
-            return numbers.a(senders[place]) if place < senders.size else Atom("1", value=1)
+            return numbers.a(senders[place]) if place < senders.size else constant(1)
 
         def delta(place: int) -> Atom:
             return numbers.delta(Neuron(step.layer, place))
 
         values = "a, 1" if has_bias else "a"
         if rows_receive:
-            left = Block("δ", _column(receiving, delta), lit)
-            right = Block(values, _row(sending, value))
+            left = Block("δ", as_column(receiving, delta), lit)
+            right = Block(values, as_row(sending, value))
         else:
-            left = Block(values, _column(sending, value), lit)
-            right = Block("δ", _row(receiving, delta))
+            left = Block(values, as_column(sending, value), lit)
+            right = Block("δ", as_row(receiving, delta))
         gradients = matrix(numbers.gradient)
         right = replace(right, sign="×", lit_columns=lit_columns)
-        sign = _equals(left.rows, right.rows, gradients)
+        sign = equals_sign(left.rows, right.rows, gradients)
         return [left, right, block("gradients", gradients, sign)]
 
     def _has_reached(self, receiver: int, sender: int, focus: int | None) -> bool:
@@ -208,15 +201,3 @@ def _role(is_known: bool) -> Role:
 
 def _lit(rows: Indices, focus: int | None) -> frozenset[int]:
     return frozenset(() if focus is None else [rows.index(focus)])
-
-
-def _equals(*grids: Cells) -> str:
-    return "=" if all(cell.exact for cells in grids for row in cells for cell in row) else "≈"
-
-
-def _column(rows: Indices, cell: Callable[[int], Atom]) -> Cells:
-    return grid(rows, _ONLY, lambda row, _: cell(row))
-
-
-def _row(columns: Indices, cell: Callable[[int], Atom]) -> Cells:
-    return grid(_ONLY, columns, lambda _, column: cell(column))

@@ -1,27 +1,27 @@
 """The numbers of a backward pass, which are often too small for the usual decimals."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from nnstudio.errors import StudioError
+from nnstudio.explain.definitions import STRAIGHT, constant
 from nnstudio.explain.formula import Atom, Role
-from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.quantities import BACKWARD_KINDS, Kind, Quantity
 from nnstudio.explain.working import Working
 from nnstudio.network.arrays import Array
 from nnstudio.network.descent import Descent
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Edge, Neuron, Part, value_of
-from nnstudio.numerals import format_exact, format_number, is_shown_exactly
+from nnstudio.numerals import format_number, is_shown_exactly
 
 _DIGITS = 3
 _FULL_DECIMALS = 4
 _MOST_PLAIN_DECIMALS = 6
 _MOST_DECIMALS = 12
-_STRAIGHT = ("linear", "relu", "leaky_relu", "step")
 
 
 def decimals_for(value: float, decimals: int) -> int:
@@ -35,6 +35,13 @@ def decimals_for(value: float, decimals: int) -> int:
     if needed <= max(decimals, _MOST_PLAIN_DECIMALS):
         return max(decimals, needed)
     return 0  # what rounds to nothing is written with an exponent
+
+
+def format_quantity(kind: Kind, value: float, decimals: int) -> str:
+    """A number of either pass, as the steps write it."""
+    return format_number(
+        value, decimals_for(value, decimals) if kind in BACKWARD_KINDS else decimals
+    )
 
 
 def decimals_apart(value: float, other: float, decimals: int) -> int:
@@ -105,11 +112,14 @@ class BackwardNumbers:
         near: float = 0.0,
     ) -> Atom:
         """A number that the forward pass could be worked out from."""
-        atom, veil = self.given(value, part, role, quantity, reveals, near), self.working.veil
+        atom = self.given(value, part, role, quantity, reveals, near)
         if not self.hides_forward or atom.role is Role.BLANK:
             return atom
-        is_answered = quantity and veil is not None and veil.is_solved(quantity)
-        return atom if is_answered else Atom("?", Role.BLANK, part)
+        return atom if quantity and self._is_solved(quantity) else Atom("?", Role.BLANK, part)
+
+    def _is_solved(self, quantity: Quantity) -> bool:
+        veil = self.working.veil
+        return veil is not None and veil.is_solved(quantity)
 
     def is_curved(self, neuron: Neuron) -> bool:
         """Whether its values only near round numbers: sigmoid(40) is 1 in floating point alone."""
@@ -117,7 +127,7 @@ class BackwardNumbers:
         z = self.descent.trace.z[neuron.layer][0]
         if activation == "softmax":
             return bool((z != z[0]).any())
-        is_straight = activation in _STRAIGHT or (activation == "elu" and z[neuron.index] > 0)
+        is_straight = activation in STRAIGHT or (activation == "elu" and z[neuron.index] > 0)
         return not is_straight and bool(z[neuron.index] != 0)
 
     def z(self, neuron: Neuron) -> Atom:
@@ -140,7 +150,7 @@ class BackwardNumbers:
         return self.given(target, near=0.0 if self.hides_forward else a)
 
     def rate(self) -> Atom:
-        return Atom(format_exact(self.descent.learning_rate), value=self.descent.learning_rate)
+        return constant(self.descent.learning_rate)
 
     def delta(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
         value = self.descent.delta[neuron.layer][0, neuron.index]
@@ -163,9 +173,10 @@ class BackwardNumbers:
         return blame
 
     def gradient(self, part: Edge | Bias, role: Role = Role.PLAIN) -> Atom:
-        quantity, veil = Quantity(Kind.GRADIENT, part), self.working.veil
-        is_answered = veil is not None and veil.is_solved(quantity)
-        reveals = () if is_answered else _delta_behind(part)
+        quantity, reveals = Quantity(Kind.GRADIENT, part), []
+        # The veil itself knows that a bias's gradient is δ.
+        if isinstance(part, Edge) and not self._is_solved(quantity):
+            reveals = [Quantity(Kind.DELTA, part.end)]
         return self.derived(self.descent.gradient_of(part), part, role, quantity, reveals)
 
     def is_frozen(self, part: Edge | Bias) -> bool:
@@ -207,8 +218,3 @@ class BackwardNumbers:
         if self.hides_any():
             return Atom("?", Role.BLANK)
         return self.given(value, role=role, near=near)
-
-
-def _delta_behind(part: Edge | Bias) -> Iterator[Quantity]:
-    if isinstance(part, Edge):  # the veil knows that a bias's gradient is δ itself
-        yield Quantity(Kind.DELTA, part.end)

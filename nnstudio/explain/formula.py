@@ -1,6 +1,7 @@
 """Formulas as small trees, whose leaves know which part of the network they stand for."""
 
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -138,6 +139,16 @@ def chain(*terms: Term) -> tuple[Side, ...]:
     """`= t₁ = t₂ …`, with ≈ on both sides of whatever holds a rounded number."""
     exact = [True, *map(is_exact, terms)]
     return tuple(Side(term, exact[at] and exact[at + 1]) for at, term in enumerate(terms))
+
+
+def abridged(
+    terms: Iterable[Term], count: int, room: int, total_from: Callable[[int], Atom]
+) -> tuple[Term, ...]:
+    """The `count` terms of a sum. Those that find no room are given as their total."""
+    if count <= room:
+        return tuple(terms)
+    shown = room - 1  # the remainder takes the room of one
+    return *itertools.islice(terms, shown), Remainder(count - shown, total_from(shown))
 
 
 def is_exact(term: Term) -> bool:

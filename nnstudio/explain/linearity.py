@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nnstudio.explain.formula import Atom, Role
-from nnstudio.explain.matrices import Block, abridge, grid
+from nnstudio.explain.matrices import FEWEST, Block, abridge, as_column, grid
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.working import Working
 from nnstudio.network.arrays import Array
@@ -50,9 +50,11 @@ class LinearRun:
 
     def blocks(self, working: Working, most_rows: int, most_columns: int) -> list[Block]:
         names, sizes, veil = working.names, self.network.sizes, working.veil
-        rooms = (most_rows, most_columns) if names.rows_receive else (most_columns, most_rows - 1)
-        rows = abridge(sizes[self.last], rooms[0])
-        columns = abridge(sizes[self.source], max(3, rooms[1]))
+        if names.rows_receive:
+            receivers, senders = most_rows, most_columns
+        else:  # the bias stands beneath the matrix
+            receivers, senders = most_columns, max(FEWEST, most_rows - 1)
+        rows, columns = abridge(sizes[self.last], receivers), abridge(sizes[self.source], senders)
         shown = [row for row in rows if row is not None]
         matrix, bias = self.collapsed(shown)
         hidden = [Quantity(Kind.WEIGHT, edge) for edge in (veil.hidden_weights if veil else ())]
@@ -65,8 +67,8 @@ class LinearRun:
         shape = names.shape(self.source, self.last)
         blocks = [Block("as one matrix", grid(rows, columns, weight), shape=shape)]
         if any(self.network.layers[at].bias is not None for at in self.layers):
-            cells = grid(
-                rows, [0], lambda at, _: working.number(bias[shown.index(at)], reveals=hidden)
+            cells = as_column(
+                rows, lambda at: working.number(bias[shown.index(at)], reveals=hidden)
             )
             blocks.append(Block("bias", cells, sign=" "))
         if names.rows_receive:

@@ -1,6 +1,5 @@
 """A layer as a matrix product, turned the way that the notation writes it."""
 
-import bisect
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,16 +7,18 @@ from functools import lru_cache
 
 from nnstudio.data.encoding import OneHot
 from nnstudio.explain.formula import Atom, Role
+from nnstudio.explain.forward_chain import exponential, exponential_sum, softmax_shift
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.timeline import Phase, Step
+from nnstudio.explain.wiring import Stack
 from nnstudio.explain.working import Working
 from nnstudio.network.parts import Bias, Edge, Neuron
 
 Indices = Sequence[int | None]  # None stands for a run that is left out
 Cells = tuple[tuple[Atom, ...], ...]
-_NO_EDGE = Atom("")
+NO_EDGE = Atom("")
 _DOWN, _ACROSS, _BOTH = (Atom(dots, Role.ASIDE) for dots in "⋮⋯⋱")
-_FEWEST = 3
+FEWEST = 3  # rows or columns of an abridged matrix
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,16 @@ class Block:
         return replace(self, rows=rows, lit=self.lit_columns, lit_columns=self.lit)
 
 
-def abridge(size: int, room: int, *foci: int | None) -> list[int | None]:
+@lru_cache(maxsize=64)
+def abridge(size: int, room: int, *foci: int | None) -> Indices:
     """At most `room` (3 or more) entries for `size` indices: the foci, the first, the last."""
-    return list(_abridged(size, room, foci))
+    if size <= room:
+        return tuple(range(size))
+    kept: list[int] = []
+    for index in (*foci, 0, size - 1, *range(1, room)):
+        if index is not None and len(_with_gaps(more := sorted({*kept, index}), size)) <= room:
+            kept = more
+    return _with_gaps(kept, size)
 
 
 def grid(rows: Indices, columns: Indices, cell: Callable[[int, int], Atom]) -> Cells:
@@ -56,6 +64,18 @@ def grid(rows: Indices, columns: Indices, cell: Callable[[int, int], Atom]) -> C
         else tuple(_ACROSS if column is None else cell(row, column) for column in columns)
         for row in rows
     )
+
+
+def as_column(rows: Indices, cell: Callable[[int], Atom]) -> Cells:
+    return tuple((_DOWN if row is None else cell(row),) for row in rows)
+
+
+def as_row(columns: Indices, cell: Callable[[int], Atom]) -> Cells:
+    return (tuple(_ACROSS if column is None else cell(column) for column in columns),)
+
+
+def equals_sign(*grids: Cells) -> str:
+    return "=" if all(cell.exact for cells in grids for row in cells for cell in row) else "≈"
 
 
 def layer_product(
@@ -80,17 +100,19 @@ def layer_product(
     factors: list[Block] = []
     if network.incoming(at):
         # Beneath a row-vector product stand its bias, z and a.
-        room = min(most_columns, most_rows if by_hand else max(_FEWEST, most_rows - 3))
+        room = min(most_columns, most_rows if by_hand else max(FEWEST, most_rows - 3))
         factors = _factors(working, step, rows, summing, room, sought)
     sums: list[Block] = []
     if layer.bias is not None:
-        biases = _column(rows, lambda row: working.number(layer.bias_of(row) or 0, Bias(at, row)))
+        biases = as_column(rows, lambda row: working.number(layer.bias_of(row) or 0, Bias(at, row)))
         lit = summing if step.term is None else frozenset()
-        sums.append(Block("bias" if by_hand else symbols.b(at), biases, lit, "+" * bool(factors)))
+        sums.append(
+            Block("bias" if by_hand else symbols.b(at), biases, lit, "+" if factors else "")
+        )
     z, a = _results(working, step, rows, known)
-    shown = (*factors, *sums, z)
-    is_exact = all(cell.exact for block in shown for row in block.rows for cell in row)
-    sums += [replace(z, sign=("=" if is_exact else "≈") * (len(shown) > 1)), a]
+    if factors or sums:
+        z = replace(z, sign=equals_sign(*(block.rows for block in (*factors, *sums, z))))
+    sums += [z, a]
     if by_hand:
         return [*factors, *sums]
     if not factors:
@@ -108,10 +130,10 @@ def layer_activation(
     z, a = _results(working, step, rows, known)
     if working.network.layers[at].activation != "softmax":
         return [z, a] if by_hand else _as_rows(working, at, [z, a])
-    powers = _column(rows, lambda row: working.exponential(Neuron(at, row)))
-    caption = "exp(z − max)" if working.softmax_shift(at) else "exp(z)"
+    powers = as_column(rows, lambda row: exponential(working, Neuron(at, row)))
+    caption = "exp(z − max)" if softmax_shift(working, at) else "exp(z)"
     exponentials = Block(caption, powers, z.lit, "→")
-    total = Block("their sum", ((working.exponential_sum(at),),), frozenset({0}), "÷")
+    total = Block("their sum", ((exponential_sum(working, at),),), frozenset({0}), "÷")
     if by_hand:
         return [z, exponentials, total, replace(a, sign="→")]
     return [
@@ -127,10 +149,10 @@ def input_table(working: Working, focus: int | None, most_rows: int) -> list[Blo
     names = _names(
         rows, lambda row: encoding.inputs[row].label if encoding else working.names.neuron(0, row)
     )
-    received = _column(rows, lambda row: working.a(Neuron(0, row)))
+    received = as_column(rows, lambda row: working.a(Neuron(0, row)))
     if encoding is None:
         return [names, Block("input", received, lit)]
-    raw = Block("value", _column(rows, working.raw_input))
+    raw = Block("value", as_column(rows, working.raw_input))
     return [names, raw, Block("input", received, lit, "→")]
 
 
@@ -142,7 +164,7 @@ def output_table(working: Working, most_rows: int) -> list[Block]:
     picks = (at for at, f in enumerate(features) if isinstance(f, OneHot) and f.category == label)
     picked = next(picks, None)
     rows = abridge(working.network.sizes[last], most_rows, picked)
-    outputs = _column(rows, lambda row: working.a(Neuron(last, row)))
+    outputs = as_column(rows, lambda row: working.a(Neuron(last, row)))
     blocks = [
         _names(rows, lambda row: working.names.neuron(last, row)),
         Block("output", outputs, frozenset() if picked is None else _positions(rows, picked)),
@@ -154,7 +176,7 @@ def output_table(working: Working, most_rows: int) -> list[Block]:
             output = Quantity(Kind.ACTIVATION, Neuron(last, row))
             return working.number(decoded[row], output.part, reveals=(output,))
 
-        blocks.append(Block("value", _column(rows, value), sign="→"))
+        blocks.append(Block("value", as_column(rows, value), sign="→"))
     return blocks
 
 
@@ -165,31 +187,25 @@ def _factors(
     at, network, names, symbols = step.layer, working.network, working.names, working.symbols
     arriving = {connection.source: connection for connection in network.incoming(at)}
     sources = list(arriving)
-    starts = list(itertools.accumulate((network.sizes[each] for each in sources), initial=0))
+    stack = Stack(network, sources)
     wanted, current = (
-        starts[sources.index(edge.source)] + edge.sender
-        if edge and edge.source in sources
-        else None
-        for edge in (sought, step.edge(network))
+        stack.place_of(edge.start) if edge else None for edge in (sought, step.edge(network))
     )
-    columns = abridge(starts[-1], room, wanted, current)
-    senders: dict[int, Neuron] = {}
-    for column in columns:
-        if column is not None:
-            which = bisect.bisect_right(starts, column) - 1
-            senders[column] = Neuron(sources[which], column - starts[which])
+    columns = abridge(stack.size, room, wanted, current)
+    senders = {column: stack[column] for column in columns if column is not None}
 
     def weight(row: int, column: int) -> Atom:
         source, sender = senders[column].layer, senders[column].index
         if not arriving[source].present.item(sender, row):
-            return _NO_EDGE
+            return NO_EDGE
         return working.cell(arriving[source].weights.item(sender, row), source, at, sender, row)
 
-    weights, values = grid(rows, columns, weight), _column(columns, lambda j: working.a(senders[j]))
+    weights = grid(rows, columns, weight)
+    values = as_column(columns, lambda column: working.a(senders[column]))
     read = _positions(columns, current) if lit else frozenset()
     only = frozenset() if current is None else read
     if names.rows_receive:
-        shape = f"{network.sizes[at]}×{starts[-1]}" if None in (*rows, *columns) else ""
+        shape = f"{network.sizes[at]}×{stack.size}" if None in (*rows, *columns) else ""
         return [
             Block("weights", weights, lit, lit_columns=only, shape=shape),
             Block(", ".join(map(names.layer, sources)), values, read, "×"),
@@ -199,8 +215,8 @@ def _factors(
     sent = replace(sent, sup=sent.sup.replace(str(sources[0]), layers))
     matrix = symbols.matrix(sources[0] if len(sources) == 1 else at - 1, at)
     return [
-        Block(matrix, weights, lit, lit_columns=only, shape=f"{starts[-1]}×{network.sizes[at]}"),
-        Block(sent, values, read, shape=f"1×{starts[-1]}"),
+        Block(matrix, weights, lit, lit_columns=only, shape=f"{stack.size}×{network.sizes[at]}"),
+        Block(sent, values, read, shape=f"1×{stack.size}"),
     ]
 
 
@@ -208,8 +224,9 @@ def _results(
     working: Working, step: Step, rows: Indices, known: tuple[int, int]
 ) -> tuple[Block, Block]:
     at, by_hand, symbols = step.layer, working.names.rows_receive, working.symbols
-    z = _column(rows, lambda row: _once_known(working.z(Neuron(at, row)), row < known[0]))
-    a = _column(rows, lambda row: _once_known(working.a(Neuron(at, row)), row < known[1]))
+    known_z, known_a = known
+    z = as_column(rows, lambda row: _once_known(working.z(Neuron(at, row)), row < known_z))
+    a = as_column(rows, lambda row: _once_known(working.a(Neuron(at, row)), row < known_a))
     active = _positions(rows, step.neuron)
     activated = frozenset() if step.phase is Phase.SUM else active
     arrow = f"{working.network.layers[at].function.title} →"
@@ -224,17 +241,6 @@ def _as_rows(working: Working, at: int, columns: list[Block], *above: Block) -> 
     shape = f"1×{working.network.sizes[at]}"
     first, *others = (*above, *(replace(each.transposed(), shape=shape) for each in columns))
     return [first, *(replace(each, under=True) for each in others)]
-
-
-@lru_cache(maxsize=64)
-def _abridged(size: int, room: int, foci: tuple[int | None, ...]) -> tuple[int | None, ...]:
-    if size <= room:
-        return tuple(range(size))
-    kept: list[int] = []
-    for index in (*foci, 0, size - 1, *range(1, room)):
-        if index is not None and len(_with_gaps(more := sorted({*kept, index}), size)) <= room:
-            kept = more
-    return _with_gaps(kept, size)
 
 
 def _with_gaps(kept: list[int], size: int) -> tuple[int | None, ...]:
@@ -252,9 +258,5 @@ def _positions(rows: Indices, focus: int | None) -> frozenset[int]:
     return frozenset(at for at, row in enumerate(rows) if focus is None or row == focus)
 
 
-def _column(rows: Indices, cell: Callable[[int], Atom]) -> Cells:
-    return tuple((_DOWN if row is None else cell(row),) for row in rows)
-
-
 def _names(rows: Indices, name: Callable[[int], str]) -> Block:
-    return Block("", _column(rows, lambda row: Atom(name(row), Role.ASIDE)), boxed=False)
+    return Block("", as_column(rows, lambda row: Atom(name(row), Role.ASIDE)), boxed=False)

@@ -14,6 +14,9 @@ class Kind(StrEnum):
     GRADIENT = "gradient"  # of an edge or a bias
 
 
+BACKWARD_KINDS = frozenset({Kind.DELTA, Kind.GRADIENT})  # these need a target
+
+
 @dataclass(frozen=True, slots=True)
 class Quantity:
     kind: Kind

@@ -3,16 +3,8 @@
 from nnstudio.explain.formula import Atom, Fraction, Run, Sum, Term
 from nnstudio.explain.symbols import Symbols
 from nnstudio.network.naming import Notation
-from nnstudio.network.parts import Neuron
 
 _EVERY_SENDER = Atom("Σ", sub="j")
-
-
-def subject(symbols: Symbols, letter: str, neuron: Neuron, *, alone: bool) -> Atom:
-    """z or a. By hand, a neuron that is `alone` on the page needs no index."""
-    if alone and symbols.is_by_hand:
-        return Atom(letter, part=neuron)
-    return symbols.z(neuron) if letter == "z" else symbols.a(neuron)
 
 
 def sum_rule(symbols: Symbols, layer: int, index: int | None) -> Term:
@@ -40,15 +32,12 @@ def activation_rule(symbols: Symbols, layer: int, index: int | None) -> Term:
     if symbols.names.notation is Notation.INDEXED:
         lead = Run.of(lead, "g(", z, ")", " = ")
     if function.name == "softmax":
+        if symbols.is_by_hand:
+            return Run.of(lead, Fraction(Atom("exp(z)"), Atom("Σ exp(z)")))
         every = Run.of(_EVERY_SENDER, " exp(", symbols.indexed("z", "j", layer), ")")
-        below = Atom("Σ exp(z)") if symbols.is_by_hand else every
-        return Run.of(lead, Fraction(Atom("exp(z)") if symbols.is_by_hand else _exp(z), below))
+        return Run.of(lead, Fraction(Run.of("exp(", z, ")"), every))
     first, *others = function.definition.split("z")
     return Run.of(lead, first, *(Run.of(z, text) for text in others))
-
-
-def _exp(power: Atom) -> Term:
-    return Run.of("exp(", power, ")")
 
 
 def _products(symbols: Symbols, source: int, layer: int, index: int | None) -> Term:

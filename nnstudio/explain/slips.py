@@ -14,6 +14,8 @@ from nnstudio.network.parts import Edge, Neuron
 
 _Slips = Iterator[tuple[float, str]]  # what the slip would give, and the hint for it
 
+_MOST_PRODUCTS = 16  # among more, one would match by chance
+_LIKENESS = 0.02  # a slip may have been made with rounded numbers
 _METHODS = {
     Kind.SUM: "Multiply each value by its weight; add these and any bias.",
     Kind.ACTIVATION: "Put the weighted sum z through the layer's activation.",
@@ -33,7 +35,7 @@ def hint(veil: Veil, names: Names, quantity: Quantity, answer: float) -> str:
     with np.errstate(all="ignore"):
         slips = [*_slips(marker, quantity), (-truth, "Check the sign.")]
     for value, words in slips:
-        is_like = marker.is_near(answer, value) or abs(answer - value) <= 0.02 * abs(value)
+        is_like = marker.is_near(answer, value) or abs(answer - value) <= _LIKENESS * abs(value)
         if is_like and not marker.is_near(value, truth):
             return words
     if earlier:
@@ -70,17 +72,14 @@ def _sum_slips(marker: Marker, neuron: Neuron) -> _Slips:
         products = sent * weights[:, index]
         rest = z - products.sum()
         if len(weights) == len(weights.T):
-            yield (
-                rest + sent @ weights[index],
-                "Did you read the matrix the wrong way round?",
-            )
+            yield rest + sent @ weights[index], "Did you read the matrix the wrong way round?"
         yield (
             rest + trace.z[connection.source][0] @ weights[:, index],
             "The layer before sends its activations a, not its sums z.",
         )
-        for product in products[:16]:  # among more, one would match by chance
+        for product in products[:_MOST_PRODUCTS]:
             yield z - 2 * product, "Check the sign of each product."
-        for product in products[:16]:
+        for product in products[:_MOST_PRODUCTS]:
             yield z - product, "Is one of the products missing?"
 
 

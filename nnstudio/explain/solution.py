@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nnstudio.explain.backward import explain_backward
-from nnstudio.explain.formula import Equation, Fraction, Role, Side, Template
-from nnstudio.explain.quantities import Kind
+from nnstudio.explain.formula import Difference, Equation, Fraction, Role, Side
+from nnstudio.explain.quantities import BACKWARD_KINDS, Kind
 from nnstudio.explain.steps import Explanation, Room, explain_step
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.veil import Veil
@@ -28,7 +28,7 @@ def solution(working: Working, veil: Veil) -> Iterator[Explanation]:
         for phase in (Phase.SUM, Phase.ACTIVATE):
             yield replace(explain_step(working, Step(phase, layer), None, _IN_FULL), answer="")
     descent = veil.marker and veil.marker.descent
-    if descent and veil.hides_any(Kind.DELTA, Kind.GRADIENT):
+    if descent and veil.hides_any(*BACKWARD_KINDS):
         phases = (Phase.DELTA, Phase.GRADIENT) if Kind.GRADIENT in veil.kinds else (Phase.DELTA,)
         for layer in range(len(working.network.layers) - 1, 0, -1):
             for phase in phases:
@@ -38,8 +38,7 @@ def solution(working: Working, veil: Veil) -> Iterator[Explanation]:
 def _finding(working: Working, edge: Edge) -> Equation:
     z, sent, weight = working.z(edge.end), working.a(edge.start), working.weight(edge)
     rest = working.number((z.value or 0) - (sent.value or 0) * (weight.value or 0))
-    minus = "{} − ({})" if (rest.value or 0) < 0 else "{} − {}"
-    quotient = Fraction(Template(minus, (z, rest)), sent)
+    quotient = Fraction(Difference(z, rest), sent)
     return Equation(
         working.symbols.w(edge),
         (Side.showing(quotient), Side.showing(replace(weight, role=Role.RESULT))),

@@ -3,12 +3,21 @@
 from dataclasses import dataclass, replace
 
 from nnstudio.explain.formula import Atom, Equation, Formula, Role, Run, Side, Sum, as_text, chain
+from nnstudio.explain.forward_chain import (
+    activation,
+    product,
+    softmax_shift,
+    subtotal,
+    weighted_sum,
+)
 from nnstudio.explain.latex import as_latex, words_as_latex
-from nnstudio.explain.rules import activation_rule, subject, sum_rule
+from nnstudio.explain.rules import activation_rule, sum_rule
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working, is_rescaled
 from nnstudio.network.parts import Edge, Neuron
 from nnstudio.numerals import format_exact
+
+_MOST_OUTPUTS = 4  # in a conclusion
 
 
 @dataclass(frozen=True)
@@ -70,22 +79,12 @@ def explain_step(
     elif step.phase is Phase.SUM:
         title = f"{place}: weighted sum{'s' if step.neuron is None and size > 1 else ''}"
         rule, remark = sum_rule(symbols, layer, step.neuron), _sum_remark(working, layer)
-        equations = [
-            Equation(
-                subject(symbols, "z", each, alone=alone), working.weighted_sum(each, room.terms)
-            )
-            for each in neurons
-        ]
+        equations = [_sum_equation(working, each, room, alone=alone) for each in neurons]
     else:
         title = f"{place}: {working.network.layers[layer].function.title} activation"
-        rule, remark = (
-            activation_rule(symbols, layer, step.neuron),
-            _activation_remark(working, step),
-        )
-        equations = [
-            Equation(subject(symbols, "a", each, alone=alone), working.activation(each, room.terms))
-            for each in neurons
-        ]
+        rule = activation_rule(symbols, layer, step.neuron)
+        remark = _activation_remark(working, layer, step.neuron)
+        equations = [_activation_equation(working, each, room, alone=alone) for each in neurons]
     omitted = size - len(neurons) if step.neuron is None else 0
     answer = conclusion(working) if following is None or following.is_backward else ""
     return Explanation(title, rule, tuple(equations), omitted, remark, outlook, answer)
@@ -99,22 +98,13 @@ def explain_neuron(working: Working, neuron: Neuron, room: Room = AMPLE) -> Expl
         equation = Equation(symbols.a(neuron), working.input(neuron.index))
         return Explanation(place, _input_rule(working), (equation,))
     equations = (
-        Equation(
-            subject(symbols, "z", neuron, alone=True), working.weighted_sum(neuron, room.terms)
-        ),
-        Equation(subject(symbols, "a", neuron, alone=True), working.activation(neuron, room.terms)),
+        _sum_equation(working, neuron, room, alone=True),
+        _activation_equation(working, neuron, room, alone=True),
     )
-    rule = Run.of(
-        sum_rule(symbols, layer, neuron.index),
-        ",  ",
-        " ",
-        activation_rule(symbols, layer, neuron.index),
-    )
-    remarks = (
-        _sum_remark(working, layer),
-        _activation_remark(working, Step(Phase.ACTIVATE, layer, neuron.index)),
-    )
-    decoded = working.own_units(neuron.index) if layer == len(working.trace.a) - 1 else None
+    index = neuron.index
+    rule = Run.of(sum_rule(symbols, layer, index), ",   ", activation_rule(symbols, layer, index))
+    remarks = _sum_remark(working, layer), _activation_remark(working, layer, index)
+    decoded = working.own_units(index) if layer == len(working.trace.a) - 1 else None
     remark, answer = " ".join(filter(None, remarks)), as_text(decoded) if decoded else ""
     return Explanation(place, rule, equations, remark=remark, answer=answer)
 
@@ -123,27 +113,47 @@ def conclusion(working: Working) -> str:
     """The network's answer: a class, or its outputs in the targets' own units."""
     if label := working.predicted_class():
         return f"Predicted class: {label}"
-    last, size = len(working.network.layers) - 1, working.network.sizes[-1]
-    answers = (
-        working.own_units(index)
-        or Equation(
-            Atom(working.names.neuron(last, index)),
-            (Side.showing(working.a(Neuron(last, index), Role.RESULT)),),
-        )
-        for index in range(min(size, 4))
-    )
-    return f"Output: {', '.join(map(as_text, answers))}{', …' if size > 4 else ''}"
+    size = working.network.sizes[-1]
+    outputs = (as_text(_output(working, index)) for index in range(min(size, _MOST_OUTPUTS)))
+    return f"Output: {', '.join(outputs)}{', …' if size > _MOST_OUTPUTS else ''}"
+
+
+def remark_on_branch(z: Atom) -> str:
+    """Says why one branch of a definition was taken."""
+    return f"Here {as_text(Equation(Atom('z'), (Side.showing(z),)))}."
+
+
+def _output(working: Working, index: int) -> Equation:
+    if decoded := working.own_units(index):
+        return decoded
+    last = len(working.network.layers) - 1
+    value = working.a(Neuron(last, index), Role.RESULT)
+    return Equation(Atom(working.names.neuron(last, index)), (Side.showing(value),))
+
+
+def _sum_equation(working: Working, neuron: Neuron, room: Room, *, alone: bool) -> Equation:
+    """By hand, a neuron that is `alone` on the page needs no index."""
+    symbols = working.symbols
+    z = Atom("z", part=neuron) if alone and symbols.is_by_hand else symbols.z(neuron)
+    return Equation(z, weighted_sum(working, neuron, room.terms))
+
+
+def _activation_equation(working: Working, neuron: Neuron, room: Room, *, alone: bool) -> Equation:
+    symbols = working.symbols
+    a = Atom("a", part=neuron) if alone and symbols.is_by_hand else symbols.a(neuron)
+    return Equation(a, activation(working, neuron, room.terms))
 
 
 def _explain_product(working: Working, edge: Edge, term: int) -> Explanation:
     """One product of a weighted sum, and the total so far."""
     neuron, symbols = edge.end, working.symbols
-    product = working.subtotal(neuron, term, term + 1, Role.RESULT)
-    numbers = working.product(working.weight(edge), working.a(edge.start))
-    total = working.subtotal(neuron, 0, term + 1, Role.RESULT)
-    added = chain(Sum((working.subtotal(neuron, 0, term), product)), total)
+    result = subtotal(working, neuron, term, term + 1, Role.RESULT)
+    named = product(working, symbols.w(edge), symbols.a(edge.start))
+    worked = product(working, working.weight(edge), working.a(edge.start))
+    total = subtotal(working, neuron, 0, term + 1, Role.RESULT)
+    added = chain(Sum((subtotal(working, neuron, 0, term), result)), total)
     equations = (
-        Equation(working.product(symbols.w(edge), symbols.a(edge.start)), chain(numbers, product)),
+        Equation(named, chain(worked, result)),
         Equation(Atom("total so far"), added if term else chain(total)),
     )
     title = f"{_place(working, neuron.layer, neuron.index)}: product {term + 1:,}"
@@ -152,7 +162,8 @@ def _explain_product(working: Working, edge: Edge, term: int) -> Explanation:
 
 def _place(working: Working, layer: int, index: int | None) -> str:
     named = working.network.layers[layer]
-    place = named.name or ("L" + working.names.layer_phrase(layer)[1:] if layer else "Input layer")
+    phrase = working.names.layer_phrase(layer).removeprefix("the ")
+    place = named.name or phrase[0].upper() + phrase[1:]
     return place if index is None else f"{place}, {named.labels[index] or f'neuron {index + 1}'}"
 
 
@@ -171,15 +182,14 @@ def _sum_remark(working: Working, layer: int) -> str:
     return "The whole layer shares one bias." if kind == "shared" else ""
 
 
-def _activation_remark(working: Working, step: Step) -> str:
-    layer = working.network.layers[step.layer]
-    if layer.activation == "softmax" and (shift := working.softmax_shift(step.layer)):
+def _activation_remark(working: Working, at: int, index: int | None) -> str:
+    layer = working.network.layers[at]
+    if layer.activation == "softmax" and (shift := softmax_shift(working, at)):
         return f"The largest z, {working.number(shift).text}, is first taken from every z."
     if layer.function.default_alpha is not None:
         return f"α = {format_exact(layer.effective_alpha)}."
-    if layer.activation == "step" and step.neuron is not None:
-        z = working.z(Neuron(step.layer, step.neuron))
-        return f"Here {as_text(Equation(Atom('z'), (Side.showing(z),)))}."
+    if layer.activation == "step" and index is not None:
+        return remark_on_branch(working.z(Neuron(at, index)))
     return ""
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from nnstudio.explain.formula import Atom, Fraction, Run, Term
+from nnstudio.explain.formula import Atom, Run, Term
 from nnstudio.network.naming import Names, Notation
 from nnstudio.network.parts import Bias, Edge, Neuron, Part
 
@@ -10,9 +10,9 @@ LOSS, RATE = Atom("L"), Atom("η")
 _LONGEST_NAME = 12
 
 
-def derivative(of: Term, by: Term) -> Fraction:
-    """∂of/∂by."""
-    return Fraction(Run.of("∂", of), Run.of("∂", by))
+def derivative(of: Term, by: Term) -> Term:
+    """∂of/∂by on one line, so that several equations fit in a low panel."""
+    return Run.of("∂", of, "/∂", by)
 
 
 @dataclass(frozen=True)

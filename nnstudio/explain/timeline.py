@@ -76,9 +76,10 @@ class Step:
         if layer < self.layer or self.phase is Phase.INPUT:
             return size, size
         done = size if self.neuron is None else self.neuron + 1
-        sums_first = self.neuron is None or _needs_every_sum(network.layers[layer])
+        sums_first = self.neuron is None or needs_every_sum(network.layers[layer])
         if self.phase is Phase.SUM:
-            return done - (self.term is not None), 0 if sums_first else done - 1
+            summed = done if self.term is None else done - 1
+            return summed, 0 if sums_first else done - 1
         return size if sums_first else done, done
 
     def known_deltas(self, network: Network, layer: int) -> int:
@@ -208,7 +209,7 @@ def _plan(network: Network, backward: bool) -> Iterator[tuple[int, tuple[Phase, 
     computed = range(1, len(network.layers))
     yield 0, (Phase.INPUT,)
     for at in computed:
-        if _needs_every_sum(network.layers[at]):
+        if needs_every_sum(network.layers[at]):
             yield from ((at, (Phase.SUM,)), (at, (Phase.ACTIVATE,)))
         else:
             yield at, (Phase.SUM, Phase.ACTIVATE)
@@ -222,5 +223,5 @@ def _plan(network: Network, backward: bool) -> Iterator[tuple[int, tuple[Phase, 
     yield computed[-1], (Phase.OUTCOME,)
 
 
-def _needs_every_sum(layer: Layer) -> bool:
+def needs_every_sum(layer: Layer) -> bool:
     return layer.activation == "softmax"

@@ -4,19 +4,25 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from nnstudio.explain.exercise import Answer, Exercise, Verdict
 from nnstudio.explain.marking import Marker
-from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.quantities import BACKWARD_KINDS, Kind, Quantity
+from nnstudio.explain.timeline import needs_every_sum
+from nnstudio.explain.wiring import edges_into
 from nnstudio.network.arrays import Mask
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 
-# A few kinds of blank at one neuron. The arithmetic is a list of these, however many edges it has.
-_Stop = tuple[tuple[Kind, ...], Neuron]
-_BACKWARD = frozenset({Kind.DELTA, Kind.GRADIENT})
+
+class _Stop(NamedTuple):
+    """A few kinds of blank at one neuron. The arithmetic is a list of these, not of its edges."""
+
+    kinds: tuple[Kind, ...]
+    neuron: Neuron
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +98,7 @@ class Veil:
         if self.exercise is None or self.marker is None:
             return frozenset()
         asked = frozenset(self.exercise.hide)
-        return asked if self.marker.descent else asked - _BACKWARD
+        return asked if self.marker.descent else asked - BACKWARD_KINDS
 
     @cached_property
     def answers(self) -> dict[Quantity, Answer]:
@@ -120,7 +126,9 @@ class Veil:
         if after and self.is_blank(after):
             neuron = after.part.end if isinstance(after.part, Edge) else after.part
             at = next(
-                at for at, stop in enumerate(stops) if stop[1] == neuron and after.kind in stop[0]
+                at
+                for at, stop in enumerate(stops)
+                if stop.neuron == neuron and after.kind in stop.kinds
             )
             here = self._blanks_at(stops[at])[::step]
             cut = here.index(after) + 1
@@ -135,11 +143,7 @@ class Veil:
         found: list[Quantity] = []
         for kind in kinds:
             if kind is Kind.GRADIENT:
-                found += [
-                    Quantity(kind, Edge.between(Neuron(connection.source, sender), neuron))
-                    for connection in self.network.incoming(neuron.layer)
-                    for sender in np.flatnonzero(connection.present[:, neuron.index]).tolist()
-                ]
+                found += [Quantity(kind, edge) for edge in edges_into(self.network, neuron)]
             elif kind is Kind.WEIGHT and neuron in self._asked_weights:
                 found.append(Quantity(kind, self._asked_weights[neuron]))
             elif self.is_blank(Quantity(kind, neuron)):
@@ -151,14 +155,14 @@ class Veil:
         layers = range(1, len(self.network.layers))
         sweeps: list[tuple[tuple[Kind, ...], int]] = []
         for layer in layers:
-            if self.network.layers[layer].activation == "softmax":  # which needs every sum first
+            if needs_every_sum(self.network.layers[layer]):
                 sweeps += [((Kind.WEIGHT, Kind.SUM), layer), ((Kind.ACTIVATION,), layer)]
             else:
                 sweeps.append(((Kind.WEIGHT, Kind.SUM, Kind.ACTIVATION), layer))
         for layer in reversed(layers):
             sweeps += [((Kind.DELTA,), layer), ((Kind.GRADIENT,), layer)]
         return [
-            (asked, Neuron(layer, index))
+            _Stop(asked, Neuron(layer, index))
             for kinds, layer in sweeps
             if (asked := tuple(kind for kind in kinds if kind in self.kinds))
             for index in range(self.network.sizes[layer])

@@ -10,12 +10,8 @@ from hypothesis import strategies as st
 
 from nnstudio.document.document import Document
 from nnstudio.document.learning import with_settings
-from nnstudio.explain.backward import (
-    backward_blocks,
-    backward_part_blocks,
-    explain_backward,
-    explain_backward_part,
-)
+from nnstudio.explain.backward import explain_backward, explain_backward_part
+from nnstudio.explain.backward_matrices import backward_blocks, backward_part_blocks
 from nnstudio.explain.exercise import Exercise
 from nnstudio.explain.formula import Role, as_text, atoms
 from nnstudio.explain.quantities import Kind

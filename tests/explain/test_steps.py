@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from nnstudio.data.encoding import Derived, Encoding, OneHot, Scaled
 from nnstudio.explain.formula import Run, as_text, atoms
+from nnstudio.explain.forward_chain import exponential_sum
 from nnstudio.explain.linearity import linear_run
 from nnstudio.explain.matrices import abridge, layer_product
 from nnstudio.explain.steps import Room, conclusion, explain_neuron, explain_step
@@ -170,7 +171,7 @@ def test_what_is_shown_works_out_within_its_rounding(notation, drawn, decimals, 
             for side in equation.sides:
                 slack = rounding_allows(side.term, decimals)
                 if network.layers[step.layer].activation == "softmax":  # a small sum magnifies it
-                    slack /= min(1, working.exponential_sum(step.layer).value)
+                    slack /= min(1, exponential_sum(working, step.layer).value)
                 assert on_paper(side.term) == pytest.approx(value, abs=slack)
     for at, size in enumerate(network.sizes[1:], 1):
         left, right, *rest = layer_product(working, Step(Phase.SUM, at), (size, size), 30, 30)

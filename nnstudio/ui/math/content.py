@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from nnstudio.document.document import Document
-from nnstudio.explain import backward
+from nnstudio.explain.backward import explain_backward, explain_backward_part
+from nnstudio.explain.backward_matrices import backward_blocks, backward_part_blocks
 from nnstudio.explain.matrices import Block, input_table, layer_activation, layer_product
 from nnstudio.explain.steps import Explanation, Room, explain_neuron, explain_step
 from nnstudio.explain.timeline import Phase, Step
@@ -50,7 +51,8 @@ def content_of(
         neuron = subject.end if isinstance(subject, Edge) else Neuron(subject.layer, subject.index)
         step = Step(Phase.SUM if neuron.layer else Phase.INPUT, neuron.layer, neuron.index)
         explain = partial(explain_neuron, working, neuron)
-        known = (working.network.sizes[neuron.layer],) * 2
+        size = working.network.sizes[neuron.layer]
+        known = size, size
     elif step:
         explain = partial(explain_step, working, step, following)
         known = stepper.known(step.layer)
@@ -59,20 +61,19 @@ def content_of(
     if step.phase is Phase.INPUT:
         return Content(step, explain, lambda rows, _: input_table(working, step.neuron, rows))
     has_curve = working.network.layers[step.layer].activation != "softmax"
+    _, known_a = known
     if step.phase is Phase.ACTIVATE:
         blocks = partial(layer_activation, working, step, known)
-        return Content(step, explain, blocks, known[1] if has_curve else None)
+        return Content(step, explain, blocks, known_a if has_curve else None)
     product = partial(layer_product, working, step, known, sought=sought)
-    return Content(step, explain, product, known[1] if has_curve and subject else None)
+    return Content(step, explain, product, known_a if has_curve and subject else None)
 
 
 def _backward(
     working: Working, descent: Descent, step: Step, following: Step | None, part: Subject | None
 ) -> Content:
     if part:
-        explain = partial(backward.explain_backward_part, working, descent, part)
-        return Content(
-            step, explain, partial(backward.backward_part_blocks, working, descent, part)
-        )
-    explain = partial(backward.explain_backward, working, descent, step, following)
-    return Content(step, explain, partial(backward.backward_blocks, working, descent, step))
+        explain = partial(explain_backward_part, working, descent, part)
+        return Content(step, explain, partial(backward_part_blocks, working, descent, part))
+    explain = partial(explain_backward, working, descent, step, following)
+    return Content(step, explain, partial(backward_blocks, working, descent, step))
