@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import click
 
+from nnstudio.cli.printing import print_note
 from nnstudio.errors import StudioError
 
 COMMANDS = ("convert", "inspect", "predict", "trace", "train")
@@ -88,10 +89,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail(error.format_message(), error.exit_code)
     except click.Abort:
         _fail("Interrupted.", _INTERRUPTED)
+    except OSError as error:
+        _fail(f"Could not use {error.filename or 'a file'}: {error.strerror or error}.", 1)
     except MemoryError:
         _fail("There is not enough memory for this.", 1)
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    click.echo(f"nnstudio: {message}", err=True)
+    print_note(*f"nnstudio: {message}".split("\n"))
     sys.exit(status)

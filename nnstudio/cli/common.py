@@ -1,48 +1,27 @@
-"""Options and output that commands share. To fail, a command raises `StudioError`."""
+"""Arguments that several commands take. To fail, a command raises `StudioError`."""
 
 import csv
-import json
-from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import click
 
 from nnstudio.data.encoding import GAP, Cell
+from nnstudio.data.places import prefixed
 from nnstudio.data.sheet import ColumnKind
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.network.trace import as_rows
 from nnstudio.numerals import parse_number
 
-file_argument = click.argument("file", type=click.Path(path_type=Path))
+PATH = click.Path(path_type=Path)
+file_argument = click.argument("file", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
-def print_json(result: Mapping[str, object]) -> None:
-    click.echo(json.dumps(result, allow_nan=False))
-
-
-def plain_number(value: float) -> str:
-    """Ten significant digits, with an ASCII minus so that other programs can read it."""
-    return f"{value + 0.0:.10g}"
-
-
-def printable(text: str) -> str:
-    """A name from a file, without the control characters that would steer a terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
-def print_note(text: str) -> None:
-    """On standard error, so that it never gets into JSON."""
-    click.echo(printable(text), err=True)
-
-
-def print_table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
-    """Align columns: the first to the left, the others to the right."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    first_width, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    for first, *others in cells:
-        click.echo(indent + "  ".join([first.ljust(first_width), *map(str.rjust, others, widths)]))
+def about_option(option: str, text: str) -> AbstractContextManager[None]:
+    """A failure inside starts with the option, as it was typed."""
+    return prefixed(f"{option} {text[:60]}")
 
 
 def parse_case(document: Document, text: str) -> list[Cell]:
@@ -56,10 +35,9 @@ def parse_case(document: Document, text: str) -> list[Cell]:
 
     try:
         words = next(csv.reader([text], skipinitialspace=True))
-        case = [cell(at, word.strip()) for at, word in enumerate(words)]
-        as_rows(document.network, document.encode([case]))
-    except StudioError as error:
-        raise StudioError(f"--input {text[:60]}: {error}") from None
     except csv.Error:
         raise StudioError("--input takes one line of values with commas between them.") from None
+    with about_option("--input", text):
+        case = [cell(at, word.strip()) for at, word in enumerate(words)]
+        as_rows(document.network, document.encode([case]))
     return case

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 from click.core import ParameterSource
-from tqdm import tqdm
 
-from nnstudio.cli.common import printable
+from nnstudio.cli.common import PATH
+from nnstudio.cli.printing import print_lines, progress_bar
 from nnstudio.document.document import Document
 from nnstudio.document.overwriting import check_not_over
 from nnstudio.exchange.code import STYLES, export_script
@@ -21,12 +21,11 @@ _OPTION_APPLIES_TO = {
     "transparent": (".png",),
     "no_values": _FIGURES,
 }
-_PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("source", type=_PATH)
-@click.argument("destination", type=_PATH)
+@click.argument("source", type=PATH)
+@click.argument("destination", type=PATH)
 @click.option(
     "--style", type=click.Choice(list(STYLES)), default="numpy", help=".py: the library to use."
 )
@@ -64,8 +63,7 @@ def convert(
         message = export_script(document, destination, style)
     else:
         write_atomically(destination, _draw(document, suffix, scale, transparent, not no_values))
-    for line in message.splitlines():
-        click.echo(printable(line))
+    print_lines(*message.splitlines())
 
 
 def _check_options(suffix: str) -> None:
@@ -88,5 +86,5 @@ def _draw(document: Document, suffix: str, scale: float, transparent: bool, valu
     ensure_application()
     if suffix != ".gif":
         return figure_file(diagram_drawing(document, values=values), suffix, scale, transparent)
-    with tqdm(total=1.0, bar_format="{l_bar}{bar}", leave=False, disable=None) as bar:
-        return forward_gif(document, lambda share: bar.update(share - bar.n))
+    with progress_bar() as report:
+        return forward_gif(document, report)

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 import numpy as np
-from tqdm import tqdm
 
-from nnstudio.cli.common import json_option, print_json, print_table, printable
+from nnstudio.cli.common import PATH, json_option
+from nnstudio.cli.printing import print_json, print_lines, print_table, progress_bar
 from nnstudio.cli.reading_options import reading_options
 from nnstudio.data.reading import read_table
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions
@@ -18,25 +18,25 @@ _MARKS = {",": "comma", ";": "semicolon", ".": "point", "\t": "tab", " ": "space
 
 
 @click.command()
-@click.argument("table", type=click.Path(path_type=Path))
+@click.argument("table", type=PATH)
 @reading_options
 @json_option
 def inspect(table: Path, reading: ReadOptions, as_json: bool) -> None:
     """Show how a table is read: its rows, and each column's kind and gaps."""
-    with tqdm(total=1.0, bar_format="{l_bar}{bar}", leave=False, disable=None) as bar:
-        sheet = read_table(table, reading, lambda share: bar.update(share - bar.n))
+    with progress_bar() as report:
+        sheet = read_table(table, reading, report)
     columns = [_describe(column) for column in sheet.columns]
     if as_json:
         print_json({"rows": len(sheet), "columns": columns, "notes": sheet.notes})
         return
-    click.echo(f"{count_of(len(sheet), 'row')}, {count_of(len(columns), 'column')}")
-    click.echo(printable(f"Read with {', '.join(_choices(sheet.options))}."))
+    print_lines(f"{count_of(len(sheet), 'row')}, {count_of(len(columns), 'column')}")
+    print_lines(f"Read with {', '.join(_choices(sheet.options))}.")
     rows = [[each["name"], each["kind"], f"{each['missing']:,}", _gist(each)] for each in columns]
     print_table([["column", "kind", "missing", "values"], *rows])
     if len(sheet.sheet_names) > 1:
-        click.echo(printable(f"Sheets: {', '.join(sheet.sheet_names)}"))
+        print_lines(f"Sheets: {', '.join(sheet.sheet_names)}")
     for note in sheet.notes:
-        click.echo(printable(note))
+        print_lines(note)
 
 
 def _choices(used: ReadOptions) -> Iterator[str]:

@@ -5,16 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nnstudio.cli.common import (
-    file_argument,
-    json_option,
-    parse_case,
-    plain_number,
-    print_json,
-    print_note,
-    print_table,
-    printable,
-)
+from nnstudio.cli.common import PATH, file_argument, json_option, parse_case
+from nnstudio.cli.printing import plain_number, print_json, print_lines, print_note, print_table
 from nnstudio.cli.reading_options import reading_options
 from nnstudio.data.sheet import ReadOptions
 from nnstudio.document.document import Document
@@ -28,7 +20,6 @@ if TYPE_CHECKING:
     from nnstudio.document.predictions import Predictions
 
 _DECIMALS = 4
-_PATH = click.Path(path_type=Path)
 
 
 @click.command()
@@ -40,10 +31,8 @@ _PATH = click.Path(path_type=Path)
     multiple=True,
     help="One row of values, in the data's own units. Repeat it for more rows.",
 )
-@click.option("--data", metavar="TABLE", type=_PATH, help="A table. Columns are matched by name.")
-@click.option(
-    "-o", "--output", metavar="OUT.csv", type=_PATH, help="With --data: write a CSV file."
-)
+@click.option("--data", metavar="TABLE", type=PATH, help="A table. Columns are matched by name.")
+@click.option("-o", "--output", metavar="OUT.csv", type=PATH, help="With --data: write a CSV file.")
 @click.option(
     "--unseen-as-gaps",
     is_flag=True,
@@ -70,21 +59,28 @@ def predict(
     document = open_network(file)
     if data is None:
         outputs = document.predict([parse_case(document, text) for text in inputs])
-    else:
-        made = _predict_table(document, file, data, reading, output, unseen_as_gaps)
-        outputs = made.outputs
-    labels = document.labels_of(outputs)
+        if as_json:
+            print_json(_outputs_json(document, outputs))
+        else:
+            _print_outputs(document, outputs)
+        return
+    made = _predict_table(document, file, data, reading, output, unseen_as_gaps)
     if as_json:
-        result = {"outputs": outputs.tolist(), **({"labels": labels} if labels else {})}
+        result = _outputs_json(document, made.outputs)
         if unseen_as_gaps:
             result["unseen_rows"] = made.cases.numbers[made.has_unseen].tolist()
         print_json(result)
     elif output:
-        click.echo(printable(f"Wrote {count_of(len(outputs), 'row')} to {output}."))
-    elif data:
-        _print_results(made)
+        print_lines(f"Wrote {count_of(len(made.outputs), 'row')} to {output}.")
     else:
-        _print_lines(document, outputs, labels)
+        _print_results(made)
+
+
+def _outputs_json(document: Document, outputs: Array) -> dict[str, object]:
+    result: dict[str, object] = {"outputs": outputs.tolist()}
+    if labels := document.labels_of(outputs):
+        result["labels"] = labels
+    return result
 
 
 def _predict_table(
@@ -106,7 +102,7 @@ def _predict_table(
         made = predict_table(document, data, reading, unseen_as_gaps=unseen_as_gaps)
     except UnseenCategoryError as error:
         remedy = "To predict every row, add --unseen-as-gaps."
-        raise StudioError(printable(f"{error.problem} {remedy}")) from None
+        raise StudioError(f"{error.problem} {remedy}") from None
     if output:
         export_predictions(made, output)
     for note in made.cases.notes:
@@ -125,12 +121,13 @@ def _print_results(made: "Predictions") -> None:
     print_table(zip(*columns, strict=True))
 
 
-def _print_lines(document: Document, outputs: Array, labels: list[str] | None) -> None:
+def _print_outputs(document: Document, outputs: Array) -> None:
+    labels = document.labels_of(outputs)
     for at, row in enumerate(outputs):
         numbers = list(map(plain_number, row))
         if labels and document.encoding:
             named = zip(document.encoding.outputs, numbers, strict=True)
             scores = ", ".join(f"{feature.label} {number}" for feature, number in named)
-            click.echo(printable(f"{labels[at]}  ({scores})"))
+            print_lines(f"{labels[at]}  ({scores})")
         else:
-            click.echo(", ".join(numbers))
+            print_lines(", ".join(numbers))

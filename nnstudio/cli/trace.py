@@ -6,15 +6,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from nnstudio.cli.common import (
-    file_argument,
-    json_option,
-    parse_case,
-    plain_number,
-    print_json,
-    print_table,
-    printable,
-)
+from nnstudio.cli.common import about_option, file_argument, json_option, parse_case
+from nnstudio.cli.printing import plain_number, print_json, print_lines, print_table
 from nnstudio.document import backprop
 from nnstudio.document.document import Document
 from nnstudio.document.learning import with_settings
@@ -91,14 +84,10 @@ def _aimed(document: Document, target: str, loss: str | None, rate: str | None) 
     if problem := backprop.obstacle(document):
         raise StudioError(problem)
     if rate is not None:
-        try:
+        with about_option("--learning-rate", rate):
             document = with_settings(document, learning_rate=parse_number(rate))
-        except StudioError as error:
-            raise StudioError(f"--learning-rate {rate[:60]}: {error}") from None
-    try:
+    with about_option("--target", target):
         return backprop.with_target(document, _parse_target(document, target))
-    except StudioError as error:
-        raise StudioError(f"--target {target[:60]}: {error}") from None
 
 
 def _parse_target(document: Document, text: str) -> list[float] | str:
@@ -159,8 +148,10 @@ def _print_solution(document: Document, descent: Descent) -> None:
             remark = explanation.remark  # a general rule, which one page needs only once
             explanation = replace(explanation, remark="" if remark in said else remark)
             said.add(remark)
-        title, *lines = map(printable, str(replace(explanation, outlook="")).split("\n"))
-        click.echo("\n" * bool(position) + "\n  ".join([title, *lines]))
+        if position:
+            print_lines()
+        title, *lines = str(replace(explanation, outlook="")).split("\n")
+        print_lines(title, *(f"  {line}" for line in lines))
 
 
 def _refuse_backward_overflow(descent: Descent) -> None:
@@ -178,8 +169,10 @@ def _refuse_overflow(names: Names, values: Trace) -> None:
 
 def _print_layer(names: Names, values: Trace, at: int) -> None:
     layer = values.network.layers[at]
-    title = printable(names.layer(at))
-    click.echo(f"\nLayer {at}: {title}, {layer.function.title}" if at else f"Layer 0: {title}")
+    if at:
+        print_lines("", f"Layer {at}: {names.layer(at)}, {layer.function.title}")
+    else:
+        print_lines(f"Layer 0: {names.layer(at)}")
     columns = {"z": values.z[at][0], "a": values.a[at][0]} if at else {"a": values.a[0][0]}
     rows = (
         [names.neuron(at, neuron), *(plain_number(column[neuron]) for column in columns.values())]

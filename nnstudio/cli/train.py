@@ -2,12 +2,14 @@
 
 import math
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from nnstudio.cli.common import json_option, print_json, print_note, printable
+from nnstudio.cli.common import about_option, json_option
+from nnstudio.cli.printing import print_json, print_lines, print_note
 from nnstudio.cli.reading_options import reading_options
 from nnstudio.cli.train_data import (
     TableChoices,
@@ -130,10 +132,18 @@ def train(
     if hidden is None:
         document = learning.with_data(document, source, keep_encoding=True)
     else:
-        document = _new_document(source, _hidden_sizes(hidden), document.training)
+        with about_option("--hidden", hidden):
+            sizes = parse_shape(hidden)
+        document = _new_document(source, sizes, document.training)
     run = run_and_save(document, output)
     guess = guessed_task(source) if file is None else ""
-    _report(run, learning.score(run.document), guess, output, as_json)
+    score = learning.score(run.document)
+    if as_json:
+        if guess:
+            print_note(guess)
+        _print_json(run, score)
+    else:
+        print_lines(*_summary(run, score, guess), f"Saved {output}")
 
 
 def _given(**options: object) -> dict[str, object]:
@@ -173,54 +183,39 @@ def _new_document(
     return replace(document, title=title, training=settings)
 
 
-def _hidden_sizes(text: str) -> tuple[int, ...]:
-    try:
-        return parse_shape(text)
-    except StudioError as error:
-        raise StudioError(f"--hidden {text[:60]}: {error}") from None
-
-
-def _report(
-    run: running.Finished, score: learning.Score, guess: str, output: Path, as_json: bool
-) -> None:
-    document, epochs = run.document, run.epochs
-    assert document.data is not None
-    assert document.progress is not None
-    table, own = document.data.table, document.data.own
-    train_loss, test_loss = run.train_loss, float(document.progress.curve[-1, 2])
+def _print_json(run: running.Finished, score: learning.Score) -> None:
+    data = learning.data_of(run.document)
     measure = "accuracy" if score.is_accuracy else "r2"
-    if as_json:
-        if guess:
-            print_note(guess)
-        print_json(
-            {
-                "task": "classification" if score.is_accuracy else "regression",
-                "targets": table.targets,
-                "rows": len(table),
-                "left_out": own.names(Role.LEFT_OUT) if own else (),
-                "set_aside": own.set_aside if own else 0,
-                "epochs": epochs,
-                "stopped": run.stopped or None,
-                "train_loss": train_loss,
-                "test_loss": None if math.isnan(test_loss) else test_loss,
-                f"test_{measure}": score.value if score.on_test_rows else None,
-            }
-        )
-        return
-    click.echo(
-        printable(
-            f"Trained for {count_of(epochs, 'epoch')} on {document.data.title} "
-            f"({count_of(len(table), 'row')}), to predict {targets_of(document.data)}."
-        )
+    print_json(
+        {
+            "task": "classification" if score.is_accuracy else "regression",
+            "targets": data.table.targets,
+            "rows": len(data.table),
+            "left_out": data.own.names(Role.LEFT_OUT) if data.own else (),
+            "set_aside": data.own.set_aside if data.own else 0,
+            "epochs": run.epochs,
+            "stopped": run.stopped or None,
+            "train_loss": run.train_loss,
+            "test_loss": _finite(run.test_loss),
+            f"test_{measure}": _finite(score.value) if score.on_test_rows else None,
+        }
     )
-    if guess:
-        click.echo(printable(guess))
-    if run.stopped:
-        click.echo(run.stopped)
-    click.echo(f"Train loss {train_loss:.4g}")
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _summary(run: running.Finished, score: learning.Score, guess: str) -> Iterator[str]:
+    data = learning.data_of(run.document)
+    yield (
+        f"Trained for {count_of(run.epochs, 'epoch')} on {data.title} "
+        f"({count_of(len(data.table), 'row')}), to predict {targets_of(data)}."
+    )
+    yield from filter(None, (guess, run.stopped))
+    yield f"Train loss {run.train_loss:.4g}"
     if score.on_test_rows:
-        click.echo(f"Test loss {test_loss:.4g}")
+        yield f"Test loss {run.test_loss:.4g}"
     value = f"accuracy {score.value:.1%}" if score.is_accuracy else f"R² {score.value:.3f}"
     rows = "Test" if score.on_test_rows else "Train"
-    click.echo(f"{rows} {value} on {count_of(score.rows, 'row')}")
-    click.echo(f"Saved {printable(str(output))}")
+    yield f"{rows} {value} on {count_of(score.rows, 'row')}"

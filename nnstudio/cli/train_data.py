@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from nnstudio.cli.common import print_note
+from nnstudio.cli.printing import print_note
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.data.encoding import Encoding, Picture, listed
 from nnstudio.data.loading import cast_roles, check_task

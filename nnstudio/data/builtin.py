@@ -3,11 +3,12 @@
 import csv
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from nnstudio.data import generated
+from nnstudio.data.chance import chance
 from nnstudio.data.encoding import Picture
 from nnstudio.data.table import Table
 from nnstudio.errors import StudioError
@@ -136,3 +137,13 @@ def data_set_named(name: str) -> DataSet:
     if name not in DATA_SETS:
         raise StudioError(f"“{name}” is not a built-in data set. Use {', '.join(DATA_SETS)}.")
     return DATA_SETS[name]
+
+
+@lru_cache(maxsize=64)
+def builtin_table(name: str, size: int | None, noise: float | None, seed: int) -> Table:
+    """None stands for the set's usual size or noise."""
+    origin = data_set_named(name).origin
+    if not isinstance(origin, Recipe):
+        return origin()
+    noise = origin.noise if noise is None else noise
+    return origin.generate(chance(seed, stream=1), size or origin.size, noise)

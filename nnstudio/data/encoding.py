@@ -6,7 +6,7 @@ Each input or output neuron has one feature, which says how its number is made f
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 import numpy as np
@@ -15,6 +15,7 @@ from numpy.typing import DTypeLike, NDArray
 from nnstudio.data.sheet import ColumnKind
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array, Indices
+from nnstudio.network.trace import without_overflow
 
 Cell = float | str  # a date is an ISO string
 Columns = Mapping[str, NDArray[Any]]  # by name: floats, strings for categories, or datetime64
@@ -35,6 +36,9 @@ class _Feature(
     def columns(self) -> tuple[str, ...]:
         """All that the feature reads."""
         return (self.column,)
+
+    def renamed(self, old: str, new: str) -> Self:
+        return msgspec.structs.replace(self, column=new) if self.column == old else self
 
 
 class Scaled(_Feature, frozen=True, tag="number"):
@@ -82,6 +86,11 @@ class Derived(_Feature, frozen=True, tag="derived"):
     def label(self) -> str:
         pattern = {"square": "{}²", "product": "{}·{}", "sine": "sin {}"}[self.function]
         return pattern.format(*self.columns)
+
+    def renamed(self, old: str, new: str) -> Self:
+        if self.other == old:
+            return msgspec.structs.replace(self, other=new)
+        return super().renamed(old, new)
 
     def encode(self, columns: Columns) -> Array:
         values: Array = np.asarray(columns[self.column], float)
@@ -219,6 +228,19 @@ class Encoding(
         names = self._input_encoder.number_columns
         return np.array([self.positions[name] for name in names], np.intp)
 
+    @property
+    def column_names(self) -> set[str]:
+        return {*self.input_kinds, *self.output_kinds, *self.categories}
+
+    def renamed(self, old: str, new: str) -> "Encoding":
+        """With another name for a column. `new` must not be among `column_names`."""
+        return Encoding(
+            tuple(each.renamed(old, new) for each in self.inputs),
+            tuple(each.renamed(old, new) for each in self.outputs),
+            {new if name == old else name: each for name, each in self.categories.items()},
+            self.picture,
+        )
+
     def encode_inputs(self, columns: Columns, dtype: DTypeLike = float) -> Array:
         """A gap gives 0, and a category without a neuron gives 0 in all of its column's."""
         return self._input_encoder.encode(columns, dtype)
@@ -282,6 +304,16 @@ class Encoding(
         ]
         return np.stack(decoded, axis=1)
 
+    def decode_finite(self, outputs: Array) -> Array:
+        """As `decode`, but an overflow raises `StudioError`."""
+        return without_overflow(self.decode(outputs), "an output in the data's units")
+
+    def labels_of(self, outputs: Array) -> list[str] | None:
+        """The class that each row picks, or None if this is not a classifier."""
+        if not self.classes:
+            return None
+        return [self.classes[at] for at in class_indices(outputs).tolist()]
+
     @cached_property
     def classes(self) -> tuple[str, ...]:
         """What a classifier chooses between, in the order of `class_indices`; else empty."""
@@ -296,6 +328,11 @@ class Encoding(
 
 def listed(names: Sequence[str], most: int = 12) -> str:
     return ", ".join(names[:most]) + (", …" if len(names) > most else "")
+
+
+def date_text(date: np.datetime64) -> str:
+    """In ISO form, without a time of midnight."""
+    return GAP if np.isnat(date) else str(date).removesuffix("T00:00:00")
 
 
 def days_of(dates: NDArray[Any]) -> Array:
@@ -330,3 +367,8 @@ def class_indices(scores: Array) -> NDArray[np.intp]:
         return (scores[:, 0] >= 0.5).astype(np.intp)
     picked: NDArray[np.intp] = scores.argmax(axis=1)
     return picked
+
+
+def class_scores(scores: Array) -> Array:
+    """One for each class along the last axis. A lone score is that of the second of two."""
+    return np.concatenate([1 - scores, scores], axis=-1) if scores.shape[-1] == 1 else scores

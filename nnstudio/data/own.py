@@ -37,6 +37,10 @@ class OwnTable:
     picture: Picture | None = None
     classify: bool | None = None  # None goes by the target's values
 
+    def __post_init__(self) -> None:
+        # A file's name may have bytes that are not UTF-8, which could never be saved.
+        object.__setattr__(self, "title", self.title.encode(errors="replace").decode())
+
     @property
     def file(self) -> TableFile | None:
         return self.content if isinstance(self.content, TableFile) else None
@@ -63,8 +67,14 @@ class OwnTable:
         """After an edit, when the cells are no longer those of any file."""
         return replace(self, content=sheet, roles=self.roles if roles is None else roles)
 
+    def role_of(self, name: str) -> Role:
+        return self.roles.get(name, Role.LEFT_OUT)
+
+    def columns_with(self, role: Role) -> list[Column]:
+        return [each for each in self.sheet.columns if self.role_of(each.name) == role]
+
     def names(self, role: Role) -> tuple[str, ...]:
-        return tuple(column.name for column in self._columns(role))
+        return tuple(column.name for column in self.columns_with(role))
 
     @property
     def table(self) -> Table:
@@ -112,21 +122,16 @@ class OwnTable:
         roles |= dict.fromkeys(inputs, Role.INPUT)
         return replace(self, roles=roles, picture=encoding.picture, classify=bool(encoding.classes))
 
-    def _columns(self, role: Role) -> list[Column]:
-        return [
-            each for each in self.sheet.columns if self.roles.get(each.name, Role.LEFT_OUT) == role
-        ]
-
     @cached_property
     def _kept_rows(self) -> Indices:
         lacks_target = np.zeros(len(self.sheet), bool)
-        for column in self._columns(Role.TARGET):
+        for column in self.columns_with(Role.TARGET):
             lacks_target |= column.missing
         return np.flatnonzero(~lacks_target)
 
     @cached_property
     def _table(self) -> Table:
-        inputs, targets = self._columns(Role.INPUT), self._columns(Role.TARGET)
+        inputs, targets = self.columns_with(Role.INPUT), self.columns_with(Role.TARGET)
         columns = {each.name: each.values for each in (*inputs, *targets)}
         if self.set_aside:
             kept = ChosenRows(self._kept_rows)
@@ -145,7 +150,7 @@ class OwnTable:
 
     @cached_property
     def _problem(self) -> str | None:
-        table, targets = self._table, self._columns(Role.TARGET)
+        table, targets = self._table, self.columns_with(Role.TARGET)
         if not targets:
             return f"{self.title} needs a target: a column to predict."
         if not table.inputs:
@@ -158,12 +163,11 @@ class OwnTable:
                 f"A picture of {rows} × {columns} needs {rows * columns:,} inputs, all numbers, "
                 f"but {self.title} has {count_of(len(table.inputs), 'input')}."
             )
+        can_classify = len(targets) == 1 and self.classify is not False
         for target in targets:
             if target.kind is ColumnKind.DATE:
                 return f"{target.name} holds dates, which can be inputs but not targets."
-            if target.kind is not ColumnKind.NUMBER and (
-                len(targets) > 1 or self.classify is False
-            ):
+            if target.kind is not ColumnKind.NUMBER and not can_classify:
                 return (
                     f"{target.name} holds words, so it can only be classified, as the one target."
                 )
@@ -172,7 +176,7 @@ class OwnTable:
         return None
 
     def _fills_picture(self) -> bool:
-        kinds = [column.kind for column in self._columns(Role.INPUT)]
+        kinds = [column.kind for column in self.columns_with(Role.INPUT)]
         pixels = self.picture.rows * self.picture.columns if self.picture else 0
         return len(kinds) == pixels and set(kinds) == {ColumnKind.NUMBER}
 

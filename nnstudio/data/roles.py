@@ -29,6 +29,9 @@ class Guess:
     reason: str = ""
 
 
+_COUNT = Guess(Role.LEFT_OUT, "row numbers")
+
+
 def guess_roles(
     sheet: Sheet,
     targets: Sequence[str] = (),
@@ -81,9 +84,6 @@ def holds_classes(column: Column) -> bool:
     return is_few and bool((distinct == distinct.round()).all())
 
 
-_COUNT = Guess(Role.LEFT_OUT, "row numbers")
-
-
 def _as_input(column: Column, picture: Picture | None) -> Guess:
     if column.kind is ColumnKind.TEXT:
         return Guess(Role.LEFT_OUT, "names or free text")
@@ -111,8 +111,10 @@ def _label_column(sheet: Sheet, guesses: dict[str, Guess]) -> str | None:
         return None
     first, last = usable[0], usable[-1]
     named = [each for each in usable if _LABEL.fullmatch(each.name)]
-    if named and last not in named and not (named[-1].name in "yY" and holds_classes(last)):
-        return named[-1].name
+    if named and last not in named:
+        is_coordinate = named[-1].name.lower() == "y" and holds_classes(last)  # as in x, y, colour
+        if not is_coordinate:
+            return named[-1].name
     if not named and holds_classes(first) and not any(map(holds_classes, usable[1:])):
         # Beside named measurements, a lone category is as likely to be an input.
         return first.name if sheet.options.header is False else last.name

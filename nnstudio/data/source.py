@@ -3,27 +3,26 @@
 import math
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
 import msgspec
 import numpy as np
 
-from nnstudio.data.builtin import DataSet, Recipe, data_set_named
-from nnstudio.data.chance import chance
+from nnstudio.data.builtin import DataSet, builtin_table, data_set_named
 from nnstudio.data.encoding import Encoding, Picture
 from nnstudio.data.generated import REACH
 from nnstudio.data.own import OwnTable
 from nnstudio.data.roles import Role, guess_roles
-from nnstudio.data.sheet import Report, Sheet
+from nnstudio.data.sheet import ColumnKind, Report, Sheet
 from nnstudio.data.splitting import Split, can_split, split
 from nnstudio.data.table import Table
 from nnstudio.data.table_file import TableFile
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array, Indices
+from nnstudio.network.arrays import Array, Indices, Mask
 
 FEWEST_ROWS, MOST_ROWS = 4, 100_000
 MOST_NOISE = 10
@@ -83,18 +82,17 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
             if feature not in (offered := self.original.offered_features):
                 known = ", ".join(offered) or "none"
                 raise StudioError(f"“{feature}” is not a feature of {self.title}. It has {known}.")
+        if self.reconstruct and (name := self._date_input):
+            raise StudioError(f"{name} holds dates, which can be inputs but not targets.")
         if self.painted or self.erased:
-            self._check_painting()
+            if not self.can_paint:
+                raise StudioError("Points can be painted only on data with two inputs and classes.")
+            check_painting(self.original, self.painted, self.erased)
 
-    def _check_painting(self) -> None:
-        if not self.can_paint:
-            raise StudioError("Points can be painted only on data with two inputs and classes.")
-        if len(self.painted) > MOST_PAINTED:
-            raise StudioError(f"No more than {MOST_PAINTED:,} points can be painted.")
-        if not all(math.isfinite(x + y) and label for x, y, label in self.painted):
-            raise StudioError("A painted point needs two finite numbers and a class.")
-        if self.erased and not 0 <= min(self.erased) <= max(self.erased) < len(self.original):
-            raise StudioError(f"An erased row is not among the {len(self.original):,} there are.")
+    @property
+    def _date_input(self) -> str | None:
+        kinds = self.original.input_kinds
+        return next((name for name, kind in kinds.items() if kind is ColumnKind.DATE), None)
 
     @property
     def data_set(self) -> DataSet:
@@ -142,7 +140,7 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
         """The set's own table, before features, painting and `reconstruct`."""
         if self.own:
             return self.own.table
-        return _original(self.name, self.size, self.noise, self.seed)
+        return builtin_table(self.name, self.size, self.noise, self.seed)
 
     @property
     def can_paint(self) -> bool:
@@ -172,10 +170,7 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
     def _table(self) -> Table:
         table = self.original
         if self.painted or self.erased:
-            columns = dict(table.take(self.kept_rows))
-            for name, cells in zip(columns, zip(*self.painted, strict=True), strict=False):
-                columns[name] = np.concatenate([columns[name], cells])
-            table = replace(table, columns=columns, declared=table.categories)
+            table = painted_table(table, self.kept_rows, self.painted)
         if self.reconstruct:
             table = replace(table, targets=table.inputs, chosen_inputs=table.inputs)
         offered = table.offered_features
@@ -186,33 +181,43 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
     def _split(self) -> Split:
         """Painting or erasing a point moves no other point between train and test."""
         if self.own and self.test_rows is not None:
-            is_test = np.isin(self.own.kept_rows, self.test_rows)
-            return Split.of(is_test & (not is_test.all()))
+            return Split.of(np.isin(self.own.kept_rows, self.test_rows))
         rows = split(self.original, self.test_fraction, self.seed)
         if not (self.painted or self.erased):
             return rows
-        lots = np.array([_lot(point, self.seed) for point in self.painted])
-        is_test = np.concatenate([np.isin(self.kept_rows, rows.test), lots < self.test_fraction])
-        return Split.of(is_test & (can_split(self.table) and not is_test.all()))
+        painted = is_test_point(self.painted, self.test_fraction, self.seed)
+        is_test = np.concatenate([np.isin(self.kept_rows, rows.test), painted])
+        return Split.of(is_test if can_split(self.table) else np.zeros_like(is_test))
 
     def changed(self, **changes: object) -> "DataSource":
         """With other fields. Whatever no longer applies is dropped."""
-        name = str(changes.get("name", self.name))
         kept = self
-        if changes.get("own") is not None:
-            kept = DataSource("", self.test_fraction, self.seed, own=cast(OwnTable, changes["own"]))
-            if self.own and self.features and kept.original.axes == self.original.axes:
-                kept = msgspec.structs.replace(kept, features=self.features)
-            kept = msgspec.structs.replace(kept, reconstruct=self.reconstruct and bool(self.own))
-        elif name != self.name:
-            offered = DataSource(name).original.offered_features if self.features else {}
-            features = tuple(each for each in self.features if each in offered)
-            kept = DataSource(name, self.test_fraction, self.seed, features=features)
-        if any(changes.get(key, now) != now for key, now in self._row_makers().items()):
+        if (own := changes.get("own")) is not None:
+            kept = self._with_own(cast(OwnTable, own))
+        elif (name := str(changes.get("name", self.name))) != self.name:
+            kept = self._with_name(name)
+        altered = {key for key, value in changes.items() if value != getattr(self, key)}
+        if altered & {"size", "seed"} and self.data_set.recipe:
             kept = msgspec.structs.replace(kept, erased=())
-        if any(changes.get(key, now) != now for key, now in self._split_makers().items()):
+        if altered & {"test_fraction", "seed"}:
             kept = msgspec.structs.replace(kept, test_rows=None)
         return msgspec.structs.replace(kept, **changes)
+
+    def _with_own(self, own: OwnTable) -> "DataSource":
+        plain = DataSource("", self.test_fraction, self.seed, own=own)
+        if self.own is None:
+            return plain
+        keeps_features = self.features and plain.original.axes == self.original.axes
+        return msgspec.structs.replace(
+            plain,
+            features=self.features if keeps_features else (),
+            reconstruct=self.reconstruct and not plain._date_input,
+        )
+
+    def _with_name(self, name: str) -> "DataSource":
+        offered = DataSource(name).original.offered_features if self.features else {}
+        features = tuple(each for each in self.features if each in offered)
+        return DataSource(name, self.test_fraction, self.seed, features=features)
 
     def within(self, encoding: Encoding) -> "DataSource":
         """Without the extra features whose neurons have gone."""
@@ -222,25 +227,10 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
         kept = tuple(name for name in self.features if offered[name] in encoding.inputs)
         return self if kept == self.features else self.changed(features=kept)
 
-    def _split_makers(self) -> dict[str, object]:
-        return {"test_fraction": self.test_fraction, "seed": self.seed}
-
-    def _row_makers(self) -> dict[str, object]:
-        return {"size": self.size, "seed": self.seed} if self.data_set.recipe else {}
-
 
 def check_seed(seed: int) -> None:
     if not 0 <= seed < 2**63:
         raise StudioError("The seed must be a whole number from 0 to 2⁶³ − 1.")
-
-
-@lru_cache(maxsize=64)
-def _original(name: str, size: int | None, noise: float | None, seed: int) -> Table:
-    origin = data_set_named(name).origin
-    if not isinstance(origin, Recipe):
-        return origin()
-    noise = origin.noise if noise is None else noise
-    return origin.generate(chance(seed, stream=1), size or origin.size, noise)
 
 
 def _range(values: Array) -> Range:
@@ -248,6 +238,24 @@ def _range(values: Array) -> Range:
     return (float(known.min()), float(known.max())) if len(known) else (-REACH, REACH)
 
 
-def _lot(point: Point, seed: int) -> float:
-    """A number from 0 to 1 that looks random, but depends only on the point and the seed."""
-    return zlib.crc32(f"{seed} {point[0]:.4f} {point[1]:.4f}".encode()) / 2**32
+def check_painting(table: Table, painted: Sequence[Point], erased: Sequence[int]) -> None:
+    if len(painted) > MOST_PAINTED:
+        raise StudioError(f"No more than {MOST_PAINTED:,} points can be painted.")
+    if not all(math.isfinite(x + y) and label for x, y, label in painted):
+        raise StudioError("A painted point needs two finite numbers and a class.")
+    if erased and not 0 <= min(erased) <= max(erased) < len(table):
+        raise StudioError(f"An erased row is not among the {len(table):,} there are.")
+
+
+def painted_table(table: Table, kept_rows: Indices, painted: Sequence[Point]) -> Table:
+    """The kept rows, then the painted points. A class stays when its last point is erased."""
+    columns = dict(table.take(kept_rows))
+    for name, cells in zip(columns, zip(*painted, strict=True), strict=False):
+        columns[name] = np.concatenate([columns[name], cells])
+    return replace(table, columns=columns, declared=table.categories)
+
+
+def is_test_point(painted: Sequence[Point], test_fraction: float, seed: int) -> Mask:
+    """It looks random, but depends only on each point's place and the seed."""
+    lots = [zlib.crc32(f"{seed} {x:.4f} {y:.4f}".encode()) / 2**32 for x, y, _ in painted]
+    return np.array(lots) < test_fraction

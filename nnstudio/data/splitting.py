@@ -18,6 +18,9 @@ class Split:
 
     @classmethod
     def of(cls, is_test: Mask) -> "Split":
+        """If that would leave nothing to train on, no row is set aside."""
+        if is_test.all():
+            is_test = ~is_test
         return cls(np.flatnonzero(~is_test), np.flatnonzero(is_test))
 
 
@@ -33,7 +36,8 @@ def split(table: Table, test_fraction: float, seed: int) -> Split:
         groups = [order]
         if name := table.class_column:
             places = table.places(name)[order]
-            groups = [order[places == at] for at in range(len(table.categories[name]))]
+            by_class = order[places.argsort(kind="stable")]
+            groups = np.split(by_class, np.bincount(places).cumsum()[:-1])
         for rows in groups:
             is_test[rows[: min(round(len(rows) * test_fraction), len(rows) - 1)]] = True
     return Split.of(is_test)

@@ -1,5 +1,6 @@
 """Data in its own units, held by column."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnstudio.data.encoding import GAP, OTHER, Cell, Columns, Derived, Picture, dates_of
+from nnstudio.data.encoding import GAP, OTHER, Cell, Columns, Derived, Picture, date_text, dates_of
 from nnstudio.data.sheet import ColumnKind
 from nnstudio.network.arrays import Indices, Mask
 
@@ -116,9 +117,9 @@ def in_order(categories: set[str]) -> tuple[str, ...]:
 
 def _cell(values: NDArray[Any], index: int) -> Cell:
     if values.dtype.kind == "M":
-        return GAP if np.isnat(values[index]) else str(values[index]).removesuffix("T00:00:00")
+        return date_text(values[index])
     cell: Cell = values.item(index)
-    return cell if cell == cell else GAP
+    return GAP if isinstance(cell, float) and math.isnan(cell) else cell
 
 
 @lru_cache(maxsize=1)  # the same case is asked for on every frame of training
@@ -138,10 +139,10 @@ def _equal(values: NDArray[Any], cell: Cell) -> Mask:
         equal = values != GAP if cell == OTHER else values == cell
     elif cell == GAP:
         equal = np.isnan(values)
-    elif values.dtype.kind == "M":
-        equal = (
-            values == dates_of([cell])[0] if isinstance(cell, str) else np.zeros(len(values), bool)
-        )
-    else:
+    elif values.dtype.kind != "M":
         equal = values == cell
+    elif isinstance(cell, str):
+        equal = values == dates_of([cell])[0]
+    else:
+        equal = np.zeros(len(values), bool)
     return equal

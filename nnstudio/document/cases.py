@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from nnstudio.data.column_edits import parse_at
 from nnstudio.data.encoding import GAP, Encoding, Scaled, listed
-from nnstudio.data.reading import parse_cell, read_table, with_codes
+from nnstudio.data.reading import read_table, with_codes
 from nnstudio.data.reading.cells import folded
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.data.table import Table
@@ -20,9 +21,10 @@ from nnstudio.document.results import Rows
 from nnstudio.document.table_view import as_own, cell_text
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array, Indices
-from nnstudio.numerals import count_of
+from nnstudio.numerals import MINUS, count_of
 
 _GUESS = ReadOptions()
+_PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
 _WORDS = (ColumnKind.CATEGORY, ColumnKind.TEXT)
 
 
@@ -97,11 +99,7 @@ def read_cases(
     sheet = with_codes(sheet, path, categories, report)
     found = {name: sheet.columns[at] for name, at in places.items()}
     inputs = {name: _as_input(found[name], name, encoding) for name in encoding.input_columns}
-    actual = {
-        name: _as_classes(found[name], encoding.categories[name]) if encoding.classes else each
-        for name in encoding.output_kinds
-        if (each := found.get(name)) and (encoding.classes or each.kind is ColumnKind.NUMBER)
-    }
+    actual = _actual(found, encoding)
     if unseen := _unseen(inputs, encoding, refuse=not unseen_as_gaps):
         hit = count_of(int((~unseen.missing).sum()), "row")
         notes.append(f"Took unseen categories for gaps in {hit}.")
@@ -198,14 +196,19 @@ def _as_input(column: Column, name: str, encoding: Encoding) -> Column:
     if kind is ColumnKind.CATEGORY:
         column = _as_classes(column, encoding.categories[name])
     elif column.kind is not kind:
-        cells = []
-        for row in range(len(column.values)):
-            try:
-                cells.append(parse_cell(kind, cell_text(column, row)))
-            except StudioError as error:
-                raise StudioError(f"Row {row + 1:,}, {column.name}: {error}") from None
+        rows = range(len(column.values))
+        cells = [parse_at(kind, cell_text(column, row), row, column.name) for row in rows]
         column = Column(column.name, kind, np.array(cells))
     return column
+
+
+def _actual(found: Mapping[str, Column], encoding: Encoding) -> dict[str, Column]:
+    """The targets that the table has, where they can be compared with a prediction."""
+    targets = {name: found[name] for name in encoding.output_kinds if name in found}
+    if encoding.classes:
+        known = encoding.categories
+        return {name: _as_classes(each, known[name]) for name, each in targets.items()}
+    return {name: each for name, each in targets.items() if each.kind is ColumnKind.NUMBER}
 
 
 def _unseen(inputs: Mapping[str, Column], encoding: Encoding, *, refuse: bool) -> Column | None:
@@ -218,7 +221,8 @@ def _unseen(inputs: Mapping[str, Column], encoding: Encoding, *, refuse: bool) -
                 found.setdefault(row, []).append(name)
     if not found:
         return None
-    name = found[first := min(found)][0]
+    first = min(found)
+    name = found[first][0]
     length = len(inputs[name].values)
     if refuse:
         raise UnseenCategoryError(
@@ -237,6 +241,11 @@ def _as_classes(column: Column, known: tuple[str, ...]) -> Column:
     spelled = {folded(each): each for each in known} | {each: each for each in known}
     texts = column.values.tolist()
     if column.kind not in _WORDS:
-        texts = [cell_text(column, row).replace("−", "-") for row in range(len(texts))]
+        # Read as a number, the class 1.50 has lost its spelling.
+        by_value = {float(each): each for each in known if _PLAIN_NUMBER.fullmatch(each)}
+        texts = [
+            by_value.get(value) or cell_text(column, row).replace(MINUS, "-")
+            for row, value in enumerate(texts)
+        ]
     read = {text: spelled.get(text) or spelled.get(folded(text), text) for text in set(texts)}
     return Column(column.name, ColumnKind.CATEGORY, np.array([read[t] for t in texts], object))

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
-from nnstudio.document.learning import encoding_in_use, misfit, progress_of
+from nnstudio.document.learning import misfit, progress_of, samples_of
 from nnstudio.network.arrays import Indices
 from nnstudio.training.diagnosis.checks import DEEP, diagnose, is_defined
 from nnstudio.training.diagnosis.evidence import Evidence, Finding, Kind
@@ -23,7 +23,7 @@ def examine(
         return None
     curve = progress_of(document).curve
     if data := usable_data(document):
-        test = _sample(document, data, data.split.test)
+        test = _sample(document, data.split.test)
         classifies = data.table.class_column is not None
         evidence = Evidence(
             probe_of(document), document.names, document.training, curve, test, classifies, diverged
@@ -43,7 +43,7 @@ def probe_of(document: Document) -> Probe:
     if not is_defined(loss, network.layers[-1]):
         loss = None
     if data := usable_data(document):
-        rows = _sample(document, data, data.split.train)
+        rows = _sample(document, data.split.train)
         return Probe.of(network, rows.inputs, rows.targets, loss)
     inputs = np.asarray(document.encode([document.current_case]), float)
     return Probe.of(network, inputs, np.array([document.target]) if document.target else None, loss)
@@ -55,10 +55,9 @@ def usable_data(document: Document) -> DataSource | None:
     return data if data and len(data.split.train) and not misfit(document) else None
 
 
-def _sample(document: Document, data: DataSource, rows: Indices) -> Samples:
+def _sample(document: Document, rows: Indices) -> Samples:
     """The same few rows each time, so that a finding does not flicker."""
     if len(rows) > (count := rows_to_probe(document.network)):
         rows = np.random.default_rng(0).choice(rows, count, replace=False)
-    encoding, columns = encoding_in_use(document), data.table.take(rows)
-    inputs = np.nan_to_num(encoding.encode_inputs(columns))  # a vast value's square is infinite
-    return Samples(inputs, encoding.encode_targets(columns))
+    samples = samples_of(document, rows)
+    return Samples(np.nan_to_num(samples.inputs), samples.targets)  # a vast square is infinite

@@ -96,7 +96,11 @@ def copy(document: Document, parts: Sequence[Part]) -> Clip:
         after=last < len(network.layers) - 1,
         loose=len(picks) == 1 and WholeLayer(first) not in parts,
     )
-    order = [first - 1] * marks.before + sorted(picks) + [last + 1] * marks.after
+    order = sorted(picks)
+    if marks.before:
+        order.insert(0, first - 1)
+    if marks.after:
+        order.append(last + 1)
     now = {old: at for at, old in enumerate(order)}
     layers = (network.layers[at] if at in picks else Layer(network.sizes[at]) for at in order)
     connections = (
@@ -142,11 +146,10 @@ def duplicate(document: Document, parts: Sequence[Part], seed: Seed = None) -> P
         order = sorted([*range(network.sizes[layer]), *indices])
         network = reshaping.arrange_neurons(network, layer, order)
         keys = list(network.layers[layer].neuron_keys)
-        for earlier, (index, key) in enumerate(
-            zip(sorted(indices), new_keys(len(indices)), strict=True)
-        ):
-            at = index + earlier + 1
-            originals[key], keys[at] = keys[at], key
+        repeats = [at for at in range(1, len(order)) if order[at] == order[at - 1]]
+        for at, key in zip(repeats, new_keys(len(repeats)), strict=True):
+            originals[key] = keys[at]
+            keys[at] = key
             twins.append(Neuron(layer, at))
         network = edits.with_layer(
             network, layer, replace(network.layers[layer], neuron_keys=tuple(keys))
@@ -213,7 +216,7 @@ def _paste_layers(document: Document, clip: Clip, slot: int, seed: Seed) -> Past
 
 def _gaps(joined: Collection[tuple[int, int]], layers: range) -> list[tuple[int, int]]:
     """The neighbours among `layers` to join, so that none is a dead end or left unfed."""
-    sending, fed = ({ends[side] for ends in joined} for side in (0, 1))
+    sending, fed = {source for source, _ in joined}, {target for _, target in joined}
     return [(at, at + 1) for at in layers[:-1] if at not in sending or at + 1 not in fed]
 
 

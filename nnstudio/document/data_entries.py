@@ -11,7 +11,7 @@ import numpy as np
 
 from nnstudio.data.encoding import GAP, dates_of
 from nnstudio.data.own import OwnTable
-from nnstudio.data.roles import Role
+from nnstudio.data.places import prefixed
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Sheet
 from nnstudio.data.source import DataSource
 from nnstudio.data.table_file import TableFile
@@ -23,6 +23,7 @@ from nnstudio.numerals import count_of
 _CELLS_AT_ONCE = 4000
 _SETTINGS = [name for name in DataEntry.__struct_fields__ if name != "table"]
 _POINT_ZERO = re.compile(rb"\.0(?<!-0\.0)(?=[,\]])")  # as -0, −0.0 would lose its sign
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")  # how Python spells such bytes in a path
 # An edit leaves most columns as they were, and a recovery copy follows every edit.
 _WRITTEN: WeakKeyDictionary[Column, msgspec.Raw] = WeakKeyDictionary()
 
@@ -34,18 +35,17 @@ def write_data(data: DataSource, folder: Path | None) -> DataEntry:
 
 def read_data(entry: DataEntry, folder: Path | None) -> DataSource:
     own = _read_table(entry.table, folder) if entry.table else None
-    try:
+    with prefixed("data"):
         return DataSource(**{name: getattr(entry, name) for name in _SETTINGS}, own=own)
-    except StudioError as error:
-        raise StudioError(f"data: {error}") from None
 
 
 def _is_worth_carrying(file: TableFile) -> bool:
-    """Whether the cells are few, or could no longer be read from the file."""
+    """Whether the cells are few, or could not be read from the file again."""
     sheet = file.sheet
     if sheet is None:
         return False
-    return len(sheet) * len(sheet.columns) <= MAX_CARRIED_CELLS or file.is_outdated
+    is_small = len(sheet) * len(sheet.columns) <= MAX_CARRIED_CELLS
+    return is_small or file.is_outdated or bool(_NOT_UTF8.search(str(file.path)))
 
 
 def _write_table(own: OwnTable, folder: Path | None) -> TableEntry:
@@ -53,7 +53,7 @@ def _write_table(own: OwnTable, folder: Path | None) -> TableEntry:
     sheet, file = own.sheet, own.file
     if file is None or _is_worth_carrying(file):
         entry.columns = [
-            ColumnEntry(each.name, own.roles.get(each.name, Role.LEFT_OUT), each.kind, _cells(each))
+            ColumnEntry(each.name, own.role_of(each.name), each.kind, _cells(each))
             for each in sheet.columns
         ]
     else:

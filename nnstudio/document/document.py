@@ -4,13 +4,14 @@ import os
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import TypeVar
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.data.encoding import Cell, Encoding, Feature, Scaled, class_indices
+from nnstudio.data.encoding import Cell, Encoding, Feature, Scaled
 from nnstudio.data.source import DataSource
 from nnstudio.document.layout import Layout
 from nnstudio.errors import StudioError
@@ -21,7 +22,7 @@ from nnstudio.network.arrays import Array
 from nnstudio.network.descent import Descent, descend
 from nnstudio.network.model import Layer, Network
 from nnstudio.network.naming import Names, Notation
-from nnstudio.network.trace import Trace, predict, trace, without_overflow
+from nnstudio.network.trace import Trace, predict, trace
 from nnstudio.training.progress import Progress
 from nnstudio.training.settings import TrainingSettings
 
@@ -94,15 +95,11 @@ class Document:
     def predict(self, cases: Cases) -> Array:
         """Outputs shaped (rows, outputs), taking and giving the data's own units."""
         outputs = predict(self.network, self.encode(cases))
-        if self.encoding is None:
-            return outputs
-        return without_overflow(self.encoding.decode(outputs), "an output in the data's units")
+        return self.encoding.decode_finite(outputs) if self.encoding else outputs
 
     def labels_of(self, outputs: Array) -> list[str] | None:
         """The class that each row of `predict` picks, or None if this is not a classifier."""
-        if self.encoding is None or not self.encoding.classes:
-            return None
-        return [self.encoding.classes[at] for at in class_indices(outputs)]
+        return self.encoding.labels_of(outputs) if self.encoding else None
 
     def trace(self, cases: Cases) -> Trace:
         """Every value inside the network, for cases in the data's own units."""
@@ -135,27 +132,31 @@ class Document:
         edited = replace(self, network=network, exercise=exercise)
         if not (old.layers and network.layers):
             return replace(edited, case=(), target=(), batch=(), encoding=None, progress=None)
-        ends = [(old.layers[at], network.layers[at]) for at in (0, -1)]
-        if all(_same_neurons(*pair) for pair in ends):
+        (old_first, old_last), (first, last) = _ends(old), _ends(network)
+        if _same_neurons(old_first, first) and _same_neurons(old_last, last):
             return edited
-        encoding = self.encoding and msgspec.structs.replace(
+        target = _carried(self.target, old_last.neuron_keys, last.neuron_keys, 0.0)
+        edited = replace(edited, target=target)
+        if self.encoding is None:
+            return edited._with_cases_carried(old_first.neuron_keys, first.neuron_keys)
+        taken = self.encoding.column_names
+        encoding = msgspec.structs.replace(
             self.encoding,
-            inputs=_follow(self.encoding.inputs, *ends[0], "input"),
-            outputs=_follow(self.encoding.outputs, *ends[1], "output"),
-            picture=self.encoding.picture if _same_neurons(*ends[0]) else None,
+            inputs=_follow(self.encoding.inputs, old_first, first, "input", taken),
+            outputs=_follow(self.encoding.outputs, old_last, last, "output", taken),
+            picture=self.encoding.picture if _same_neurons(old_first, first) else None,
         )
-        inputs: list[Sequence[Hashable]] = [layer.neuron_keys for layer in ends[0]]
-        if self.encoding and encoding:
-            inputs = [self.encoding.input_columns, encoding.input_columns]
-        outputs = [layer.neuron_keys for layer in ends[1]]
-        return replace(
-            edited,
-            encoding=encoding,
-            data=self.data.within(encoding) if self.data and encoding else self.data,
-            case=_carried(self.case, inputs[0], inputs[1], 1.0),
-            batch=tuple(_carried(case, inputs[0], inputs[1], 1.0) for case in self.batch),
-            target=_carried(self.target, outputs[0], outputs[1], 0.0),
-        )
+        data = self.data.within(encoding) if self.data else None
+        edited = replace(edited, encoding=encoding, data=data)
+        return edited._with_cases_carried(self.encoding.input_columns, encoding.input_columns)
+
+    def _with_cases_carried(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> "Document":
+        batch = tuple(_carried(case, old, new, 1.0) for case in self.batch)
+        return replace(self, case=_carried(self.case, old, new, 1.0), batch=batch)
+
+
+def _ends(network: Network) -> tuple[Layer, Layer]:
+    return network.layers[0], network.layers[-1]
 
 
 def _same_neurons(old: Layer, new: Layer) -> bool:
@@ -170,10 +171,11 @@ def _carried(
     return tuple(by_place.get(place, fill) for place in new) if values else ()
 
 
-def _follow(features: Sequence[Feature], old: Layer, new: Layer, role: str) -> tuple[Feature, ...]:
+def _follow(
+    features: Sequence[Feature], old: Layer, new: Layer, role: str, taken: set[str]
+) -> tuple[Feature, ...]:
     """Each neuron keeps its feature. A new neuron stands for a plain number in a new column."""
     known = dict(zip(old.neuron_keys, features, strict=True))
-    taken = {name for feature in features for name in feature.columns}
-    numbers = range(len(features) + 1, 2 * len(features) + new.size + 1)
+    numbers = count(len(features) + 1)
     unused = (name for number in numbers if (name := f"{role} {number}") not in taken)
     return tuple(known.get(key) or Scaled(next(unused)) for key in new.neuron_keys)

@@ -52,17 +52,17 @@ def with_data(
 
 def add_points(document: Document, points: Iterable[Sequence[float]], label: str) -> Document:
     """Paint (x, y) points of one class. A class that is new gets an output neuron."""
-    data = _data_of(document)
+    data = data_of(document)
     new = tuple((round(float(x), 3) + 0.0, round(float(y), 3) + 0.0, label) for x, y in points)
     painted = with_data(document, data.changed(painted=data.painted + new))
-    if _data_of(painted).table.categories == data.table.categories or misfit(document):
+    if data_of(painted).table.categories == data.table.categories or misfit(document):
         return painted
     return fit_to_data(painted)
 
 
 def remove_points_near(document: Document, x: float, y: float, radius: float) -> Document:
     """Erase every point within `radius`, whether it was painted or came with the data."""
-    data = _data_of(document)
+    data = data_of(document)
     if not data.can_paint:
         raise StudioError("Points can be erased only from data with two inputs and classes.")
     across, up = (data.table.columns[name] for name in data.table.axes)
@@ -97,9 +97,11 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
     if len(network.layers) == 1:
         network = insert_layer(network, 1, len(encoding.outputs), "linear", rng)
     last, old = len(network.layers) - 1, document.encoding
-    before = (old.inputs, old.outputs) if old and len(document.network.layers) > 1 else ((), ())
-    for at, features in ((0, encoding.inputs), (last, encoding.outputs)):
-        order = _order(before[bool(at)], features)
+    if old is None or len(document.network.layers) == 1:
+        old = Encoding((), ())
+    ends = (0, old.inputs, encoding.inputs), (last, old.outputs, encoding.outputs)
+    for at, before, features in ends:
+        order = _order(before, features)
         if set(order) == {NEW}:
             network = resize_layer(network, at, len(features), rng)
         else:
@@ -109,24 +111,24 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
     network = set_activation(network, last, _output_activation(encoding))
     fitted = replace(with_settings(document, loss=None).with_network(network), encoding=encoding)
     fitted = replace(fitted, target=(), batch=())  # they were in the old units
-    fitted = without_stale_texts(fitted, _data_of(fitted))
-    return with_sample(fitted, 0) if len(_data_of(fitted).table) else replace(fitted, case=())
+    fitted = without_stale_texts(fitted, data_of(fitted))
+    return with_sample(fitted, 0) if len(data_of(fitted).table) else replace(fitted, case=())
 
 
 def _check_usable(document: Document) -> None:
-    if problem := _data_of(document).problem:
+    if problem := data_of(document).problem:
         raise StudioError(problem)
 
 
 def proposed_encoding(document: Document) -> Encoding:
     """The encoding that `fit_to_data` would give."""
-    data, sizes = _data_of(document), document.network.sizes
+    data, sizes = data_of(document), document.network.sizes
     return fit_encoding(data.table, data.split.train, sizes[-1] if len(sizes) > 1 else 0)
 
 
 def misfit(document: Document) -> str | None:
     """Why the input and output layers cannot take the document's data, if they cannot."""
-    data, sizes = _data_of(document), document.network.sizes
+    data, sizes = data_of(document), document.network.sizes
     if not data.is_loaded:
         return data.problem
     if len(sizes) > 1 and document.encoding and suits(document.encoding, data.table):
@@ -150,20 +152,22 @@ def encoding_in_use(document: Document) -> Encoding:
     """How the data's rows reach the network. Without an encoding, nothing is scaled."""
     if problem := misfit(document):
         raise StudioError(problem)
-    return document.encoding or plain_encoding(_data_of(document).table, document.network.sizes[-1])
+    return document.encoding or plain_encoding(data_of(document).table, document.network.sizes[-1])
 
 
 def case_of(document: Document, row: int) -> tuple[Cell, ...]:
     """One row of the data as an input. Without an encoding, that is a number for each neuron."""
     encoding = encoding_in_use(document)
-    case = encoding.known_case(_data_of(document).table.row(row, encoding.input_columns))
+    case = encoding.known_case(data_of(document).table.row(row, encoding.input_columns))
     return case if document.encoding else tuple(encoding.encode_cases([case])[0].tolist())
 
 
 def with_sample(document: Document, row: int) -> Document:
     """Make one row of the data the current input. A target that is set follows it."""
     case = case_of(document, row)
-    target = document.target and tuple(_samples(document, np.array([row])).targets[0].tolist())
+    target = document.target
+    if target:
+        target = tuple(samples_of(document, np.array([row])).targets[0].tolist())
     if (case, target) == (document.case, document.target):
         return document
     document.trace([case])  # refuses a row whose encoding overflows
@@ -172,12 +176,14 @@ def with_sample(document: Document, row: int) -> Document:
 
 def job_for(document: Document) -> Job:
     """The document as a trainer wants it. Raises `StudioError` with whatever is in the way."""
-    split = _split_of(_data_of(document))
+    split = _split_of(data_of(document))
     if missing := document.names.what_is_missing():
         raise StudioError(missing)
     # Rows that the trainer would round anyway are never held in double precision.
     dtype = precision_for(document.network)
-    train_rows, test_rows = (_samples(document, rows, dtype) for rows in (split.train, split.test))
+    train_rows, test_rows = (
+        samples_of(document, rows, dtype) for rows in (split.train, split.test)
+    )
     curve = progress_of(document).curve
     job = Job(document.network, document.training, train_rows, test_rows, curve)
     job.check()
@@ -195,9 +201,9 @@ class Score:
 
 
 def score(document: Document) -> Score:
-    data = _data_of(document)
+    data = data_of(document)
     split = _split_of(data)
-    samples = _samples(document, split.test if len(split.test) else split.train)
+    samples = samples_of(document, split.test if len(split.test) else split.train)
     classifies = data.table.class_column is not None
     measure = accuracy if classifies else r_squared
     value = measure(predict(document.network, samples.inputs), samples.targets)
@@ -254,7 +260,7 @@ def with_encoding(document: Document, new: Encoding, seed: Seed) -> Document:
     )
     if list(new.input_kinds.items()) != list(old.input_kinds.items()):
         return replace(edited, case=(), batch=())
-    case = document.case and new.known_case(document.case)
+    case = new.known_case(document.case) if document.case else ()
     return replace(edited, case=case, batch=tuple(map(new.known_case, document.batch)))
 
 
@@ -308,9 +314,9 @@ def _output_activation(encoding: Encoding) -> str:
     return "softmax" if len(encoding.outputs) > 1 else "sigmoid"
 
 
-def _samples(document: Document, rows: Indices, dtype: DTypeLike = float) -> Samples:
-    """Rows are taken a block at a time, so that the result is the only copy of a large table."""
-    encoding, table = encoding_in_use(document), _data_of(document).table
+def samples_of(document: Document, rows: Indices, dtype: DTypeLike = float) -> Samples:
+    """Encoded rows. They are taken a block at a time, so that a large table is copied once."""
+    encoding, table = encoding_in_use(document), data_of(document).table
     inputs = np.empty((len(rows), len(encoding.inputs)), dtype)
     targets = np.empty((len(rows), len(encoding.outputs)), dtype)
     step = max(1, _CELLS_TAKEN_AT_ONCE // len(table.columns))
@@ -326,7 +332,7 @@ def progress_of(document: Document) -> Progress:
     return document.progress or Progress(document.network)
 
 
-def _data_of(document: Document) -> DataSource:
+def data_of(document: Document) -> DataSource:
     if document.data is None:
         raise StudioError("There is no data to train on. Choose a data set first.")
     return document.data

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nnstudio.data.encoding import Scaled, class_indices
+from nnstudio.data.encoding import Scaled, class_scores
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report
 from nnstudio.document.cases import Cases, read_cases
 from nnstudio.document.document import Document
@@ -19,7 +19,7 @@ from nnstudio.document.table_view import rows_in
 from nnstudio.files import write_atomically
 from nnstudio.network.arrays import Array, Indices, Mask
 from nnstudio.network.model import Network
-from nnstudio.network.trace import predict, without_overflow
+from nnstudio.network.trace import predict
 from nnstudio.numerals import count_of
 
 _CELLS_AT_ONCE = 50_000
@@ -33,14 +33,12 @@ class Predictions:
 
     @classmethod
     def of(cls, network: Network, cases: Cases) -> "Predictions":
-        outputs = cases.encoding.decode(predict(network, cases.inputs))
-        return cls(cases, without_overflow(outputs, "an output in the data's units"))
+        return cls(cases, cases.encoding.decode_finite(predict(network, cases.inputs)))
 
     @cached_property
     def labels(self) -> list[str] | None:
         """The class picked for each row, if this is a classifier."""
-        classes = np.array(self.cases.encoding.classes, object)
-        return classes[class_indices(self.outputs)].tolist() if len(classes) else None
+        return self.cases.encoding.labels_of(self.outputs)
 
     @cached_property
     def results(self) -> tuple[Column, ...]:
@@ -51,12 +49,13 @@ class Predictions:
     @cached_property
     def columns(self) -> tuple[Column, ...]:
         """The results, then the table's other columns. No two have the same name."""
-        taken = {each.name for each in self.results}
-        given = (
-            replace(each, name=f"{each.name} (given)") if each.name in taken else each
-            for each in self.cases.given
-        )
-        return (*self.results, *given)
+        columns = {each.name: each for each in self.results}
+        for column in self.cases.given:
+            name = column.name
+            while name in columns:
+                name += " (given)"
+            columns[name] = replace(column, name=name)
+        return tuple(columns.values())
 
     @cached_property
     def is_wrong(self) -> Mask:
@@ -97,9 +96,7 @@ class Predictions:
 
     def _classes(self) -> Iterator[Column]:
         """Confidence is the picked class's score; error is 1 − the actual class's score."""
-        scores = self.outputs
-        if scores.shape[1] == 1:
-            scores = np.hstack([1 - scores, scores])
+        scores = class_scores(self.outputs)
         if actual := self._actual_class:
             yield replace(actual, name="actual")
         yield Column("predicted", _CATEGORY, np.array(self.labels, object))

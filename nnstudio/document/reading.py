@@ -1,12 +1,12 @@
 """The schema's entries to a document. Every message starts with its place in the file."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from nnstudio.data.encoding import Cell, Dated, Derived, Encoding, Feature, OneHot, Scaled
+from nnstudio.data.places import prefixed
 from nnstudio.document.data_entries import read_data
 from nnstudio.document.document import Document
 from nnstudio.document.layout import Layout, Note, Offset
@@ -16,7 +16,6 @@ from nnstudio.document.schema import (
     ConnectionEntry,
     FileEntry,
     LayerEntry,
-    ProgressEntry,
     StartEntry,
 )
 from nnstudio.errors import StudioError
@@ -48,9 +47,7 @@ def read_document(file: FileEntry, folder: Path | None = None) -> Document:
         data=read_data(file.data, folder) if file.data else None,
         encoding=file.encoding,
         training=file.training or TrainingSettings(),
-        progress=None
-        if file.progress is None
-        else _progress(file.progress, network, file.encoding),
+        progress=_progress(file, network),
     )
     _check_encoding(document)
     if document.case:
@@ -67,14 +64,6 @@ def read_document(file: FileEntry, folder: Path | None = None) -> Document:
     return document
 
 
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except StudioError as error:
-        raise StudioError(f"{place}: {error}") from None
-
-
 def _check_count(place: str, count: int, noun: str, layer: int, size: int) -> None:
     if count != size:
         neurons = count_of(size, "neuron")
@@ -84,7 +73,7 @@ def _check_count(place: str, count: int, noun: str, layer: int, size: int) -> No
 def _network(entry: FileEntry | StartEntry, prefix: str = "") -> Network:
     sizes = [layer.size for layer in entry.layers]
     for at, size in enumerate(sizes):
-        with _at(f"{prefix}layers[{at}].size"):
+        with prefixed(f"{prefix}layers[{at}].size"):
             check_layer_size(size)
     places: dict[tuple[int, int], str] = {}
     for at, connection in enumerate(entry.connections):
@@ -119,7 +108,7 @@ def _layer(place: str, entry: LayerEntry, index: int) -> Layer:
         _check_count(f"{place}.labels", len(entry.labels), "label", index, entry.size)
     if offsets := entry.neuron_offsets:
         _check_count(f"{place}.neuron_offsets", len(offsets), "offset", index, entry.size)
-    with _at(place):
+    with prefixed(place):
         layer = Layer(
             size=entry.size,
             activation=entry.activation,
@@ -171,8 +160,11 @@ def _layout(file: FileEntry, network: Network) -> Layout:
     return Layout({key: offset for key, offset in offsets.items() if any(offset)}, notes)
 
 
-def _progress(entry: ProgressEntry, network: Network, encoding: Encoding | None) -> Progress:
-    return read_progress(entry, _network(entry.start, "progress.start."), network, encoding)
+def _progress(file: FileEntry, network: Network) -> Progress | None:
+    if file.progress is None:
+        return None
+    start = _network(file.progress.start, "progress.start.")
+    return read_progress(file.progress, start, network, file.encoding)
 
 
 def _check_encoding(document: Document) -> None:
@@ -187,7 +179,10 @@ def _check_encoding(document: Document) -> None:
         _check_count("encoding.picture", picture.rows * picture.columns, "pixel", 0, sizes[0])
     for role, features in (("inputs", encoding.inputs), ("outputs", encoding.outputs)):
         for at, feature in enumerate(features):
-            _check_feature(f"encoding.{role}[{at}]", feature, encoding)
+            place = f"encoding.{role}[{at}]"
+            if role == "outputs" and isinstance(feature, Dated):
+                raise StudioError(f"{place} is a date, which only an input can be.")
+            _check_feature(place, feature, encoding)
 
 
 def _check_feature(place: str, feature: Feature, encoding: Encoding) -> None:
@@ -199,14 +194,12 @@ def _check_feature(place: str, feature: Feature, encoding: Encoding) -> None:
             raise StudioError(f"{place} is a number, but encoding.categories lists {column}.")
         case Derived() if not encoding.categories.keys().isdisjoint(feature.columns):
             raise StudioError(f"{place} computes with a column that encoding.categories lists.")
-        case Dated() if ".outputs" in place:
-            raise StudioError(f"{place} is a date, which only an input can be.")
         case Scaled(scale=0) | Dated(scale=0):
             raise StudioError(f"{place}.scale cannot be 0.")
 
 
 def _check_case(document: Document, place: str, case: tuple[Cell, ...]) -> None:
-    with _at(place):
+    with prefixed(place):
         if document.encoding is None and any(isinstance(cell, str) for cell in case):
             raise StudioError("Without an encoding, every value must be a number, not text.")
         as_rows(document.network, document.encode([case]))

@@ -44,12 +44,8 @@ def read_progress(
     curve = _curve("progress.curve", entry.curve)
     start, recipe, ending = Network(tuple(layers), start.connections), entry.recipe, None
     # The file's network is the newest run's, unless it was given another shape afterwards.
-    if (
-        len(curve)
-        and len(network.layers) > 1
-        and recipe
-        and recipe == Recipe.of(network, recipe.settings)
-    ):
+    has_run = len(curve) > 0 and len(network.layers) > 1
+    if has_run and recipe and recipe == Recipe.of(network, recipe.settings):
         epoch, train, test = curve[-1]
         ending = Ending(Moment.of(epoch, train, test, network), start, encoding)
     return Progress(start, curve, recipe, runs, ending=ending)

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from nnstudio.data.encoding import class_scores
 from nnstudio.network.arrays import Array, Indices
 
 Grid = NDArray[np.float32]
@@ -19,9 +20,7 @@ def regions(outputs: Array, activation: str) -> tuple[Indices, Grid]:
     `outputs` is shaped (rows, columns, neurons). Probabilities are interpolated as logarithms,
     which vary gently even where the border is sharp, so that the grid leaves no stairs.
     """
-    scores = np.moveaxis(outputs, -1, 0)
-    if len(scores) == 1:
-        scores = np.concatenate([1 - scores, scores])
+    scores = np.moveaxis(class_scores(outputs), -1, 0)
     is_probability = activation in ("softmax", "sigmoid")
     first, *others = surface(np.log(scores.clip(1e-15)) if is_probability else 4 * scores)
     picked, best, second = np.zeros(first.shape, np.intp), first, np.full_like(first, -np.inf)

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nnstudio.data.encoding import Encoding, class_indices
 from nnstudio.data.source import DataSource
 from nnstudio.data.table import Table
 from nnstudio.document.document import Document
 from nnstudio.document.learning import encoding_in_use
-from nnstudio.network.arrays import Array, Indices
+from nnstudio.network.arrays import Array, Indices, Mask
 from nnstudio.network.model import Network
 from nnstudio.network.trace import trace
 
@@ -36,7 +35,7 @@ class Rows:
         return self.encoding.encode_targets(self.table.columns)
 
     @cached_property
-    def is_test(self) -> NDArray[np.bool_]:
+    def is_test(self) -> Mask:
         return np.isin(np.arange(len(self.table)), self.data.split.test)
 
     @cached_property
@@ -130,8 +129,7 @@ def codes(network: Network, rows: Rows, layer: int) -> Array:
 
 
 def _decoded(network: Network, encoding: Encoding, inputs: Array) -> Array:
-    with np.errstate(all="ignore"):
-        return encoding.decode(_outputs(network, inputs))
+    return encoding.decode(_outputs(network, inputs))
 
 
 def _outputs(network: Network, inputs: Array) -> Array:

@@ -23,6 +23,12 @@ class Finished:
     stopped: str
     train_loss: float  # over every training row
 
+    @property
+    def test_loss(self) -> float:
+        """NaN without test rows."""
+        _epoch, _train, test = progress_of(self.document).curve[-1]
+        return float(test)
+
 
 class UnfinishedError(StudioError):
     """A run diverged or was interrupted. `document` is as it was after `epochs` good epochs."""

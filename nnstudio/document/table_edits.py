@@ -5,16 +5,14 @@ import io
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, product
-from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
-from nnstudio.data.encoding import Derived, Encoding, Feature
+from nnstudio.data.column_edits import typed_into, with_gaps
 from nnstudio.data.own import OwnTable
-from nnstudio.data.reading import parse_cell, read_text
-from nnstudio.data.reading.cells import folded, tidy
+from nnstudio.data.reading import read_text
+from nnstudio.data.reading.cells import tidy
 from nnstudio.data.roles import Role, guess_roles
 from nnstudio.data.sheet import Column, ColumnKind, Sheet
 from nnstudio.data.source import DataSource
@@ -34,7 +32,8 @@ _Moving = Callable[[Indices], Indices]  # where rows of the sheet are after an e
 
 def new_table(document: Document) -> Document:
     """No rows, and a column for each input and output neuron, which gets its numbers as typed."""
-    inputs, targets = plain_names(document) if len(document.network.layers) > 1 else ("ab", "y")
+    has_ends = len(document.network.layers) > 1
+    inputs, targets = plain_names(document) if has_ends else (["a", "b"], ["y"])
     roles = dict.fromkeys(inputs, Role.INPUT) | dict.fromkeys(targets, Role.TARGET)
     sheet = Sheet(tuple(Column(name, ColumnKind.NUMBER, np.empty(0)) for name in roles))
     if document.encoding:
@@ -57,12 +56,10 @@ def write(document: Document, row: int, column: int, block: Sequence[Sequence[st
     if (room := len(sheet.columns) - column) < width:
         raise StudioError(f"That is {count_of(width, 'column')}, but there is room for {room:,}.")
     check_cell_count(len(block) * width)
-    columns = [
-        _with_gaps(each, len(sheet), row + len(block) - len(sheet)) for each in sheet.columns
-    ]
+    columns = [with_gaps(each, len(sheet), row + len(block) - len(sheet)) for each in sheet.columns]
     for at in range(width):
         texts = [line[at] if at < len(line) else "" for line in block]
-        columns[column + at] = _typed_into(columns[column + at], row, texts)
+        columns[column + at] = typed_into(columns[column + at], row, texts)
     return _with_columns(document, columns)
 
 
@@ -93,7 +90,7 @@ def clear(document: Document, rows: range, columns: range) -> Document:
 def insert_row(document: Document, row: int) -> Document:
     columns = _own(document).sheet.columns
     return _with_columns(
-        document, [_with_gaps(each, row, 1) for each in columns], moving=lambda at: at + (at >= row)
+        document, [with_gaps(each, row, 1) for each in columns], moving=lambda at: at + (at >= row)
     )
 
 
@@ -114,7 +111,7 @@ def add_column(document: Document, role: Role) -> Document:
     own = _own(document)
     columns = list(own.sheet.columns)
     name = _unused(str(role), {each.name for each in columns})
-    alike = (at for at, each in enumerate(columns, 1) if own.roles.get(each.name) == role)
+    alike = (at for at, each in enumerate(columns, 1) if own.role_of(each.name) == role)
     added = Column(name, ColumnKind.NUMBER, np.full(len(own.sheet), np.nan))
     columns.insert(max(alike, default=len(columns)), added)
     return _with_columns(document, columns, {**own.roles, name: role})
@@ -130,7 +127,7 @@ def remove_columns(document: Document, places: range) -> Document:
 def set_role(document: Document, column: int, role: Role) -> Document:
     own = _own(document)
     name = own.sheet.columns[column].name
-    if (old := own.roles.get(name, Role.LEFT_OUT)) == role:
+    if (old := own.role_of(name)) == role:
         return document
     classify = None if Role.TARGET in (old, role) else own.classify
     return _with_own(document, replace(own, roles={**own.roles, name: role}, classify=classify))
@@ -145,7 +142,7 @@ def rename(document: Document, column: int, name: str) -> Document:
     if not name or name in {each.name for each in columns}:
         raise StudioError("A column needs a name that no other column has.")
     columns[column] = replace(columns[column], name=name)
-    roles = {**own.roles, name: own.roles.get(old, Role.LEFT_OUT)}
+    roles = {**own.roles, name: own.role_of(old)}
     network = document.network
     for at in {0, len(network.layers) - 1} if network.layers else ():
         labels = tuple(name if each == old else each for each in network.layers[at].labels)
@@ -153,7 +150,9 @@ def rename(document: Document, column: int, name: str) -> Document:
     data = _with_columns(document, columns, roles).data
     if data and document.data and len(data.original.axes) == len(document.data.original.axes):
         data = data.changed(features=document.data.features)
-    encoding = document.encoding and _renamed(document.encoding, old, name)
+    encoding = document.encoding
+    if encoding and name not in encoding.column_names:  # else it stands in for a removed column
+        encoding = encoding.renamed(old, name)
     return replace(document, network=network, data=data, encoding=encoding)
 
 
@@ -169,7 +168,7 @@ def fill_truth_table(document: Document) -> Document:
     columns = [
         Column(each.name, ColumnKind.NUMBER, bits[:, inputs.index(each.name)])
         if each.name in inputs
-        else _with_gaps(each, length, len(bits) - length)
+        else with_gaps(each, length, len(bits) - length)
         for each in own.sheet.columns
     ]
     return _with_columns(document, columns)
@@ -200,15 +199,23 @@ def _with_own(document: Document, own: OwnTable, moving: _Moving | None = None) 
         data = msgspec.structs.replace(
             data, name="", noise=None, size=None, painted=(), erased=(), own=as_own(data)
         )
-    targets = [each for each in own.sheet.columns if own.roles.get(each.name) == Role.TARGET]
-    if len(targets) == 1 and (target := targets[0]).kind is not ColumnKind.NUMBER:
-        own = replace(own, classify=None)
-    elif len(targets) == 1 and not document.encoding and document.network.sizes[-1:] == (1,):
-        # One unscaled output gets the numbers as typed, which as classes is true of 0 and 1 only.
-        own = replace(own, classify=set(target.values[~target.missing].tolist()) == {0, 1})
-    elif document.encoding and tuple(document.encoding.output_kinds) == own.names(Role.TARGET):
-        own = replace(own, classify=bool(document.encoding.classes))  # an edit keeps the task
+    own = replace(own, classify=_classifies(document, own))
     return with_table(document, data.changed(own=own, test_rows=held))
+
+
+def _classifies(document: Document, own: OwnTable) -> bool | None:
+    """`OwnTable.classify` for an edited table, so that an edit keeps the network's task."""
+    targets, encoding = own.columns_with(Role.TARGET), document.encoding
+    if len(targets) == 1:
+        (target,) = targets
+        if target.kind is not ColumnKind.NUMBER:
+            return None
+        if encoding is None and document.network.sizes[-1:] == (1,):
+            # One unscaled output gets the numbers as typed, and of classes only 0 and 1 stay so.
+            return set(target.values[~target.missing].tolist()) == {0, 1}
+    if encoding and tuple(encoding.output_kinds) == own.names(Role.TARGET):
+        return bool(encoding.classes)
+    return own.classify
 
 
 def _held_out(document: Document, moving: _Moving | None) -> tuple[int, ...] | None:
@@ -230,60 +237,9 @@ def _replaced(document: Document, sheet: Sheet) -> Document:
     if not sheet.options.header:
         columns = tuple(replace(new, name=was.name) for new, was in zip(columns, old, strict=True))
     pairs = zip(columns, old, strict=True)
-    roles = {new.name: own.roles.get(was.name, Role.LEFT_OUT) for new, was in pairs}
+    roles = {new.name: own.role_of(was.name) for new, was in pairs}
     return _with_columns(document, columns, roles)
-
-
-def _gaps(kind: ColumnKind, length: int) -> NDArray[Any]:
-    gap = parse_cell(kind, "")
-    return np.full(length, gap, object if isinstance(gap, str) else None)
-
-
-def _with_gaps(column: Column, row: int, added: int) -> Column:
-    if added <= 0:
-        return column
-    parts = column.values[:row], _gaps(column.kind, added), column.values[row:]
-    return replace(column, values=np.concatenate(parts))
-
-
-def _typed_into(column: Column, row: int, texts: Sequence[str]) -> Column:
-    """A column with nothing else in it takes the kind of what is typed."""
-    rows = slice(row, row + len(texts))
-    if np.delete(column.missing, rows).all() and any(map(str.strip, texts)):
-        kinds = (ColumnKind.NUMBER, ColumnKind.DATE, ColumnKind.CATEGORY)
-        kind = next(each for each in kinds if all(_reads_as(each, text) for text in texts))
-        column = Column(column.name, kind, _gaps(kind, len(column.values)))
-    values = column.values.copy()
-    is_category = column.kind is ColumnKind.CATEGORY
-    others = set(np.delete(values, rows).tolist()) if is_category else ()
-    spellings = {folded(each): each for each in others}
-    for at, text in enumerate(texts, row):
-        try:
-            cell = parse_cell(column.kind, text)
-        except StudioError as error:
-            raise StudioError(f"Row {at + 1:,}, {column.name}: {error}") from None
-        values[at] = spellings.setdefault(folded(str(cell)), cell) if is_category else cell
-    return replace(column, values=values)
-
-
-def _reads_as(kind: ColumnKind, text: str) -> bool:
-    try:
-        parse_cell(kind, text)
-    except StudioError:
-        return False
-    return True
 
 
 def _unused(stem: str, taken: Container[str]) -> str:
     return next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
-
-
-def _renamed(encoding: Encoding, old: str, new: str) -> Encoding:
-    def follow(feature: Feature) -> Feature:
-        if isinstance(feature, Derived) and feature.other == old:
-            return msgspec.structs.replace(feature, other=new)
-        return msgspec.structs.replace(feature, column=new) if feature.column == old else feature
-
-    categories = {new if name == old else name: each for name, each in encoding.categories.items()}
-    inputs, outputs = tuple(map(follow, encoding.inputs)), tuple(map(follow, encoding.outputs))
-    return Encoding(inputs, outputs, categories, encoding.picture)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from nnstudio.data.encoding import date_text
 from nnstudio.data.own import OwnTable
 from nnstudio.data.roles import Role
 from nnstudio.data.sheet import Column, ColumnKind, Sheet
@@ -52,7 +53,7 @@ class TableView:
 
     @cached_property
     def roles(self) -> list[Role]:
-        return [self.own.roles.get(each.name, Role.LEFT_OUT) for each in self.columns]
+        return [self.own.role_of(each.name) for each in self.columns]
 
     @property
     def length(self) -> int:
@@ -90,9 +91,13 @@ def rows_in(columns: Iterable[Column], rows: slice) -> Iterable[Iterable[float |
 
 def delimited(rows: Iterable[Iterable[float | str]], dialect: str = "excel") -> str:
     text = io.StringIO()
-    lines = ([each if each == each else "" for each in row] for row in rows)
-    csv.writer(text, dialect, lineterminator="\n").writerows(lines)
+    csv.writer(text, dialect, lineterminator="\n").writerows(map(_blank, row) for row in rows)
     return text.getvalue()
+
+
+def _blank(cell: float | str) -> float | str:
+    """NaN as an empty cell."""
+    return "" if isinstance(cell, float) and math.isnan(cell) else cell
 
 
 def check_cell_count(count: int) -> None:
@@ -133,7 +138,7 @@ def cells_of(column: Column, rows: slice) -> list[float | str]:
     """Python values, with dates in ISO form and whole numbers without a point."""
     values = column.values[rows]
     if column.kind is ColumnKind.DATE:
-        return ["" if np.isnat(each) else str(each).removesuffix("T00:00:00") for each in values]
+        return list(map(date_text, values))
     if column.kind is ColumnKind.NUMBER:
         return [int(n) if n.is_integer() and abs(n) < 1e15 else n for n in values.tolist()]
     return list(values.tolist())

@@ -31,13 +31,16 @@ def neuron_keys(network: Network) -> list[tuple[int, ...]]:
     return [layer.neuron_keys for layer in network.layers]
 
 
+def _has_same_ends(then: Network, now: Network) -> bool:
+    return all(then.layers[at].neuron_keys == now.layers[at].neuron_keys for at in (0, -1))
+
+
 def network_at(network: Network, moment: Moment) -> Network:
     """`network` as it was, under its present names.
 
     The data must still fit, so if the inputs or outputs have changed, only the values go back.
     """
-    then, now = neuron_keys(moment.network), neuron_keys(network)
-    if (then[0], then[-1]) != (now[0], now[-1]):
+    if not _has_same_ends(moment.network, network):
         return rewind(network, moment.network)
     layers = {layer.neuron_keys: layer for layer in network.layers}
 
@@ -61,8 +64,7 @@ def with_run(document: Document, at: int) -> Document:
     run = runs_of(document)[at]
     if not (document.progress and run.ending and run.recipe):
         raise StudioError("A file keeps this run’s curve, but not its network.")
-    then, now = neuron_keys(run.ending.moment.network), neuron_keys(document.network)
-    if (then[0], then[-1]) != (now[0], now[-1]):
+    if not _has_same_ends(run.ending.moment.network, document.network):
         raise StudioError("The inputs or outputs have changed since this run.")
     if run.ending.encoding != document.encoding:
         raise StudioError("The columns or their scaling have changed since this run.")

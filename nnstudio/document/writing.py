@@ -79,8 +79,10 @@ def _connection(connection: Connection) -> ConnectionEntry:
     weights = _matrix(np.where(connection.present, connection.weights, np.nan))
     entry = ConnectionEntry(connection.source, connection.target, weights)
     if connection.frozen.any():
-        all_frozen = np.array_equal(connection.frozen, connection.present)
-        entry.frozen = all_frozen or [(i, j) for i, j in np.argwhere(connection.frozen).tolist()]
+        if np.array_equal(connection.frozen, connection.present):
+            entry.frozen = True
+        else:
+            entry.frozen = [(i, j) for i, j in np.argwhere(connection.frozen).tolist()]
     return entry
 
 
@@ -110,11 +112,15 @@ def _progress(progress: Progress, network: Network) -> ProgressEntry:
     entry = StartEntry(
         layers=[_layer(layer, Layout()) for layer in start.layers],
         connections=[_connection(connection) for connection in start.connections],
-        layers_now=_match(*([layer.key for layer in each.layers] for each in (start, network))),
+        layers_now=_match(_layer_keys(start), _layer_keys(network)),
         neurons_now=_match(_neuron_keys(start), _neuron_keys(network)),
     )
     runs = [RunEntry(recipe=run.recipe, curve=run.curve.tolist()) for run in progress.runs]
     return ProgressEntry(entry, progress.curve.tolist(), progress.recipe, runs)
+
+
+def _layer_keys(network: Network) -> list[int]:
+    return [layer.key for layer in network.layers]
 
 
 def _neuron_keys(network: Network) -> list[int]:

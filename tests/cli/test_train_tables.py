@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -133,3 +135,34 @@ def test_a_task_that_cannot_be_had_is_refused(train, capsys, words, message):
     with pytest.raises(SystemExit):
         train(words)
     assert message in capsys.readouterr().err
+
+
+def test_dates_are_refused_as_an_autoencoders_targets(train, capsys):
+    write("t.csv", "day,x,y", [(f"2024-01-{at % 28 + 1:02}", at % 7, at / 7) for at in range(40)])
+    with pytest.raises(SystemExit):
+        train("--hidden 2 --data t.csv --reconstruct")
+    assert "day holds dates" in capsys.readouterr().err
+    assert not Path("out.json").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+@pytest.mark.parametrize("most_carried", [10, 1000])
+def test_a_table_whose_name_is_not_utf8_is_saved(train, monkeypatch, most_carried):
+    monkeypatch.setattr("nnstudio.document.data_entries.MAX_CARRIED_CELLS", most_carried)
+    write(name := os.fsdecode(b"caf\xe9.csv"))
+    train(f"--hidden 2 --data {name}")
+    data = nnstudio.load("out.json").data
+    assert (data.title, len(data.table)) == ("caf?.csv", len(ROWS))
+
+
+def test_a_path_that_the_system_refuses_gives_a_message(train, capsys):
+    with pytest.raises(SystemExit):
+        train(f"--hidden 2 --data {'a' * 5000}")
+    assert capsys.readouterr().err.startswith("nnstudio: ")
+
+
+def test_a_failure_does_not_pass_control_characters_to_the_terminal(train, capsys):
+    write("t.csv", "id,x\x07,z,level")
+    with pytest.raises(SystemExit):
+        train("--hidden 2 --data t.csv --target nothing")
+    assert "one of id, x , z, level" in capsys.readouterr().err

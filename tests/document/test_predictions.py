@@ -7,6 +7,7 @@ import pytest
 import nnstudio
 from nnstudio.cli import main
 from nnstudio.data.reading import read_text
+from nnstudio.data.sheet import ColumnKind
 from nnstudio.data.source import DataSource
 from nnstudio.document import learning
 from nnstudio.document.cases import cases_in, read_cases
@@ -15,6 +16,7 @@ from nnstudio.document.results import rows_of
 from nnstudio.document.storage import load
 from nnstudio.errors import StudioError
 from nnstudio.locations import resource
+from nnstudio.network.reshaping import resize_layer
 
 FRUIT = "Fruit weight,colour,kind\n" + "".join(
     f"{100 + 7 * (at % 11)},{('red', 'green')[at % 2]},{('apple', 'pear', 'plum')[at % 3]}\n"
@@ -152,3 +154,24 @@ def test_the_command_line_names_its_own_remedy_for_unseen_categories(
     assert (len(result["outputs"]), result["unseen_rows"]) == (4, [2, 4])
     main([*command, "--unseen-as-gaps"])
     assert capsys.readouterr().out.splitlines()[2].endswith("colour: blue")
+
+
+def test_columns_named_like_results_all_get_different_names(fruit, table):
+    text = "Fruit weight,colour,predicted,predicted (given)\n100,red,a,b\n"
+    names = [each.name for each in predicted(fruit, table(text)).columns]
+    assert len(set(names)) == len(names) == 6
+
+
+def test_classes_spelled_as_numbers_are_matched_by_value(table):
+    text = "x,dose\n" + "".join(f"{at % 7},{('1.50', '2.00')[at % 2]}\n" for at in range(30))
+    sheet = read_text(text, nnstudio.ReadOptions(kinds={"dose": ColumnKind.CATEGORY}))
+    document = learning.network_for(DataSource.of_sheet(sheet, title="Doses"))
+    assert set(by_name(predicted(document, table(text)))["actual"]) == {"1.50", "2.00"}
+
+
+def test_a_new_neuron_does_not_take_the_name_of_a_category_column():
+    text = "x,input 2,y\n" + "".join(f"{at % 7},{'ab'[at % 2]},{at / 7}\n" for at in range(30))
+    document = learning.network_for(DataSource.of_sheet(read_text(text), title="T"))
+    for size in (1, 2):
+        document = document.with_network(resize_layer(document.network, 0, size))
+    assert nnstudio.loads(nnstudio.dumps(document)).encoding == document.encoding

@@ -4,7 +4,7 @@ import pytest
 from nnstudio.data.roles import Role
 from nnstudio.document import learning, table_edits
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load
+from nnstudio.document.storage import dumps, load, loads
 from nnstudio.errors import StudioError
 from nnstudio.network.building import dense
 
@@ -75,3 +75,16 @@ def test_bad_edits_are_refused_by_place():
         table_edits.paste(document, 0, 2, "1\t2")
     with pytest.raises(StudioError, match="no other column"):
         table_edits.rename(document, 0, "x₂")
+
+
+def test_taking_the_name_of_a_removed_column_leaves_a_network_that_opens():
+    penguins = learning.network_for("penguins")
+    names = list(penguins.data.table.columns)
+    island = names.index("island")
+    edited = table_edits.remove_columns(penguins, range(island, island + 1))
+    names.remove("island")
+    number = names.index(next(name for name in names if "mass" in name))
+    renamed = table_edits.rename(edited, number, "island")
+    assert renamed.encoding == penguins.encoding
+    assert loads(dumps(renamed)).current_trace is not None
+    assert learning.misfit(renamed)
