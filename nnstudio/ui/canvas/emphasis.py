@@ -76,7 +76,8 @@ class Emphasis:
         leaving = step.phase is Phase.DELTA
         if self.active:
             return touching(network, self.active, most, incoming=not leaving, outgoing=leaving)
-        return [each for each in self.scene.strands if each.ends[not leaving] == step.layer]
+        side = 0 if leaving else 1
+        return [each for each in self.scene.strands if each.ends[side] == step.layer]
 
     @property
     def fades_the_rest(self) -> bool:
@@ -105,13 +106,16 @@ class Emphasis:
         labels += self._backward_labels(labels)
         for edge in (*scene.document.veil.hidden_weights, *self.picked_edges[:_MOST_LABELLED]):
             if all(each.spot.part != edge for each in labels):
-                (strand,) = made_of(scene.network, [edge])
-                extra = [standing[edge]] if edge in standing else []
-                extra = extra or scene.labels_for(strand, MIDDLE, labels)
-                extra = extra or scene.labels_for(strand, MIDDLE, [])
+                extra = [standing[edge]] if edge in standing else self._label_for(edge, labels)
                 clear = [a for a in labels if not any(a.rect.intersects(b.rect) for b in extra)]
                 labels = clear + extra
         return labels
+
+    def _label_for(self, edge: Edge, others: list[Caption]) -> list[Caption]:
+        """Clear of the `others` if it can be, and otherwise in their way."""
+        (strand,) = made_of(self.scene.network, [edge])
+        place = self.scene.labels_for
+        return place(strand, MIDDLE, others) or place(strand, MIDDLE, [])
 
     def _badges(self) -> list[Caption]:
         deltas, sizes = self.known_deltas, self.scene.network.sizes
@@ -132,8 +136,8 @@ class Emphasis:
             return []
         word = badges.new_weights if phase is Phase.UPDATE else badges.gradients
         labels: list[Caption] = []
-        for strand in strands if document.current_descent else ():
-            if len(strand) <= _MOST_LABELLED:
+        for strand in strands:
+            if document.current_descent and len(strand) <= _MOST_LABELLED:
                 shares, wordings = (0.62, *NEAR_END), word(document, strand)
                 labels += self.scene.labels_for(strand, shares, others + labels, wordings)
         return labels

@@ -9,6 +9,7 @@ from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.parts import Annotation, Edge, Neuron, WholeLayer
 from nnstudio.ui.canvas.edge_painting import as_segments
 from nnstudio.ui.canvas.emphasis import Emphasis
+from nnstudio.ui.canvas.geometry import CONTROLS_FROM, NAMES_FROM
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.spots import Role, Spot
 from nnstudio.ui.canvas.strands import made_of
@@ -35,10 +36,10 @@ def spot_at(emphasis: Emphasis, point: QPointF) -> Spot | None:
             return Spot.blank(quantity)
         return Spot(Role.RIM if on_rim else Role.NEURON, neuron)
     for at in scene.visible_layers:
-        if scene.unit >= 0.2 and layer_handle(scene, at).contains(point):
+        if scene.unit >= NAMES_FROM and layer_handle(scene, at).contains(point):
             return Spot(Role.RIM, WholeLayer(at))
     if (layer := layer_at(scene, point)) is not None:
-        on_rim = scene.unit >= 0.42 and point.x() > scene.frames[layer].right() - 4
+        on_rim = scene.unit >= CONTROLS_FROM and point.x() > scene.frames[layer].right() - 4
         return Spot(Role.RIM if on_rim else Role.FRAME, WholeLayer(layer))
     edge = _edge_near(emphasis, point)
     return Spot(Role.EDGE, edge) if edge else None
@@ -50,9 +51,17 @@ def layer_at(scene: Scene, point: QPointF, besides: int | None = None) -> int | 
 
 
 def layer_handle(scene: Scene, layer: int) -> QRectF:
-    """The knob on a layer's rim that invites drawing a connection."""
+    """Where the knob on a layer's rim can be grabbed."""
     frame = scene.frames[layer]
     return QRectF(frame.right() - _REACH, frame.top() + 28 * scene.unit - _REACH, 14, 14)
+
+
+def knob(scene: Scene, part: Neuron | WholeLayer) -> QPointF:
+    """The point on a rim from which a new edge is drawn."""
+    if isinstance(part, WholeLayer):
+        return layer_handle(scene, part.layer).center()
+    rect = scene.neuron_rect(part)
+    return QPointF(rect.right(), rect.center().y())
 
 
 def neuron_near(scene: Scene, point: QPointF) -> tuple[Neuron, float] | None:
@@ -66,7 +75,8 @@ def neuron_near(scene: Scene, point: QPointF) -> tuple[Neuron, float] | None:
             distances = np.hypot(np.maximum(away[:, 0] - straight, 0), away[:, 1])
             index = int(distances.argmin())
             distance = float(distances[index] - box.half_height) * scene.camera.zoom
-            if box.body.contains(place) if scene.is_compact(at) else distance <= _REACH - 2:
+            is_hit = box.body.contains(place) if scene.is_compact(at) else distance <= _REACH - 2
+            if is_hit:
                 return Neuron(at, index), distance
     return None
 

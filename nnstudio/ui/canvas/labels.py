@@ -19,6 +19,14 @@ Wording = tuple[Spot, str]
 NEAR_START = (0.27, 0.73, 0.5, 0.38, 0.62, 0.17, 0.83)
 NEAR_END = tuple(1 - share for share in NEAR_START)
 MIDDLE = (0.5, *NEAR_START)
+NEAR_BIAS_NODE = (0.17, 0.1, *NEAR_START)
+
+
+def shares_for(senders: int, receivers: int) -> Sequence[float]:
+    """Labels go where the edges lie furthest apart: towards the larger layer."""
+    if min(senders, receivers) == 1:
+        return MIDDLE
+    return NEAR_END if receivers > senders else NEAR_START
 
 
 def weights_of(strand: Strand, decimals: int) -> list[Wording]:

@@ -1,18 +1,19 @@
 """Drawing a layer's neurons: with numbers, as bare shapes, or as a strip of their activations."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from nnstudio.document.document import Document
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
 from nnstudio.numerals import format_brief
-from nnstudio.ui.canvas.geometry import CAPTION_DROP
+from nnstudio.ui.canvas.geometry import CAPTION_DROP, NAMES_FROM
 from nnstudio.ui.canvas.insets import draw_cells, draw_insets, inset_values, signed_image
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.spots import BLANK
@@ -35,54 +36,67 @@ def draw_neurons(
     """`known` counts the leading neurons whose z, and whose a, the pass has reached."""
     trace = scene.document.current_trace
     assert trace is not None
-    veil, known = scene.document.veil, known if scene.values else (scene.network.sizes[layer], 0)
-    a = trace.a[layer][0]
+    if not scene.values:
+        known = scene.network.sizes[layer], 0
+    known_sums, known_activations = known
+    veil, a = scene.document.veil, trace.a[layer][0]
     shown = np.where(veil.hidden_neurons(Kind.ACTIVATION, layer), 0, a) if veil.is_active else a
     if scene.is_compact(layer):
         if not _draw_tiles(painter, scene, layer, colours):
-            _draw_strip(painter, scene, layer, _tints(shown, known[1], 1e-12), colours)
+            _draw_strip(painter, scene, layer, _tints(shown, known_activations, 1e-12), colours)
         return
-    tints = _tints(shown, known[1], 1.0).tolist()
+    tints = _tints(shown, known_activations, 1.0).tolist()
     rects = {
         index: scene.neuron_rect(Neuron(layer, index)) for index in scene.visible_neurons[layer]
     }
     for index, rect in rects.items():
         tint = tints[index]
         painter.setBrush(_fill(colours, math.copysign(math.ceil(abs(tint) * _SHADES), tint)))
-        painter.setPen(colours.muted if index < known[0] else colours.faint)
+        painter.setPen(colours.muted if index < known_sums else colours.faint)
         draw_capsule(painter, rect)
     box = scene.diagram.boxes[layer]
     has_insets = bool(rects) and layer in scene.diagram.proportions.insets and not box.is_grid
     if has_insets:
         draw_insets(painter, inset_values(scene.document, layer), rects, colours)
-
-    def entries(kind: Kind, values: Array, reached: int, letter: str) -> list[_Entry]:
-        decimals, numbers = scene.document.decimals, values.tolist()
-        written = [
-            _Entry(format_brief(numbers[at], decimals), colours.text, kind is Kind.ACTIVATION)
-            if at < reached
-            else _Entry(letter, colours.faint, False)
-            for at in rects
-        ]
-        for place, at in enumerate(rects if veil.is_active else ()):
-            quantity = Quantity(kind, Neuron(layer, at))
-            if veil.hides(quantity):
-                is_wrong = veil.attempt(quantity) is not None
-                written[place] = _Entry(
-                    BLANK + "✗" * is_wrong, colours.bad if is_wrong else colours.accent, True
-                )
-            elif veil.is_solved(quantity) and at < reached:
-                written[place] = written[place]._replace(ink=mix(colours.good, colours.text, 0.45))
-        return written
-
     if rects and scene.values and 2 * box.half_height * scene.camera.zoom >= SMALLEST_TEXT + 3:
-        sums = entries(Kind.SUM, trace.z[layer][0], known[0], "z") if layer else []
-        activations = entries(Kind.ACTIVATION, a, known[1], "a")
+        entries = partial(_entries, scene.document, layer, list(rects), colours)
+        sums = entries(Kind.SUM, trace.z[layer][0], known_sums) if layer else []
+        activations = entries(Kind.ACTIVATION, a, known_activations)
         size = max(10, round(15 * min(scene.camera.zoom * box.scale, 5)))
         if has_insets:
             _write_beside_insets(painter, list(rects.values()), sums, activations, size)
         else:
             _write_values(painter, list(rects.values()), sums, activations, size, colours.faint)
+
+
+def _entries(
+    document: Document,
+    layer: int,
+    indices: list[int],
+    colours: Colours,
+    kind: Kind,
+    values: Array,
+    known: int,
+) -> list[_Entry]:
+    """What one half of each neuron says: a number, a letter until that is known, or a blank."""
+    veil, numbers, is_activation = document.veil, values.tolist(), kind is Kind.ACTIVATION
+    written = [
+        _Entry(format_brief(numbers[at], document.decimals), colours.text, is_activation)
+        if at < known
+        else _Entry("a" if is_activation else "z", colours.faint, False)
+        for at in indices
+    ]
+    if not veil.is_active:
+        return written
+    for place, at in enumerate(indices):
+        quantity = Quantity(kind, Neuron(layer, at))
+        if veil.hides(quantity) and veil.attempt(quantity) is None:
+            written[place] = _Entry(BLANK, colours.accent, True)
+        elif veil.hides(quantity):
+            written[place] = _Entry(f"{BLANK}✗", colours.bad, True)
+        elif veil.is_solved(quantity) and at < known:
+            written[place] = written[place]._replace(ink=mix(colours.good, colours.text, 0.45))
+    return written
 
 
 @lru_cache(maxsize=512)
@@ -169,7 +183,7 @@ def _draw_strip(
     body = scene.camera.rect(box.body)
     draw_cells(painter, body, signed_image(cells.reshape(rows, -1), colours))
     pitch = body.height() / rows
-    if pitch >= 5 and scene.unit >= 0.2 and not box.is_picture:
+    if pitch >= 5 and scene.unit >= NAMES_FROM and not box.is_picture:
         across = [body.top() + pitch * row for row in range(1, rows)]
         down = [body.left() + pitch * column for column in range(1, box.columns)]
         painter.setPen(QPen(colours.surface, 1, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))

@@ -146,7 +146,9 @@ class Painting:
     def lit_captions(self, pointed: Spot | None) -> None:
         """The caption under the pointer, and those of selected biases and connections."""
         chosen = self.emphasis.selected | {self.emphasis.hover}
-        for caption in self.scene.captions if pointed or chosen != {None} else ():
+        if pointed is None and chosen == {None}:
+            return
+        for caption in self.scene.captions:
             role, part = caption.spot.role, caption.spot.part
             stands_alone = role in (Role.BIAS, Role.SHAPE)
             if (stands_alone and part in chosen) or (
@@ -201,7 +203,8 @@ class Painting:
             has_room = count <= _MOST_TRAVELLING_NUMBERS and self.scene.unit >= 0.5
             if has_room and travel < 0.8 and not document.veil.is_active:
                 for point, value in zip(points, values.tolist(), strict=True):
-                    self._bubble(QPointF(*point), format_number(value, document.decimals))
+                    text, size = format_number(value, document.decimals), self.scene.label_size
+                    draw_bubble(self.painter, QPointF(*point), text, size, self.colours)
             else:
                 carrying = np.asarray((values != 0) | document.veil.is_active).tolist()
                 self._dots(points, carrying, 4.5 if count < 40 else 2.5)
@@ -213,17 +216,11 @@ class Painting:
             self.painter.setBrush(accent if carries else surface)
             self.painter.drawEllipse(QPointF(*point), radius, radius)
 
-    def _bubble(self, centre: QPointF, text: str) -> None:
-        size = self.scene.label_size
-        draw_bubble(self.painter, centre, text, size, self.colours.accent, self.colours.on_accent)
 
-
-def draw_bubble(
-    painter: QPainter, centre: QPointF, text: str, size: int, fill: QColor, ink: QColor
-) -> None:
+def draw_bubble(painter: QPainter, centre: QPointF, text: str, size: int, colours: Colours) -> None:
     rect = QRectF(0, 0, text_width(text, size, True) + size, 1.6 * size)
     rect.moveCenter(centre)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(fill)
+    painter.setBrush(colours.accent)
     draw_capsule(painter, rect)
-    draw_centred(painter, centre, text, size, ink, True)
+    draw_centred(painter, centre, text, size, colours.on_accent, True)

@@ -65,7 +65,7 @@ class _Entry(QAbstractButton):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = None
-        if self._canvas.pointer.gesture:
+        if self._canvas.pointer.gesture and not event.buttons():
             self._canvas.pointer.release(self._on_canvas(event), event.modifiers())
         super().mouseReleaseEvent(event)
 

@@ -1,11 +1,12 @@
 """One frame of the live canvas: the scene, with what the pointer and the stepper add to it."""
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.network.parts import Neuron, Part, Renumbering, WholeLayer
-from nnstudio.ui.canvas.hits import layer_handle
+from nnstudio.ui.canvas.geometry import NAMES_FROM
+from nnstudio.ui.canvas.hits import knob
 from nnstudio.ui.canvas.insets import draw_enlarged
 from nnstudio.ui.canvas.minimap import draw_minimap
 from nnstudio.ui.canvas.painting import FADED, Painting
@@ -100,14 +101,10 @@ class Renderer:
         spot, scene = self._pointer.spot, self._stage.scene
         if spot is None or not isinstance(spot.part, Neuron | WholeLayer):
             return
-        if spot.part.layer == len(scene.frames) - 1 or scene.unit < 0.2:
+        if spot.part.layer == len(scene.frames) - 1 or scene.unit < NAMES_FROM:
             return
-        centre = layer_handle(scene, spot.part.layer).center()
-        if isinstance(spot.part, Neuron):
-            if scene.is_compact(spot.part.layer):
-                return
-            rect = scene.neuron_rect(spot.part)
-            centre = QPointF(rect.right(), rect.center().y())
+        if isinstance(spot.part, Neuron) and scene.is_compact(spot.part.layer):
+            return
         painter.setPen(QPen(theme.colours.accent, 1.5))
         painter.setBrush(theme.colours.accent if spot.role == Role.RIM else theme.colours.surface)
-        painter.drawEllipse(centre, 4.5, 4.5)
+        painter.drawEllipse(knob(scene, spot.part), 4.5, 4.5)

@@ -12,17 +12,11 @@ from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLa
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.captions import Captions
 from nnstudio.ui.canvas.geometry import Diagram, along
-from nnstudio.ui.canvas.labels import (
-    MIDDLE,
-    NEAR_END,
-    NEAR_START,
-    Wording,
-    place_labels,
-    weights_of,
-)
+from nnstudio.ui.canvas.labels import NEAR_BIAS_NODE, Wording, place_labels, shares_for, weights_of
 from nnstudio.ui.canvas.spots import Caption
 from nnstudio.ui.canvas.strands import Strand, made_of, within_budget
 
+_FAR = 1e9
 _MOST_LABELS = 12  # more on one connection are clutter, even where they fit
 _SMALLEST_LABELLED = 0.38  # the scale below which weights have no standing labels
 _SMALLEST_SHAPE = 4.0  # half a neuron's width in pixels; below it a layer is drawn as a strip
@@ -46,6 +40,7 @@ class Scene:
         self.visible_layers = [at for at, each in enumerate(self.frames) if each.intersects(area)]
         self.notes = {key: camera.rect(rect) for key, rect in diagram.notes.items()}
         self.unit = camera.zoom * diagram.proportions.chrome  # the scale of all but the neurons
+        self._captioner = Captions(document, diagram, camera, values)
         self.label_size = max(9, round(12 * min(self.unit, 1.7)))
 
     def neuron_rect(self, neuron: Neuron) -> QRectF:
@@ -118,34 +113,29 @@ class Scene:
 
     @cached_property
     def captions(self) -> list[Caption]:
-        maker = Captions(self.document, self.diagram, self.camera, self.values)
-        captions = [each for at in self.visible_layers for each in maker.of_layer(at)]
+        captions = [each for at in self.visible_layers for each in self._captioner.of_layer(at)]
         for at, neurons in self.visible_neurons.items():
-            captions += maker.of_neurons(at, neurons)
+            captions += self._captioner.of_neurons(at, neurons)
         return captions + self._connection_captions
 
     @cached_property
     def _connection_captions(self) -> list[Caption]:
-        maker = Captions(self.document, self.diagram, self.camera, self.values)
-        return [each for strand in self.strands for each in maker.of_connection(strand)]
+        return [each for strand in self.strands for each in self._captioner.of_connection(strand)]
 
     @cached_property
     def labels(self) -> list[Caption]:
         """Weight labels for each connection that has room for all of its own."""
+        if not self.values or self.unit < _SMALLEST_LABELLED:
+            return []
         labels: list[Caption] = []
         most = _MOST_LABELS // 2 if self.diagram.proportions.insets else _MOST_LABELS
-        for strand in self.strands if self.values and self.unit >= _SMALLEST_LABELLED else ():
+        for strand in self.strands:
             connection = self.network.connection(*strand.ends)
             if connection and connection.edge_count == len(strand) <= most:
-                senders, receivers = connection.weights.shape
-                # Labels go where the edges lie furthest apart: towards the larger layer.
-                shares = NEAR_END if receivers > senders else NEAR_START
-                placed = self.labels_for(
-                    strand, shares if min(senders, receivers) > 1 else MIDDLE, labels
-                )
+                placed = self.labels_for(strand, shares_for(*connection.weights.shape), labels)
                 labels += placed if len(placed) == len(strand) else []
-        for strand in self.bias_strands if self.values and self.unit >= _SMALLEST_LABELLED else ():
-            placed = self.labels_for(strand, (0.17, 0.1, *NEAR_START), labels)
+        for strand in self.bias_strands:
+            placed = self.labels_for(strand, NEAR_BIAS_NODE, labels)
             labels += placed if len(placed) == len(strand) else []
         return labels
 
@@ -163,8 +153,9 @@ class Scene:
         source, target = strand.ends
         frames = [each.adjusted(8, 0, -8, 0) for each in self.frames[source : target + 1]]
         span = self.frames[source] | self.frames[target]
-        texts = (*others, *self._connection_captions)
-        near = [each.rect for each in texts if span.left() < each.rect.right()]
+        span.adjust(0, -_FAR, 0, _FAR)  # skip connections and bias nodes lie outside the frames
+        texts = (each.rect for each in (*others, *self._connection_captions))
+        near = list(filter(span.intersects, texts))
         paths = self.paths(strand)
         wordings = wordings or weights_of(self.veiled([strand])[0], self.document.decimals)
         # Where an edge runs out of view, its label looks for a place on the part that shows.

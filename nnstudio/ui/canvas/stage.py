@@ -1,17 +1,18 @@
 """The camera, and the scene that it sees of the editor's document."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnimation, Signal
 
 from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT, Camera
 from nnstudio.ui.canvas.emphasis import Emphasis
-from nnstudio.ui.canvas.geometry import FRAME_WIDTH, Diagram
+from nnstudio.ui.canvas.geometry import FRAME_WIDTH, NAMES_FROM, Diagram
 from nnstudio.ui.canvas.insets import layers_with_insets
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
 
 _MARGINS = (20, 14, -20, -26)  # the legend sits in the bottom one
-_TOO_SMALL = 0.2  # the scale below which layers lose even their names
 _GLIDE_MS = 200
 
 
@@ -29,7 +30,7 @@ class Stage(QObject):
         self._scene = Scene(editor.document, Diagram(editor.document), self.camera, self._area)
         self._emphasis = Emphasis(self._scene)
         self._fitted_shape: object = None  # None once the user has steered
-        self._shows_first_layers = False
+        self._after_resize: Callable[[], None] | None = None  # likewise
         self.is_held = False  # while the pointer rests on a control that must not slide away
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -61,13 +62,13 @@ class Stage(QObject):
 
     def resize(self, area: QRectF) -> None:
         shift, self._area = area.center() - self._area.center(), area
-        if self._fitted_shape is None and not self._shows_first_layers:
-            self._show(self.camera.panned(shift))
+        if self._after_resize:
+            self._after_resize()
         else:
-            self.frame()
+            self._show(self.camera.panned(shift))
 
     def steer(self, camera: Camera) -> None:
-        self._fitted_shape, self._shows_first_layers = None, False
+        self._fitted_shape, self._after_resize = None, None
         self._show(camera)
 
     def zoom_by(self, factor: float, anchor: QPointF | None = None) -> None:
@@ -75,7 +76,7 @@ class Stage(QObject):
 
     def fit(self) -> None:
         """Show the whole network, however small that makes it."""
-        self._fitted_shape = self._shape()
+        self._fitted_shape, self._after_resize = self._shape(), self.fit
         room = self._area.adjusted(*_MARGINS)
         self._show(Camera.fitting(self.scene.diagram.bounds, room, self.largest_fit))
 
@@ -83,11 +84,11 @@ class Stage(QObject):
         """Show the whole network or, if it is too deep to read that way, its first layers."""
         self.fit()
         diagram, room = self.scene.diagram, self._area.adjusted(*_MARGINS)
-        if self.scene.unit < _TOO_SMALL and len(diagram.boxes) > 6:
+        if self.scene.unit < NAMES_FROM and len(diagram.boxes) > 6:
             zoom = min(room.height() / diagram.bounds.height(), 0.8)
             start = QPointF(diagram.bounds.left(), diagram.bounds.center().y())
             self.steer(Camera(zoom).placing(start, QPointF(room.left(), room.center().y())))
-            self._shows_first_layers = True
+        self._after_resize = self.frame
 
     def keep_fitted(self) -> None:
         """Refit when a change of shape outgrows the view or gets lost in it; else nothing moves."""
@@ -114,18 +115,14 @@ class Stage(QObject):
     def reveal(self, rect: QRectF, *, glide: bool = False) -> None:
         """Pan to a rectangle on the screen, along each axis on which it is cut off."""
         area, by = self._area, self._area.center() - rect.center()
-        if (area.left() <= rect.left() and rect.right() <= area.right()) or (
-            rect.left() < area.left() and area.right() < rect.right()
-        ):
+        if not _is_cut_off(rect.left(), rect.right(), area.left(), area.right()):
             by.setX(0)
-        if (area.top() <= rect.top() and rect.bottom() <= area.bottom()) or (
-            rect.top() < area.top() and area.bottom() < rect.bottom()
-        ):
+        if not _is_cut_off(rect.top(), rect.bottom(), area.top(), area.bottom()):
             by.setY(0)
         if by.isNull():
             return
-        self._glide_ends = (self.camera, self.camera.panned(by))
-        self.steer(self._glide_ends[0 if glide else 1])
+        start, end = self._glide_ends = self.camera, self.camera.panned(by)
+        self.steer(start if glide else end)
         if glide:
             self._glide.start()
 
@@ -149,11 +146,18 @@ class Stage(QObject):
         document = self.editor.history.document
         network = document.network
         skips = [each.ends for each in network.connections if each.target > each.source + 1]
+        ends = network.layers[:1] + network.layers[-1:]  # whose names may stand beside them
         return (
             network.sizes,
+            [any(layer.labels) for layer in ends],
             skips,
             document.bias_nodes,
             bool(document.target),
             [note.text for note in document.layout.notes],
             layers_with_insets(document),
         )
+
+
+def _is_cut_off(start: float, end: float, view_start: float, view_end: float) -> bool:
+    """What overflows the view at both ends does not count: no pan would show more of it."""
+    return (start < view_start) != (view_end < end)

@@ -9,7 +9,6 @@ from nnstudio.ui.actions import Command
 from nnstudio.ui.commands.conditions import needs_layers
 from nnstudio.ui.export.destination import export_to, saved
 from nnstudio.ui.export.plots import chart_drawing, view_drawing, with_legend
-from nnstudio.ui.figures.diagram import diagram_drawing
 from nnstudio.ui.figures.drawing import Drawing
 from nnstudio.ui.results.choosing import views_for
 from nnstudio.ui.training.charts import WeightCharts, loss_chart
@@ -65,12 +64,7 @@ def _code(window: "MainWindow") -> None:
 def _figure(window: "MainWindow") -> None:
     from nnstudio.ui.export.figure_dialog import FigureDialog
 
-    document = window.editor.base
-
-    def diagram(values: bool) -> Drawing:
-        return diagram_drawing(document, values=values)
-
-    _run(window, FigureDialog(window, diagram, _plots(window), window.files.suggest))
+    _run(window, FigureDialog(window, window.editor.base, _plots(window), window.files.suggest))
 
 
 def _plots(window: "MainWindow") -> dict[str, Drawing]:
@@ -93,11 +87,12 @@ def _plots(window: "MainWindow") -> dict[str, Drawing]:
 def _animation(window: "MainWindow") -> None:
     from nnstudio.ui.figures.animation import forward_gif
 
+    document = window.editor.base
+
     def write(path: Path) -> str | None:
         content = run_in_background(window, "Drawing the frames", partial(forward_gif, document))
         return None if content is None else saved(path, content)
 
-    document = window.editor.base
     _report(window, export_to(window, window.files.suggest(".gif"), "GIF", write))
 
 

@@ -1,15 +1,20 @@
 """Export figure: what to draw and how, beside a preview."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QWidget
 
+from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.ui.export.destination import export_to, saved
 from nnstudio.ui.export.figure_files import FORMATS, figure_file
-from nnstudio.ui.export.preview import FigurePreview
+from nnstudio.ui.export.preview import FigurePreview, quick_copy
+from nnstudio.ui.figures.diagram import diagram_drawing, is_slow_to_draw
 from nnstudio.ui.figures.drawing import Drawing
 from nnstudio.ui.figures.formats import as_image, as_svg, as_tikz, compressed
 from nnstudio.ui.theme import SPACE
@@ -17,6 +22,8 @@ from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.basics import Button, Label, column, row
 from nnstudio.ui.widgets.dialogs import tell
 from nnstudio.ui.widgets.fields import Choice
+
+_Result = TypeVar("_Result")
 
 _DIAGRAM = "Diagram"
 _SCALES = (1, 2, 3, 4, 6, 8)
@@ -35,15 +42,15 @@ class FigureDialog(QDialog):
     def __init__(
         self,
         parent: QWidget,
-        diagram: Callable[[bool], Drawing],
+        document: Document,
         plots: Mapping[str, Drawing],
         suggest: Callable[[str], Path],
     ) -> None:
-        """`diagram` draws with or without values. `suggest` gives a path with a given ending."""
+        """`suggest` gives a path with a given ending."""
         super().__init__(parent)
         self.setWindowTitle("Export figure")
         self.message = ""
-        self._diagram, self._plots, self._suggest = diagram, plots, suggest
+        self._document, self._plots, self._suggest = document, plots, suggest
         self._subject = Choice("Figure", ((title, title) for title in (_DIAGRAM, *plots)))
         self._format = Choice("Format", FORMATS.items())
         self._format.show_value(self.last_format)
@@ -95,8 +102,31 @@ class FigureDialog(QDialog):
     def _redraw(self) -> None:
         plot = self._plots.get(str(self._subject.value))
         self._values.setVisible(plot is None)
-        self._drawing = plot or self._diagram(self._values.isChecked())
+        document, values = self._document, self._values.isChecked()
+
+        def with_copy(_: object) -> tuple[Drawing, Drawing]:
+            drawing = diagram_drawing(document, values=values)
+            return drawing, quick_copy(drawing)
+
+        if plot or not is_slow_to_draw(document):
+            self._drawing = self._previewed = plot or diagram_drawing(document, values=values)
+        elif made := run_in_background(self._front, "Drawing the figure", with_copy):
+            self._drawing, self._previewed = made
+        else:
+            QTimer.singleShot(0, self, self.reject)  # later, as it may not be open yet
+            return
         self._refresh()
+
+    @property
+    def _front(self) -> QWidget:
+        """The window that progress is shown over."""
+        return self if self.isVisible() else self.parentWidget() or self
+
+    def _drawn(self, draw: Callable[[], _Result]) -> _Result | None:
+        """None if the user cancels. A plot is a widget, so it stays on the window's thread."""
+        if self._drawing.is_slow:
+            return run_in_background(self, "Drawing the figure", lambda _: draw())
+        return draw()
 
     def _refresh(self) -> None:
         for control in (self._scale_label, self._scale, self._transparent):
@@ -104,21 +134,32 @@ class FigureDialog(QDialog):
         pixels = (self._drawing.size * self._factor).toSize()
         size = f"{pixels.width():,} × {pixels.height():,} pixels"
         self._note.setText(_ADVICE.get(self._suffix, size))
-        self._preview.show_drawing(self._drawing, self._is_transparent)
+        self._preview.show_drawing(self._previewed, self._is_transparent)
 
     def _copy(self) -> None:
         """Few programs paste vectors, so they go with a picture."""
-        content = QMimeData()
+        drawing, suffix = self._drawing, self._suffix
+        as_picture = partial(as_image, drawing, self._factor, self._is_transparent)
+
+        def forms() -> tuple[bytes, QImage | None]:
+            if suffix == ".tex":
+                return as_tikz(drawing), None
+            return b"" if suffix == ".png" else as_svg(drawing), as_picture()
+
         try:
-            if self._suffix == ".tex":
-                content.setText(as_tikz(self._drawing).decode())
-            else:
-                content.setImageData(as_image(self._drawing, self._factor, self._is_transparent))
-            if self._suffix in (".svg", ".pdf"):
-                content.setData("image/svg+xml", as_svg(self._drawing))
+            made = self._drawn(forms)
         except StudioError as error:
             tell(self, "The figure was not copied.", str(error))
             return
+        if made is None:
+            return
+        (vectors, image), content = made, QMimeData()
+        if image is None:
+            content.setText(vectors.decode())
+        else:
+            content.setImageData(image)
+            if vectors:
+                content.setData("image/svg+xml", vectors)
         QApplication.clipboard().setMimeData(content)
         self._finish("Copied the figure")
 
@@ -137,9 +178,10 @@ class FigureDialog(QDialog):
 
     def _file(self) -> bytes | None:
         """None if the user cancels."""
-        if self._suffix != ".png":
-            return figure_file(self._drawing, self._suffix, self._factor, self._is_transparent)
-        image = as_image(self._drawing, self._factor, self._is_transparent)
+        drawing, factor, transparent = self._drawing, self._factor, self._is_transparent
+        if drawing.is_slow or self._suffix != ".png":
+            return self._drawn(partial(figure_file, drawing, self._suffix, factor, transparent))
+        image = as_image(drawing, factor, transparent)
         return run_in_background(self, "Compressing the picture", lambda _: compressed(image))
 
     def _finish(self, message: str) -> None:

@@ -12,6 +12,21 @@ from nnstudio.ui.widgets.cached_picture import CachedPicture
 _MARGIN = 3 * SPACE
 _SQUARE = 2 * SPACE
 _LARGEST_ZOOM = 1.5
+_COPY_SIDE = 1400  # pixels
+
+
+def quick_copy(drawing: Drawing) -> Drawing:
+    """A bitmap of a slow drawing, which the preview can draw again at once."""
+    size = drawing.size
+    image = as_image(drawing, min(_COPY_SIDE / max(size.width(), size.height()), 2), True)
+
+    def draw(painter: QPainter) -> None:
+        # QPainter's own scaling would drop hairlines from an image that shrinks by much.
+        pixels = painter.transform().mapRect(QRectF(QPointF(), size)).size().toSize()
+        smooth = image.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation)
+        painter.drawImage(QRectF(QPointF(), size), smooth)
+
+    return Drawing(size, draw)
 
 
 class FigurePreview(QWidget):

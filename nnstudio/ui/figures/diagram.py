@@ -16,6 +16,7 @@ from nnstudio.ui.figures.drawing import Drawing
 from nnstudio.ui.theme import LIGHT
 
 _MARGIN = 6
+_MOST_QUICK_NEURONS = 150
 
 
 def figure_scene(document: Document, *, values: bool = True) -> tuple[Scene, QRectF]:
@@ -36,6 +37,10 @@ def figure_scene(document: Document, *, values: bool = True) -> tuple[Scene, QRe
     return scene, QRectF(crop.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN).toAlignedRect())
 
 
+def is_slow_to_draw(document: Document) -> bool:
+    return sum(document.network.sizes) > _MOST_QUICK_NEURONS
+
+
 def diagram_drawing(document: Document, *, values: bool = True) -> Drawing:
     scene, crop = figure_scene(document, values=values)
 
@@ -43,4 +48,4 @@ def diagram_drawing(document: Document, *, values: bool = True) -> Drawing:
         painter.translate(-crop.topLeft())
         Painting(painter, Emphasis(scene), LIGHT).still()
 
-    return Drawing(crop.size(), draw)
+    return Drawing(crop.size(), draw, is_slow=is_slow_to_draw(document))

@@ -14,3 +14,4 @@ class Drawing:
     size: QSizeF
     draw: Callable[[QPainter], None]
     clips: bool = True  # False leaves clipping out of SVG and TikZ
+    is_slow: bool = False  # too slow for the window's thread, and safe to draw on another

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
@@ -9,7 +10,9 @@ from nnstudio.document.storage import dumps, loads
 from nnstudio.network import bulk
 from nnstudio.network.building import dense
 from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, WholeLayer, value_of
+from nnstudio.ui import operations
 from nnstudio.ui.canvas.minimap import minimap_rect
+from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.canvas.spots import Role, Spot
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -155,3 +158,26 @@ def test_a_note_added_by_a_click_leaves_the_whole_network_in_view(hand):
     first, second = hand.scene.notes.values()
     assert not first.intersects(second)
     assert all(map(hand.scene.area.contains, (first, second, *hand.scene.frames)))
+
+
+def test_a_deep_network_that_was_fitted_stays_fitted_when_the_window_changes(hand):
+    hand.editor.open(Document(dense([4] + [6] * 100 + [2])))
+    hand.press("F")
+    hand.window.resize(1400, 760)
+    QApplication.processEvents()
+    assert len(hand.scene.visible_layers) == 102
+
+
+def test_another_button_does_not_drop_what_is_dragged_from_the_palette(hand):
+    entry = hand.window.findChild(Palette).entries["relu"]
+    let_go = hand.hold(None, hand.gap(2), widget=entry)
+    QTest.mouseClick(entry, Qt.MouseButton.MiddleButton)
+    assert hand.editor.network.sizes == (2, 2, 1)
+    let_go()
+    assert len(hand.editor.network.sizes) == 4
+
+
+def test_a_first_name_beside_a_tall_network_comes_into_view(hand):
+    hand.editor.open(Document(dense([12, 12, 12, 12])))
+    operations.rename(hand.editor, Neuron(0, 0), "rainfall in the last week")
+    assert all(hand.scene.area.contains(each.rect) for each in hand.scene.captions)

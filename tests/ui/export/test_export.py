@@ -1,3 +1,4 @@
+import threading
 from unittest.mock import patch
 
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import nnstudio
+from nnstudio.ui.canvas.painting import Painting
 from nnstudio.ui.export.figure_dialog import FigureDialog
 from nnstudio.ui.shell.recent import recent_files
 from nnstudio.ui.theme import theme
@@ -144,3 +146,20 @@ def test_a_typed_extension_chooses_the_format_which_is_remembered(xor, tmp_path)
         export(xor, "figure")
     assert {each.name for each in tmp_path.iterdir()} == {"l.tex", "m.v2.tex"}
     assert "tikzpicture" in (tmp_path / "l.tex").read_text()
+
+
+@pytest.mark.parametrize("name", ["deep.svg", "deep.pdf", "deep.png", "deep.tex"])
+def test_a_large_diagram_is_never_drawn_on_the_windows_thread(window, tmp_path, monkeypatch, name):
+    threads, still = [], Painting.still
+
+    def spy(painting):
+        threads.append(threading.current_thread())
+        still(painting)
+
+    monkeypatch.setattr(Painting, "still", spy)
+    window.editor.open(nnstudio.Document(nnstudio.dense([8] * 30)))
+    with answering(save_with(pick_file(tmp_path / name))), waiting_for_work():
+        export(window, "figure")
+    assert (tmp_path / name).stat().st_size > 10_000
+    assert threads
+    assert threading.main_thread() not in threads

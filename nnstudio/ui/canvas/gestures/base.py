@@ -7,7 +7,9 @@ from PySide6.QtGui import QPainter
 
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Part, Renumbering
+from nnstudio.ui.canvas.painting import draw_bubble
 from nnstudio.ui.canvas.stage import Stage
+from nnstudio.ui.theme import theme
 
 
 class Gesture:
@@ -39,6 +41,10 @@ class Gesture:
 
     def paint(self, painter: QPainter) -> None:
         """Draw the preview, over the diagram."""
+
+    def paint_name(self, painter: QPainter, name: str) -> None:
+        """Say what is being carried, above the pointer."""
+        draw_bubble(painter, self.point - QPointF(0, 18), name, 13, theme.colours)
 
 
 class Pan(Gesture):

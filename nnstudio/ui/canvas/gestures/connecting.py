@@ -9,7 +9,7 @@ from nnstudio.network.parts import Neuron, WholeLayer
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.drops import highlight
 from nnstudio.ui.canvas.gestures.base import Gesture
-from nnstudio.ui.canvas.hits import layer_at, layer_handle, neuron_near
+from nnstudio.ui.canvas.hits import knob, layer_at, neuron_near
 from nnstudio.ui.canvas.stage import Stage
 from nnstudio.ui.theme import theme
 
@@ -25,11 +25,7 @@ class Connect(Gesture):
 
     def move(self, point: QPointF, modifiers: Qt.KeyboardModifier) -> None:
         self.point, scene = point, self.stage.scene
-        near = neuron_near(scene, point) if isinstance(self._origin, Neuron) else None
-        layer = layer_at(scene, point, besides=self._origin.layer)
-        self._end = near[0] if near else None if layer is None else WholeLayer(layer)
-        if self._end == self._origin:
-            self._end = None
+        self._end = self._end_at(point)
         self.hint, self._is_refused = _INVITATION, False
         if self._end:
             try:
@@ -41,16 +37,21 @@ class Connect(Gesture):
         shapes = Qt.CursorShape
         self.cursor = shapes.ForbiddenCursor if self._is_refused else shapes.CrossCursor
 
+    def _end_at(self, point: QPointF) -> Neuron | WholeLayer | None:
+        scene = self.stage.scene
+        if isinstance(self._origin, Neuron) and (near := neuron_near(scene, point)):
+            neuron, _ = near
+            return None if neuron == self._origin else neuron
+        layer = layer_at(scene, point, besides=self._origin.layer)
+        return None if layer is None else WholeLayer(layer)
+
     def finish(self) -> None:
         if self._end:
             operations.connect(self.editor, self._origin, self._end)
 
     def paint(self, painter: QPainter) -> None:
         scene, colours = self.stage.scene, theme.colours
-        start, stop = layer_handle(scene, self._origin.layer).center(), self.point
-        if isinstance(self._origin, Neuron):
-            rect = scene.neuron_rect(self._origin)
-            start = QPointF(rect.right(), rect.center().y())
+        start, stop = knob(scene, self._origin), self.point
         if isinstance(self._end, Neuron) and not self._is_refused:
             rect = scene.neuron_rect(self._end)
             stop = QPointF(rect.left(), rect.center().y())

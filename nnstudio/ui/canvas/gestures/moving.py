@@ -9,10 +9,10 @@ from nnstudio.network.model import Network
 from nnstudio.network.parts import Neuron, Part, Renumbering, WholeConnection, WholeLayer
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.drops import IntoLayer, Slot, draw_doomed
+from nnstudio.ui.canvas.geometry import NAMES_FROM
 from nnstudio.ui.canvas.gestures.base import Gesture
 from nnstudio.ui.canvas.gestures.snapping import Snapping
 from nnstudio.ui.canvas.hits import layer_at
-from nnstudio.ui.canvas.painting import draw_bubble
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.stage import Stage
 from nnstudio.ui.canvas.strands import Strand, made_of, touching
@@ -60,15 +60,16 @@ class Move(Gesture):
 
     def _slots(self) -> list[Slot]:
         """The gaps that would take what is dragged."""
-        count, own = len(self._rest.frames), -2
+        beside = {at + side for at in self._rest.visible_layers for side in (0, 1)}
         if len(self._parts) == 1 and isinstance(self._grabbed, WholeLayer):
-            own = self._grabbed.layer
+            beside -= {self._grabbed.layer, self._grabbed.layer + 1}
         elif len(self._neurons) != len(self._parts):
             return []
-        elif len(self._neurons) == self._rest.network.sizes[self._neurons[0].layer] == 1:
+        elif len(self._neurons) == 1:
             own = self._neurons[0].layer
-        near = {at + side for at in self._rest.visible_layers for side in (0, 1)}
-        return [Slot(at) for at in sorted(near - {own, own + 1}) if at <= count]
+            if self._rest.network.sizes[own] == 1:  # it has a layer to itself already
+                beside -= {own, own + 1}
+        return [Slot(at) for at in sorted(beside)]
 
     def _target_at(self, point: QPointF) -> IntoLayer | Slot | None:
         rest, layer = self._rest, layer_at(self._rest, point)
@@ -120,7 +121,7 @@ class Move(Gesture):
         colours, scene = theme.colours, self._rest
         painter.setPen(QPen(colours.faint, 1, Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for slot in self._slots() if scene.unit >= 0.2 else ():
+        for slot in self._slots() if scene.unit >= NAMES_FROM else ():
             painter.drawRoundedRect(slot.rect(scene), 10, 10)
         if self._target is None:
             self._snapping.paint(painter, self.stage.scene)
@@ -129,5 +130,4 @@ class Move(Gesture):
             draw_doomed(painter, scene.paths(strand))
         self._target.paint(painter, scene)
         name = scene.document.names.part(self._grabbed)[:30]
-        above = self.point - QPointF(0, 18)
-        draw_bubble(painter, above, name, 13, colours.accent, colours.on_accent)
+        self.paint_name(painter, name)

@@ -10,7 +10,6 @@ from nnstudio.ui import operations
 from nnstudio.ui.canvas.drops import IntoLayer, Slot
 from nnstudio.ui.canvas.gestures.base import Gesture
 from nnstudio.ui.canvas.hits import layer_at
-from nnstudio.ui.canvas.painting import draw_bubble
 from nnstudio.ui.canvas.stage import Stage
 from nnstudio.ui.theme import theme, translucent
 
@@ -75,7 +74,4 @@ class Place(Gesture):
             painter.setBrush(translucent(colours.surface, 0.8))
             painter.drawEllipse(self.point, 20, 20)
         else:
-            title = f"{ACTIVATIONS[self._kind].title} layer"
-            draw_bubble(
-                painter, self.point - QPointF(0, 16), title, 13, colours.accent, colours.on_accent
-            )
+            self.paint_name(painter, f"{ACTIVATIONS[self._kind].title} layer")
