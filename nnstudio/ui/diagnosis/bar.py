@@ -1,5 +1,7 @@
 """One quiet line over the canvas that says why the network is not learning."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame
 
@@ -9,6 +11,7 @@ from nnstudio.training.diagnosis.evidence import Finding, Kind
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.pacing import Newest, has_large_data
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, row, tooltip
@@ -46,6 +49,8 @@ class HintBar(QFrame):
         self.setLayout(line)
         self.hide()
         self._throttle = Throttle(self._examine, self)
+        self._examining = Newest(self)
+        self._examining.done.connect(self._show)
         editor.replaced.connect(self._start_afresh)
         editor.changed.connect(self._notice_change)
         controller.state_changed.connect(self._notice_run)
@@ -75,6 +80,7 @@ class HintBar(QFrame):
 
     def _forget(self) -> None:
         self._examined = ()
+        self._examining.cancel()
         self._show(None)
 
     def _notice_run(self) -> None:
@@ -95,12 +101,20 @@ class HintBar(QFrame):
             self._shape = document.network.sizes
             self._forget()  # its parts may be gone
         if self._subject() != self._examined:
+            if not self._editor.is_streaming:
+                self._examining.cancel()  # its finding would be of the document before the edit
             self._throttle.request()
 
     def _examine(self) -> None:
         self._examined = self._subject()
-        diverged = self._diverged_with == self._editor.document.training
-        self._show(examine(self._editor.document, self._dismissed, diverged=diverged))
+        document = self._editor.document
+        diverged = self._diverged_with == document.training
+        work = partial(examine, document, frozenset(self._dismissed), diverged=diverged)
+        if self._controller.running and has_large_data(document):
+            self._examining.request(work, may_lag=True)
+        else:
+            self._examining.cancel()
+            self._show(work())
 
     def _show(self, finding: Finding | None) -> None:
         before, self.finding = self.finding, finding
@@ -135,9 +149,13 @@ class HintBar(QFrame):
             self._controller.stop()
         if self._editor.apply(remedy.label, remedy.edit):
             self._editor.announced.emit(remedy.detail)
-        self._throttle.run_now()
+        self._examine_afresh()
 
     def _dismiss(self) -> None:
         if self.finding:
             self._dismissed.add(self.finding.kind)
-            self._throttle.run_now()
+            self._examine_afresh()
+
+    def _examine_afresh(self) -> None:
+        self._forget()  # at once, even if the next finding takes a while
+        self._throttle.run_now()
