@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from nnstudio.document.document import Document
 from nnstudio.document.results import Confusion, confusion, rows_of
+from nnstudio.document.time_travel import moments_of
 from nnstudio.network.arrays import Indices
 from nnstudio.numerals import count_of
 from nnstudio.ui.results.axes import LINE, SMALL_TEXT, draw_titles
@@ -26,6 +27,18 @@ class ConfusionMatrix(View):
     @classmethod
     def suits(cls, document: Document) -> bool:
         return bool(rows_of(document).encoding.classes)
+
+    @property
+    def subject(self) -> object:
+        return super().subject, self._epoch
+
+    @property
+    def summary(self) -> str:
+        """It names its epoch, since in a run the matrix may lag behind the loss plot."""
+        counts = self._confusion.counts
+        rows = count_of(counts.sum(), "test row" if self.rows.is_test.any() else "row")
+        text = f"{count_of(counts.sum() - counts.trace(), 'mistake')} in {rows}"
+        return f"Epoch {self._epoch:,}: {text}" if self._epoch else text
 
     def prepare(self) -> View:
         _ = self._confusion
@@ -49,12 +62,8 @@ class ConfusionMatrix(View):
             if size >= SMALLEST_TEXT:
                 draw_centred(painter, box.center(), text, size, colours.text)
         self._draw_names(painter, rect)
-        total, kind = counts.sum(), "test " if self.rows.is_test.any() else ""
-        summary = (
-            f"{count_of(total - counts.trace(), 'mistake')} in {count_of(total, kind + 'row')}"
-        )
-        centre = QPointF(grid.center().x(), rect.top() + LINE / 2)
-        draw_centred(painter, centre, summary, SMALL_TEXT, colours.muted)
+        centre = QPointF(rect.center().x(), rect.top() + LINE / 2)
+        draw_centred(painter, centre, self.summary, SMALL_TEXT, colours.muted)
 
     def draw_mark(self, painter: QPainter, rect: QRectF) -> None:
         found = self._confusion
@@ -76,6 +85,13 @@ class ConfusionMatrix(View):
     @cached_property
     def _confusion(self) -> Confusion:
         return confusion(self.document.network, self.rows)
+
+    @property
+    def _epoch(self) -> int | None:
+        """None unless the network is just as the newest epoch left it."""
+        moments = moments_of(self.document)
+        is_trained = moments and moments[-1].network is self.document.network
+        return moments[-1].epoch if is_trained else None
 
     @property
     def _name_width(self) -> int:

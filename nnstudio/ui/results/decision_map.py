@@ -50,7 +50,7 @@ class DecisionMap(Scatter):
         if self.rows.classes:
             return super().groups()
         levels = _levels(self.rows.targets[:, self.output], self._target_range, _POINT_SHADES)
-        return levels, _diverging(theme.colours, _POINT_SHADES, 1)
+        return levels, _diverging(theme.colours, theme.colours.border, _POINT_SHADES, 1)
 
     def colour_key(self) -> list[Entry]:
         if self.rows.classes:
@@ -96,8 +96,7 @@ def _levels(values: NDArray[np.floating], span: Span, count: int) -> Indices:
     return levels
 
 
-def _diverging(colours: Colours, count: int, strength: float) -> list[QColor]:
-    middle = colours.border if strength == 1 else colours.surface
+def _diverging(colours: Colours, middle: QColor, count: int, strength: float) -> list[QColor]:
     return [
         mix(middle, colours.of_sign(value), abs(value) * strength)
         for value in np.linspace(-1, 1, count).tolist()
@@ -107,9 +106,12 @@ def _diverging(colours: Colours, count: int, strength: float) -> list[QColor]:
 @lru_cache(maxsize=4)
 def _palette(colours: Colours, class_count: int) -> NDArray[np.uint32]:
     """Each class's shades in turn or, with no classes, the shades from low to high."""
-    shades = [
-        mix(colours.surface, colours.of_class(at), share)
-        for at in range(class_count)
-        for share in np.linspace(_FAINTEST, _STRONGEST, _SHADES).tolist()
-    ] or _diverging(colours, 2 * _SHADES, 0.7)
+    if class_count:
+        shades = [
+            mix(colours.surface, colours.of_class(at), share)
+            for at in range(class_count)
+            for share in np.linspace(_FAINTEST, _STRONGEST, _SHADES).tolist()
+        ]
+    else:
+        shades = _diverging(colours, colours.surface, 2 * _SHADES, 0.7)
     return np.array([shade.rgb() for shade in shades], np.uint32)

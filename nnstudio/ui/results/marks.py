@@ -16,7 +16,7 @@ _SWATCH, _GAP, _LONGEST_NAME = 11, 8, 90
 
 
 def draw_points(
-    painter: QPainter, pixels: Array, colour: QColor, size: float, is_test: bool = False
+    painter: QPainter, pixels: Array, colour: QColor, size: float, is_test: bool
 ) -> None:
     """A training row is a dot. A test row is a square with a strong outline."""
     if not len(pixels):
@@ -24,7 +24,7 @@ def draw_points(
     x, y = np.ascontiguousarray(pixels.T)
     cap = Qt.PenCapStyle.SquareCap if is_test else Qt.PenCapStyle.RoundCap
     outline = theme.colours.text if is_test else theme.colours.surface
-    for ink, width in ((outline, size + 1), (colour, size - is_test)):
+    for ink, width in ((outline, size + 1), (colour, size - 1 if is_test else size)):
         painter.setPen(QPen(ink, width, Qt.PenStyle.SolidLine, cap))
         painter.drawPointsNp(x, y)
 
@@ -69,6 +69,6 @@ class Legend:
     def draw(self, painter: QPainter) -> None:
         for entry, text, box in zip(self._entries, self._texts, self.boxes, strict=True):
             swatch = np.array([[box.left() + 4, box.center().y()]])
-            draw_points(painter, swatch, entry.colour, 7 - entry.is_test, entry.is_test)
+            draw_points(painter, swatch, entry.colour, 6 if entry.is_test else 7, entry.is_test)
             centre = box.center() + QPointF(_SWATCH / 2, 0)
             draw_centred(painter, centre, text, SMALL_TEXT, theme.colours.muted)

@@ -53,13 +53,13 @@ class Plot(QWidget):
     def show_view(self, view: View | None) -> None:
         """At once or, if only the weights differ and the last was slow to draw, after a rest."""
         old, self._waiting = self._waiting, view
-        is_alike = view and old and type(view) is type(old) and view.rows is old.rows
+        is_alike = bool(view and old and type(view) is type(old) and view.rows is old.rows)
         if view and view.runs_all_rows and has_large_data(view.document):
             self._rest.stop()
             if not is_alike:
                 self._preparing.cancel()
                 self._show(None)
-            self._preparing.request(view.prepare, may_lag=bool(is_alike))
+            self._preparing.request(view.prepare, may_lag=is_alike)
             return
         self._preparing.cancel()
         if not (is_alike and self._rest.isActive()):
@@ -95,9 +95,9 @@ class Plot(QWidget):
             painter.drawPixmap(0, 0, self._picture.of(view.subject, draw_data))
             view.draw_over(painter, area)
             view.draw_mark(painter, area)
-            if self.tool == PAINT:
-                for box in self._class_boxes()[self.brush_class :][:1]:
-                    draw_outline(painter, box.adjusted(-3, -1, 3, 1))
+            boxes = self._class_boxes() if self.tool == PAINT else []
+            if self.brush_class < len(boxes):
+                draw_outline(painter, boxes[self.brush_class].adjusted(-3, -1, 3, 1))
         if view.runs_all_rows and not has_large_data(view.document):
             self._rest.start(round(1000 * _REST * (time.perf_counter() - started)))
 

@@ -13,9 +13,9 @@ from nnstudio.document.document import Document
 from nnstudio.document.plane import Span, span_of
 from nnstudio.document.results import rows_of
 from nnstudio.network.arrays import Array, Indices
-from nnstudio.numerals import format_number
 from nnstudio.ui.results.axes import Axes
 from nnstudio.ui.results.marks import Entry, Legend, draw_points, draw_ring
+from nnstudio.ui.results.samples import sheet_rows, target_text
 from nnstudio.ui.theme import theme
 
 NO_ROWS: Indices = np.empty(0, np.intp)
@@ -82,13 +82,10 @@ class View(ABC):
         if not len(found):
             return "" if self.case_at(point, rect) is None else "Click or drag to set the input"
         rows, row = self.rows, int(found[0])
-        if rows.classes:
-            answer = rows.classes[rows.labels[row]]
-        else:
-            cells = rows.table.row(row, rows.table.targets[:4])
-            answer = ", ".join(c if isinstance(c, str) else format_number(c) for c in cells)
+        answer = target_text(rows.table, row, self.document.decimals)
+        number = sheet_rows(rows.data)[row] + 1
         kind = "test" if rows.is_test[row] else "train"
-        return f"Sample {row + 1:,} ({kind}): {answer}\nClick to put it on the canvas"
+        return f"Sample {number:,} ({kind}): {answer}\nClick to put it on the canvas"
 
 
 class Scatter(View):

@@ -16,6 +16,7 @@ from nnstudio.numerals import format_number
 from nnstudio.training.runs import Recipe, Run, name_runs
 
 _COLOURS = ("positive", "negative", "muted", "bad", "text")  # of the theme
+_EPOCH, _TRAIN, _TEST = range(3)  # a curve's columns
 _FLAT_SHARE = 0.2  # of the height: curves that end below it are hard to tell apart
 _LARGEST_SHOWN = 1e100  # Qt cannot map ranges near the largest float
 
@@ -75,8 +76,8 @@ def loss_chart(document: Document, logarithmic: bool) -> Chart:
         return Chart()
     curve, earlier = progress.curve, _earlier_lines(progress.runs)
     lines = (
-        Line(curve[:, 0], curve[:, 2], "good", dashed=bool(earlier)),
-        Line(curve[:, 0], curve[:, 1], "accent"),
+        Line(curve[:, _EPOCH], curve[:, _TEST], "good", dashed=bool(earlier)),
+        Line(curve[:, _EPOCH], curve[:, _TRAIN], "accent"),
     )
     losses = {run.recipe.loss_title if run.recipe else "Loss" for run in runs}
     title = losses.pop() if len(losses) == 1 else "Different losses"
@@ -84,7 +85,7 @@ def loss_chart(document: Document, logarithmic: bool) -> Chart:
         title += " · scaled units"
     if not earlier:
         return Chart(title, lines, logarithmic=logarithmic)
-    if np.isfinite(runs[0].curve[0, 2]):
+    if np.isfinite(runs[0].curve[0, _TEST]):
         title += " · test dashed"
     colours = (*_COLOURS[: len(progress.runs)], "accent")
     legend = tuple(zip(colours, _names(tuple(run.recipe for run in runs)), strict=False))
@@ -103,17 +104,17 @@ def scaling_note(document: Document) -> str:
 
 def needs_log_scale(runs: Sequence[Run]) -> bool:
     """Whether the two best runs would end as one flat line on a linear scale."""
-    finals = sorted(float(run.curve[-1, 1]) for run in runs)[:2]
-    highest = max(float(run.curve[:, 1].max()) for run in runs)
+    finals = sorted(float(run.curve[-1, _TRAIN]) for run in runs)[:2]
+    highest = max(float(run.curve[:, _TRAIN].max()) for run in runs)
     return 0 < finals[-1] < _FLAT_SHARE * highest
 
 
 @lru_cache(maxsize=1)
 def _earlier_lines(runs: tuple[Run, ...]) -> tuple[Line, ...]:
     return tuple(
-        Line(run.curve[:, 0], run.curve[:, column], colour, dashed=column == 2)
+        Line(run.curve[:, _EPOCH], run.curve[:, column], colour, dashed=column == _TEST)
         for run, colour in zip(runs, _COLOURS, strict=False)
-        for column in (2, 1)
+        for column in (_TEST, _TRAIN)
     )
 
 

@@ -110,7 +110,8 @@ class Comparison(QDialog):
             self._scoring.request(partial(score_text, self._unscored[0][1]), may_lag=False)
 
     def _write_score(self, score: tuple[str, str]) -> None:
-        (label, _), (text, tip) = self._unscored.pop(0), score
+        label, _ = self._unscored.pop(0)
+        text, tip = score
         label.setText(text or _NONE)
         label.setToolTip(tooltip(tip))
         self._score_next()

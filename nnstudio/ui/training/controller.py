@@ -29,6 +29,7 @@ class _Run:
     allowed: float = 1.0  # epochs that the pace, or presses of One epoch, have released
     clock: float | None = None  # when `allowed` last grew
     known: Document | None = None  # the document that the worker is training
+    until: int = 0  # the epoch that the worker was last allowed to reach
     settled: bool = False  # the worker is idle, and the document has all that it did
 
 
@@ -38,12 +39,12 @@ class TrainingController(QObject):
     def __init__(self, editor: Editor, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.pace = DEFAULT_PACE
-        self.outcome = ""  # why the last run ended, as a sentence
+        self.outcome = ""  # why the last run ended early by itself, as a sentence
         self.failure = ""  # the same, if something went wrong
         self.diverged = False  # what went wrong is that the loss stopped being finite
         self._editor = editor
         self._run: _Run | None = None
-        self._asked: tuple[_Run, int] | None = None  # who awaits the answer, and up to which epoch
+        self._asked: _Run | None = None  # the run that the worker last worked for
         self._could_reset = self.can_reset
         self._link = WorkerLink(self)
         self._link.answered.connect(self._take)
@@ -82,7 +83,7 @@ class TrainingController(QObject):
         """Start, pause or resume."""
         run = self._run or _Run()
         run.running = not run.running
-        run.allowed = run.done + run.running
+        run.allowed = run.done + 1 if run.running else run.done
         self._go_on(run)
 
     def one_epoch(self) -> None:
@@ -95,7 +96,11 @@ class TrainingController(QObject):
     def stop(self) -> None:
         """End the run, and keep the weights that are on show."""
         if self._run:
-            self._end(f"Stopped at epoch {self._epoch:,}.")
+            self._end()
+
+    def forget(self) -> None:
+        """End any run: neither it nor its outcome belongs to the document that is coming."""
+        self._end()
 
     def set_pace(self, epochs_a_second: float) -> None:
         """An upper limit, or `FLAT_OUT`. It never changes what a run computes."""
@@ -130,15 +135,11 @@ class TrainingController(QObject):
         self._ask()
         self.state_changed.emit()
 
-    def _end(self, outcome: str, *, failed: bool = False, diverged: bool = False) -> None:
+    def _end(self, outcome: str = "", *, failed: bool = False, diverged: bool = False) -> None:
         self._run, self.outcome, self.diverged = None, outcome, diverged
         self.failure = outcome if failed else ""
         self._ask()
         self.state_changed.emit()
-
-    def forget(self) -> None:
-        """End any run: neither it nor its outcome belongs to the document that is coming."""
-        self._end("")
 
     def _fail(self, reason: str, *, diverged: bool = False) -> None:
         if self._run:
@@ -159,9 +160,10 @@ class TrainingController(QObject):
         if run.running:
             self._keep_pace(run)
         changed = None if self._is_current(run) else self._document
-        until, edited = self._epoch + int(run.allowed) - run.done, run.known is not None
-        run.known, self._asked = self._document, (run, until)
-        self._link.ask(until, changed, edited=edited)
+        edited = run.known is not None
+        run.until = self._epoch + int(run.allowed) - run.done
+        run.known, self._asked = self._document, run
+        self._link.ask(run.until, changed, edited=edited)
 
     def _keep_pace(self, run: _Run) -> None:
         epochs, now = self._document.training.epochs, time.monotonic()
@@ -182,9 +184,8 @@ class TrainingController(QObject):
 
     def _take(self, snapshot: Snapshot) -> None:
         run = self._run
-        if not (run and self._asked and self._asked[0] is run and self._is_current(run)):
+        if not (run and run is self._asked and self._is_current(run)):
             return  # it was trained from a document that has since changed
-        until = self._asked[1]
 
         def trained(document: Document) -> Document:
             run.known = running.with_training(document, snapshot.vector, snapshot.curve)
@@ -198,10 +199,11 @@ class TrainingController(QObject):
         if snapshot.divergence:
             self._fail(f"{snapshot.divergence} The last good weights are kept.", diverged=True)
         elif snapshot.stopped or run.done >= self._document.training.epochs:
-            self._end(snapshot.stopped or f"Trained for {count_of(run.done, 'epoch')}.")
-            self._editor.announced.emit(self.outcome)
+            self._end(snapshot.stopped)
+            whole_run = f"Trained for {count_of(run.done, 'epoch')}."
+            self._editor.announced.emit(snapshot.stopped or whole_run)
         elif not run.running:
-            run.settled = snapshot.epoch >= until and run.done >= run.allowed
+            run.settled = snapshot.epoch >= run.until and run.done >= run.allowed
 
     def _notice_change(self) -> None:
         if self.can_reset != self._could_reset:

@@ -13,7 +13,7 @@ from nnstudio.ui.theme import font, theme, translucent
 from nnstudio.ui.training.charts import Chart, Line
 from nnstudio.ui.training.traveller import Traveller
 
-_TITLE_HEIGHT, _MENU_ROOM, _SWATCH_ROOM = 22, 34, 30
+_TITLE_HEIGHT, _SWATCH_ROOM = 18, 30
 _FEW_EPOCHS = 8  # below this, pyqtgraph may label fractions of an epoch
 _MOST_DECADE_LABELS = 4
 _STEPS: dict[int, int] = {
@@ -29,16 +29,19 @@ _STEPS: dict[int, int] = {
 class LossPlot(pg.PlotWidget):  # type: ignore[misc]
     pointed = Signal()  # `pointed_epoch` is another one
 
-    def __init__(self, traveller: Traveller | None = None) -> None:
-        """Without a `traveller`, the plot is only to look at."""
+    def __init__(self, traveller: Traveller | None = None, *, compact: bool = False) -> None:
+        """Without a `traveller`, the plot is only to look at.
+
+        A `compact` plot has no titles on its axes, and its own title in a corner.
+        """
         super().__init__(enableMenu=False)
         self.chart = Chart()
         self.curves: dict[Line, pg.PlotCurveItem] = {}
         self.legend = pg.TextItem(anchor=(1, 0))
-        self._title = pg.TextItem()
+        self._title = pg.TextItem(anchor=(1, 0) if compact else (0, 0))
         self._marker = pg.InfiniteLine()
         self._future = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
-        self._traveller = traveller
+        self._traveller, self._compact = traveller, compact
         self._extent: tuple[int, tuple[float, float], bool] | None = None
         self._pointer: float | None = None
         self.setAccessibleName("Loss plot")
@@ -119,12 +122,12 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        place = event.position()
+        x = event.position().x()
         if self._traveller and event.buttons() & Qt.MouseButton.LeftButton:
             self._pointer = None
-            self._traveller.visit(self._epoch_at(place.x()))
+            self._traveller.visit(self._epoch_at(x))
         else:
-            self._point_at(place.x() if place.y() >= _TITLE_HEIGHT else None)
+            self._point_at(x)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None)
@@ -154,15 +157,21 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
     def _lay_out(self) -> None:
         self.hideButtons()
         self.disableAutoRange()
-        self.getPlotItem().layout.setContentsMargins(0, _TITLE_HEIGHT, 12, 0)
-        for axis in map(self.getAxis, ("left", "bottom")):
+        left, bottom = self.getAxis("left"), self.getAxis("bottom")
+        for axis in (left, bottom):
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=font(10), tickLength=3, maxTickLevel=0, maxTextLevel=0)
             axis.setStyle(hideOverlappingLabels=False)
             axis.label.setFont(font(10))
-        self.getAxis("left").setWidth(50)
-        self.getAxis("bottom").setLabel("epoch")
-        self.getAxis("bottom").setHeight(28)
+        if self._compact:
+            self.getPlotItem().layout.setContentsMargins(0, 8, 12, 0)
+            left.setWidth(38)
+            bottom.setHeight(16)
+        else:
+            self.getPlotItem().layout.setContentsMargins(0, _TITLE_HEIGHT + 4, 12, 0)
+            left.setWidth(50)
+            bottom.setHeight(28)
+            bottom.setLabel("epoch")
         for height, item in enumerate((self._future, self._marker), 2):
             item.setZValue(height)
             self.addItem(item)
@@ -207,16 +216,20 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def _write_captions(self) -> None:
         colours, area = theme.colours, self.getViewBox().geometry()
-        self.getAxis("left").setLabel(self.chart.quantity)
-        title = _elided(self.chart.title, 11, self.width() - _MENU_ROOM)
-        self._title.setText(title, colours.muted)
+        title_room = area.width() if self._compact else self.width()
+        self._title.setText(_elided(self.chart.title, 11, title_room), colours.muted)
+        if self._compact:
+            self._title.setPos(area.right(), 0)
+            self.legend.setPos(area.right(), _TITLE_HEIGHT)
+        else:
+            self.getAxis("left").setLabel(self.chart.quantity)
+            self.legend.setPos(area.topRight())
         entries = (
             f'<span style="color: {getattr(colours, colour).name()}">━</span> '
             + html.escape(_elided(name, 10, area.width() - _SWATCH_ROOM))
             for colour, name in self.chart.legend
         )
         self.legend.setHtml("<br>".join(entries))
-        self.legend.setPos(area.topRight())
         self.legend.setVisible(bool(self.chart.legend))
 
     def _paint_axes(self) -> None:
@@ -230,7 +243,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         colours = theme.colours
         self.setBackground(colours.surface)
         self._future.setBrush(translucent(colours.surface, 0.6))
-        self.legend.fill = pg.mkBrush(translucent(colours.surface, 0.8))
+        self.legend.fill = self._title.fill = pg.mkBrush(translucent(colours.surface, 0.8))
         self.legend.setColor(colours.text)
         self._paint_axes()
         self._remove_curves()

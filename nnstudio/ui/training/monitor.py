@@ -1,6 +1,7 @@
 """How training is going: the epoch, its losses and accuracy, and the plot of all epochs."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -12,47 +13,52 @@ from nnstudio.document.document import Document
 from nnstudio.network.arrays import Array
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.pacing import Staggered
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.training.charts import WeightCharts, loss_chart
+from nnstudio.ui.training.commands import fill_plot_menu
 from nnstudio.ui.training.controller import TrainingController
-from nnstudio.ui.training.history_tools import HistoryTools
 from nnstudio.ui.training.loss_plot import LossPlot
-from nnstudio.ui.training.pace import PacePicker
-from nnstudio.ui.training.readout import Readout
+from nnstudio.ui.training.plot_tools import PlotTools
+from nnstudio.ui.training.readout import Losses, Readout
 from nnstudio.ui.training.traveller import Traveller
-from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
+from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, restyle, row
 
 _NUMBERS_EVERY_MS = 100  # scoring runs the network on many rows, and nobody reads faster
 _CHART_EVERY_MS = 20
 _SNAP_PIXELS = 6
 
 
-class Monitor(QWidget):
-    """`buttons` stand beside the epoch count."""
+class _Epoch(NamedTuple):
+    number: int
+    losses: Losses
+    document: Document | None  # with the weights of that epoch, if they were kept
 
-    def __init__(self, editor: Editor, controller: TrainingController, *buttons: Button) -> None:
+
+class Monitor(QWidget):
+    """Until there is a run, it only says what to do. `buttons` stand beside the epoch count."""
+
+    def __init__(self, editor: Editor, controller: TrainingController, buttons: QWidget) -> None:
         super().__init__()
-        self._editor, self._controller = editor, controller
+        self._editor, self._controller, self._buttons = editor, controller, buttons
         self._weight_charts = WeightCharts()
         self._numbers_of: object = None  # the progress that the numbers were last taken from
         self.traveller = Traveller(editor, controller, self)
-        self.tools = HistoryTools(editor, controller, self)
-        self.plot = LossPlot(self.traveller)
+        self.tools = PlotTools(editor, self)
+        self.plot = LossPlot(self.traveller, compact=True)
         self.epoch = ElidedLabel(role="strong")
-        self.epoch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.readout = Readout()
-        self.failure = Label(role="error", wrap=True)
-        self.outcome = ElidedLabel(role="muted")
-        self.pace = PacePicker(controller)
+        self.outcome = Label(wrap=True)
         self.go_on_button = _small(
             "Go on here", "Make this epoch the present, to train or edit from it (Enter)"
         )
         self.return_button = _small("Return", "Back to the newest epoch (Esc)")
-        self.menu_button = Button(icon_name="dots-horizontal", tip="Plot options", role="quiet")
+        self.menu_button = Button(
+            icon_name="dots-horizontal", tip="Pace, plot and runs", role="quiet"
+        )
         self.menu = QMenu(self.menu_button)
         self._hint = Label(role="muted", wrap=True)
-        self._stage = QStackedWidget()
-        self._present_controls = (self.pace, *buttons)
+        self._run_page = QWidget()
+        self._pages = QStackedWidget()
         self._numbers_due = Staggered(self._show_numbers, self, _NUMBERS_EVERY_MS)
         self._chart_due = Staggered(self._show_chart, self, _CHART_EVERY_MS)
         self._lay_out()
@@ -62,10 +68,16 @@ class Monitor(QWidget):
         if not self.isVisible():
             return
         document, controller = self._editor.document, self._controller
-        self._chart_due.request(may_lag=controller.running)
         self._show_state()
+        if not (controller.active or time_travel.runs_of(document)):
+            self._hint.setText(_what_next(document))
+            self._pages.setCurrentWidget(self._hint)
+            return
+        was_on_show = self._run_page.isVisible()
+        self._pages.setCurrentWidget(self._run_page)
         is_same_epoch = document.progress is self._numbers_of
-        self._numbers_due.request(may_lag=controller.running or is_same_epoch)
+        self._chart_due.request(may_lag=was_on_show and controller.running)
+        self._numbers_due.request(may_lag=was_on_show and (controller.running or is_same_epoch))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -74,25 +86,24 @@ class Monitor(QWidget):
 
     def _lay_out(self) -> None:
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._hint.setMargin(12)
-        self.outcome.setStyleSheet("QLabel { font-size: 11px; }")
-        self._stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._stage.setMinimumHeight(90)
-        self._stage.addWidget(self._hint)
-        self._stage.addWidget(self.plot)
+        self._hint.setMargin(3 * SPACE)
+        self.epoch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.menu_button.setMenu(self.menu)
-        self.menu_button.setFixedHeight(20)
-        self.menu_button.setCursor(Qt.CursorShape.ArrowCursor)
-        self.plot.setLayout(column(row(None, self.menu_button), None))
-        visit_controls = (self.go_on_button, self.return_button)
-        heading = row(self.epoch, *self._present_controls, *visit_controls, gap=0)
+        self.menu_button.setFixedWidth(7 * SPACE)
+        controls = (self._buttons, self.go_on_button, self.return_button, self.menu_button)
+        heading = row(self.epoch, *controls, gap=0)
         heading.setStretch(0, 1)
-        heading.addStrut(self.pace.sizeHint().height())
-        layout = column(heading, self.readout, self.failure, gap=0)
-        layout.setSpacing(2)
-        layout.addWidget(self._stage, 1)
-        layout.addWidget(self.outcome)
-        self.setLayout(layout)
+        heading.addStrut(7 * SPACE)  # the plot stays put when the buttons change
+        page = column(heading, self.readout, self.plot, gap=1)
+        page.setStretchFactor(self.plot, 1)
+        self._run_page.setLayout(page)
+        self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pages.setMinimumHeight(32 * SPACE)
+        self._pages.addWidget(self._hint)
+        self._pages.addWidget(self._run_page)
+        whole = column(self._pages, self.outcome, gap=1)
+        whole.setStretchFactor(self._pages, 1)
+        self.setLayout(whole)
         self._show_state()
 
     def _connect(self) -> None:
@@ -104,11 +115,13 @@ class Monitor(QWidget):
         self.tools.changed.connect(self.refresh)
         self._editor.selection_changed.connect(self._follow_selection)
         theme.changed.connect(self._show_numbers)  # the plot's mark has a colour
-        self.menu.setToolTipsVisible(True)
-        self.menu.aboutToShow.connect(self._fill_menu)
+        self.menu.aboutToShow.connect(self._fill_menu, Qt.ConnectionType.SingleShotConnection)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._guard_other_shape)
+
+    def _fill_menu(self) -> None:
+        fill_plot_menu(self.menu, self.window())  # its actions are made after its panels
 
     def _follow_selection(self) -> None:
         if self.tools.plots_weights:
@@ -119,19 +132,6 @@ class Monitor(QWidget):
         if new and self.traveller.in_another_shape and not self.isAncestorOf(new):
             self.traveller.come_back()
 
-    def _fill_menu(self) -> None:
-        self.menu.clear()
-        for command in (self.tools.log_scale, *self.tools.commands):
-            why_not = command.why_not()
-            action = self.menu.addAction(
-                command.text if isinstance(command.text, str) else command.text()
-            )
-            action.setEnabled(why_not is None)
-            action.setToolTip(tooltip(why_not or ""))
-            action.setCheckable(command.checked is not None)
-            action.setChecked(command.checked is not None and command.checked())
-            action.triggered.connect(lambda _checked, run=command.run: run())
-
     def _show_chart(self) -> None:
         document = self._editor.document
         if parts := self.tools.parts_plotted:
@@ -139,74 +139,69 @@ class Monitor(QWidget):
         else:
             chart = loss_chart(document, self.tools.logarithmic)
         self.plot.show_chart(chart, self._controller.last_epoch or 0)
-        self._stage.setCurrentWidget(self.plot if chart.lines else self._hint)
-        if not chart.lines:
-            self._hint.setText(_what_next(document))
 
     def _show_state(self) -> None:
         controller, visiting = self._controller, self.traveller.moment is not None
-        for control in self._present_controls:
-            control.setVisible(not visiting)
-        for control in (self.go_on_button, self.return_button):
-            control.setVisible(visiting)
+        self._buttons.setVisible(not visiting)
+        self.go_on_button.setVisible(visiting)
+        self.return_button.setVisible(visiting)
         progress = self._editor.document.progress
-        outcome = (
-            controller.outcome if progress and progress.epoch and not controller.failure else ""
-        )
-        for label, text in ((self.failure, controller.failure), (self.outcome, outcome)):
-            if text != label.text() or label.isVisibleTo(self) != bool(text):
-                label.setText(text)
-                label.setToolTip(tooltip(text))
-                label.setVisible(bool(text))
+        outcome = controller.outcome if progress and progress.epoch else controller.failure
+        self.outcome.setText(outcome)
+        self.outcome.setVisible(bool(outcome))
+        restyle(self.outcome, "role", "error" if controller.failure else "muted")
 
     def _show_numbers(self) -> None:
-        """The heading and the readout change together, so they are always of one epoch."""
-        document, last = self._editor.document, self._controller.last_epoch
+        """The heading and the readout change together, so that they are of one epoch."""
+        if not self._run_page.isVisible():
+            return
+        document, running = self._editor.document, self._controller.running
         progress = self._numbers_of = document.progress
         curve = progress.curve if progress else np.empty((0, 3))
-        scored: Document | None = document
-        pointed = self.plot.pointed_epoch
-        epoch: float
-        if moment := self.traveller.moment:
-            epoch, train, test = moment.epoch, moment.train_loss, moment.test_loss
-        elif pointed is not None and len(curve):
-            epoch, train, test, scored = self._near(document, curve, pointed)
-        else:
-            epoch, train, test = curve[-1] if len(curve) else (0, math.nan, math.nan)
-        if moment or (pointed is not None and len(curve)):
-            self.epoch.setText(f"At epoch {epoch:,.0f}")
-            self.plot.mark(int(epoch))
-        else:
-            longest = f"Epoch {last:,} of {last:,}" if last else ""
-            fits = self.epoch.fontMetrics().horizontalAdvance(longest) <= self.epoch.width()
-            self.epoch.setText(f"Epoch {epoch:,.0f}" + (f" of {last:,}" if last and fits else ""))
-            self.plot.mark(None)
-        running = self._controller.running
-        if scored is None:
-            self.readout.show_lost_epoch(document, (train, test))
-        elif moment or pointed is not None or running or not len(curve):
-            self.readout.show_epoch(scored, (train, test), may_lag=running)
+        if past := self._epoch_looked_at(document, curve):
+            self.epoch.setText(f"At epoch {past.number:,}")
+            self.plot.mark(past.number)
+            if past.document:
+                self.readout.show_epoch(past.document, past.losses, may_lag=running)
+            else:
+                self.readout.show_lost_epoch(document, past.losses)
+            return
+        epoch, train, test = curve[-1] if len(curve) else (0, math.nan, math.nan)
+        self.epoch.setText(self._heading(int(epoch)))
+        self.plot.mark(None)
+        if running or not len(curve):
+            self.readout.show_epoch(document, (train, test), may_lag=running)
         else:
             self.readout.show_present(document)
 
-    def _near(
-        self, document: Document, curve: Array, epoch: float
-    ) -> tuple[float, float, float, Document | None]:
-        """The epoch to report, its losses, and the document as it was then, if that is known."""
+    def _heading(self, epoch: int) -> str:
+        """With the end of the run, if there is room for it all the way there."""
+        if last := self._controller.last_epoch:
+            longest = self.epoch.fontMetrics().horizontalAdvance(f"Epoch {last:,} of {last:,}")
+            if longest <= self.epoch.width():
+                return f"Epoch {epoch:,} of {last:,}"
+        return f"Epoch {epoch:,}"
+
+    def _epoch_looked_at(self, document: Document, curve: Array) -> _Epoch | None:
+        """The one that is visited, or else the one under the pointer."""
+        if moment := self.traveller.moment:
+            return _Epoch(moment.epoch, (moment.train_loss, moment.test_loss), document)
+        if self.plot.pointed_epoch is None or not len(curve):
+            return None
         x_of, moments = self.plot.x_of, time_travel.moments_of(document)
-        epoch = min(epoch, curve[-1, 0])
-        moment = min(moments, key=lambda each: abs(each.epoch - epoch), default=None)
-        if moment and abs(x_of(moment.epoch) - x_of(epoch)) <= _SNAP_PIXELS:
+        pointed = min(self.plot.pointed_epoch, curve[-1, 0])
+        moment = min(moments, key=lambda each: abs(each.epoch - pointed), default=None)
+        if moment and abs(x_of(moment.epoch) - x_of(pointed)) <= _SNAP_PIXELS:
             past = document.with_network(time_travel.network_at(document.network, moment))
-            return moment.epoch, moment.train_loss, moment.test_loss, past
-        at = np.abs(curve[:, 0] - epoch).argmin()
+            return _Epoch(moment.epoch, (moment.train_loss, moment.test_loss), past)
+        at = np.abs(curve[:, 0] - pointed).argmin()
         epoch, train, test = curve[at]
-        return epoch, train, test, document if at == len(curve) - 1 else None
+        return _Epoch(int(epoch), (train, test), document if at == len(curve) - 1 else None)
 
 
 def _small(text: str, tip: str) -> Button:
     button = Button(text, tip=tip)
-    button.setStyleSheet("QPushButton { padding: 3px 6px; margin-left: 4px; }")
+    button.setStyleSheet("QPushButton { padding: 3px 5px; margin-left: 3px; }")
     return button
 
 

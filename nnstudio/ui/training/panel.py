@@ -13,13 +13,14 @@ from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.picker import choose_data
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.pacing import Staggered
+from nnstudio.ui.theme import SPACE
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.training.form import form
 from nnstudio.ui.training.monitor import Monitor
 from nnstudio.ui.training.sample_picker import SamplePicker
 from nnstudio.ui.training.settings_tab import SettingsTab, change_setting
 from nnstudio.ui.widgets.background import run_in_background
-from nnstudio.ui.widgets.basics import Button, column, tooltip
+from nnstudio.ui.widgets.basics import Button, column, row, tooltip
 from nnstudio.ui.widgets.dialogs import tell
 from nnstudio.ui.widgets.fields import NumberField
 
@@ -35,16 +36,17 @@ class TrainingPanel(QTabWidget):
         self.learning_rate = NumberField("Learning rate")
         self.learning_rate.committed.connect(partial(change_setting, editor, "learning_rate"))
         self.epoch_button = _tool("skip-next", "Train for one epoch", self.step_epoch)
-        self.stop_button = _tool("stop", "Stop training", controller.stop)
-        self.reset_button = _tool("restore", "Reset training", controller.reset)
-        buttons = self.epoch_button, self.stop_button, self.reset_button
-        self.monitor = Monitor(editor, controller, *buttons)
+        self.stop_button = _tool("stop", "Stop, and keep the weights", controller.stop)
+        self.reset_button = _tool("restore", "Reset to before training", controller.reset)
+        buttons = QWidget()
+        buttons.setLayout(row(self.stop_button, self.reset_button, self.epoch_button, gap=0))
+        self.monitor = Monitor(editor, controller, buttons)
         self.settings = SettingsTab(editor)
-        lines = form(
+        self._form = form(
             ("Data", self.data), ("Sample", self.sample), ("Learning rate", self.learning_rate)
         )
-        layout = column(lines, gap=1, margin=3)
-        layout.addWidget(self.monitor, 1)
+        layout = column(self._form, self.monitor, gap=3, margin=3)
+        layout.setStretchFactor(self.monitor, 1)
         self._training = QWidget()
         self._training.setLayout(layout)
         self.addTab(self._training, "Training")
@@ -65,6 +67,12 @@ class TrainingPanel(QTabWidget):
     def step_epoch(self) -> None:
         if self._make_ready():
             self._controller.one_epoch()
+
+    def run_again(self) -> None:
+        """From the weights that the last run began with, which keeps its curve to compare."""
+        if self._make_ready():
+            self._controller.reset()
+            self._controller.toggle()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -104,17 +112,18 @@ class TrainingPanel(QTabWidget):
         self.data.setText(f"{literal(title)}…")
         self.data.setToolTip(tooltip(data.data_set.description if data else "Choose a data set"))
         self.learning_rate.show_value(document.training.learning_rate)
+        self._form.setRowVisible(self.sample, data is not None)
         self.sample.refresh(document)
+        self.stop_button.setVisible(controller.active)
+        self.reset_button.setVisible(controller.can_reset)
         self.monitor.refresh()
-        _enable(self.stop_button, controller.active, "Stop, and keep the weights", "no run is on")
-        reset_tip = "Reset to the weights from before training"
-        _enable(self.reset_button, controller.can_reset, reset_tip, "nothing has been trained")
 
 
 def _tool(icon_name: str, tip: str, on_click: Callable[[], object]) -> Button:
-    return Button(on_click=on_click, icon_name=icon_name, tip=tip, role="quiet")
-
-
-def _enable(button: Button, enabled: bool, tip: str, why_not: str) -> None:
-    button.setEnabled(enabled)
-    button.setToolTip(tooltip(tip if enabled else f"{button.accessibleName()}: {why_not}"))
+    """Its place is kept while it is hidden, so that no other slides under the pointer."""
+    button = Button(on_click=on_click, icon_name=icon_name, tip=tip, role="quiet")
+    button.setFixedWidth(7 * SPACE)
+    policy = button.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    button.setSizePolicy(policy)
+    return button

@@ -1,4 +1,7 @@
-"""One line of numbers that all belong to one epoch: the losses, and the accuracy or R²."""
+"""One line of numbers for one epoch: the losses, and the accuracy or R².
+
+On large data the score is measured on another thread. It is grey while it lags behind a run.
+"""
 
 import math
 from functools import partial
@@ -9,12 +12,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
+from nnstudio.network.model import Network
 from nnstudio.numerals import format_number
 from nnstudio.training.job import watched_rows
 from nnstudio.ui.pacing import Newest, has_large_data
 from nnstudio.ui.theme import theme
 from nnstudio.ui.training.charts import scaling_note
-from nnstudio.ui.widgets.basics import ElidedLabel, row, tooltip
+from nnstudio.ui.widgets.basics import ElidedLabel, restyle, row, tooltip
 
 Losses = tuple[float, float]  # train and test; NaN is not shown
 
@@ -31,13 +35,14 @@ class Readout(QWidget):
         self.train_loss, self.test_loss, self.score = ElidedLabel(), ElidedLabel(), ElidedLabel()
         self._scoring = Newest(self)
         self._scoring.done.connect(self._write)
-        self._scored: tuple[object, ...] = ()
-        self._layout = row(gap=1)
+        self._task: object = None  # what was last sent to be measured, apart from the weights
+        self._network: Network | None = None  # and those weights
+        layout = row(gap=1)
         for label, share in ((self.train_loss, 10), (self.test_loss, 10), (self.score, 13)):
             # A width that followed the text would lay the window out again at every change.
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._layout.addWidget(label, share)
-        self.setLayout(self._layout)
+            layout.addWidget(label, share)
+        self.setLayout(layout)
         self._paint_theme()
         theme.changed.connect(self._paint_theme)
 
@@ -63,23 +68,31 @@ class Readout(QWidget):
             self._write(work())
             return
         task = (document.data, document.encoding, document.training.loss, with_losses)
-        old, self._scored = self._scored, (task, document.network)
-        if old[:1] != (task,) or (old != self._scored and not may_lag):
+        is_same_task = task == self._task
+        if is_same_task and document.network is self._network:
+            return
+        self._task, self._network = task, document.network
+        if is_same_task and may_lag:
+            restyle(self.score, "role", "muted")
+            self.score.setToolTip(tooltip("From an earlier epoch: measuring takes a while"))
+        else:
             self._scoring.cancel()
             self.score.setText("…")
-            for label in (self.train_loss, self.test_loss) if with_losses else ():
-                label.setText("…")
-        if old != self._scored:
-            self._scoring.request(work, may_lag=may_lag)
+            if with_losses:
+                self.train_loss.setText("…")
+                self.test_loss.setText("…")
+        self._scoring.request(work, may_lag=may_lag)
 
     def _forget(self) -> None:
         self._scoring.cancel()
-        self._scored = ()
+        self._task = self._network = None
 
     def _write(self, measured: _Measured) -> None:
         text, tip = measured.score
         self.score.setText(text)
-        self.score.setToolTip(tooltip(tip))
+        if self._network is None or self._network is measured.document.network:
+            restyle(self.score, "role", "")
+            self.score.setToolTip(tooltip(tip))
         if measured.losses:
             self._write_losses(measured.document, measured.losses)
 

@@ -7,35 +7,31 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.data.encoding import class_indices
-from nnstudio.document import learning
+from nnstudio.data.encoding import Encoding, class_indices
+from nnstudio.data.table import Table
+from nnstudio.document import learning, running
 from nnstudio.document.document import Document
 from nnstudio.network.arrays import Indices
-from nnstudio.numerals import format_number
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.theme import SPACE, font
+from nnstudio.ui.results.samples import sheet_rows, target_text
+from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, restyle, row, tooltip
 from nnstudio.ui.widgets.fields import NumberField
 
-_MOST_TARGETS = 8  # more could not be read on one line
-_SMALL_TEXT = 10
-
 
 class _Answer(ElidedLabel):
-    """A mistake that does not fit on one line takes two smaller ones."""
+    """Shows `brief` where its text does not fit."""
+
+    brief = ""
+
+    def shown_text(self) -> str:
+        metrics, width = self.fontMetrics(), self.contentsRect().width()
+        text = self.text() if metrics.horizontalAdvance(self.text()) <= width else self.brief
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area, (actual, taken, answer) = self.contentsRect(), self.text().rpartition(" taken for ")
-        if not taken or self.fontMetrics().horizontalAdvance(self.text()) <= area.width():
-            super().paintEvent(event)
-            return
         with QPainter(self) as painter:
-            painter.setFont(font(_SMALL_TEXT))
-            lines = (
-                painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, area.width())
-                for line in (actual, taken.lstrip() + answer)
-            )
-            painter.drawText(area, self.alignment(), "\n".join(lines))
+            painter.drawText(self.contentsRect(), self.alignment(), self.shown_text())
 
 
 class SamplePicker(QWidget):
@@ -43,60 +39,61 @@ class SamplePicker(QWidget):
         super().__init__()
         self._editor = editor
         self._row = -1  # the last one picked, which tells equal rows apart
-        self._numbers: Sequence[int] | Indices = ()  # each sample's row in the Data tab, from 0
+        self._numbers: Sequence[int] | Indices = ()
         self.back = self._arrow("chevron-left", "Previous sample", -1)
         self.forward = self._arrow("chevron-right", "Next sample", 1)
         self.number = NumberField("Sample", whole=True)
-        self.number.setFixedWidth(10 * SPACE)
         self.number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.number.setPlaceholderText("–")
         self.number.committed.connect(self._type)
         self.answer = _Answer()
         layout = row(self.back, self.number, self.forward, gap=0)
+        layout.addSpacing(SPACE)
         layout.addWidget(self.answer, 1)
         self.setLayout(layout)
 
     def refresh(self, document: Document) -> None:
-        problem = learning.misfit(document) if document.data else "Choose a data set first"
-        if document.data and not len(document.data.table):
-            no_rows = problem or "The table has no row with a target"
-            problem = no_rows if document.data.own else "Paint some points first"
+        problem = _why_no_samples(document)
         self.setEnabled(problem is None)
         self.setToolTip(tooltip(problem or "Put a row of the data on the canvas"))
-        if problem or document.data is None:
-            self._show(None, "", "")
-            return
-        table, encoding = document.data.table, learning.encoding_in_use(document)
-        own = document.data.own
-        self._numbers = own.kept_rows if own else range(len(table))
-        rows = table.rows_holding(encoding.input_columns, document.current_case)
-        if not len(rows):
-            self._show(None, "", "")
-            return
-        self._row = self._row if self._row in rows else int(rows[0])
-        shown = (table.label_column,) if table.label_column else table.targets[:_MOST_TARGETS]
-        target = ", ".join(
-            cell if isinstance(cell, str) else format_number(cell, document.decimals)
-            for cell in table.row(self._row, shown)
-        )
+        if document.data and not problem:
+            self._numbers = sheet_rows(document.data)
+            table, encoding = document.data.table, learning.encoding_in_use(document)
+            rows = table.rows_holding(encoding.input_columns, document.current_case)
+            if len(rows):
+                self._row = self._row if self._row in rows else int(rows[0])
+                self._show_number(self._numbers[self._row] + 1)
+                self._judge(document, table, encoding)
+                return
+        self._show_number(None)
+        self._show_answer("", "")
+
+    def _judge(self, document: Document, table: Table, encoding: Encoding) -> None:
+        target = target_text(table, self._row, document.decimals)
         if not (encoding.classes and document.current_trace) or document.veil.hides_any():
-            self._show(self._row, target, f"The data says {target}.")
+            self._show_answer(target, f"The data says {target}.")
             return
         picked = class_indices(document.current_trace.a[-1])[0]
-        answer = encoding.classes[picked]
         truth = {name: table.columns[name][[self._row]] for name in table.targets}
-        wanted = class_indices(encoding.encode_targets(truth))[0]
-        tip = f"The data says {target}. The network says {answer}."
-        # Before any training, a wrong answer is no cause for alarm.
-        role = "error" if picked != wanted and document.progress else ""
-        text = f"✓ {target}" if picked == wanted else f"{target}, taken for {answer}"
-        self._show(self._row, text, tip, role)
+        tip = f"The data says {target}. The network says {encoding.classes[picked]}."
+        mistake = f"{target}, taken for {encoding.classes[picked]}"
+        if picked == class_indices(encoding.encode_targets(truth))[0]:
+            self._show_answer(f"✓ {target}", tip)
+        elif running.can_reset(document):
+            self._show_answer(mistake, tip, brief=f"✗ {target}", role="error")
+        else:  # before any training, a wrong answer is no cause for alarm
+            self._show_answer(mistake, tip, brief=target)
 
-    def _show(self, index: int | None, answer: str, tip: str, role: str = "") -> None:
-        self.number.show_value(None if index is None else self._numbers[index] + 1)
-        digits = self.number.fontMetrics().horizontalAdvance(self.number.text())
-        self.number.setFixedWidth(max(10 * SPACE, digits + 6 * SPACE))
-        self.answer.setText(answer)
+    def _show_number(self, number: int | None) -> None:
+        self.number.show_value(number)
+        # Wide enough for the last sample, so that the arrow beside it stays under the pointer.
+        widest = str(self._numbers[-1] + 1) if len(self._numbers) else ""
+        digits = self.number.fontMetrics().horizontalAdvance("0" * len(widest))
+        self.number.setFixedWidth(max(10 * SPACE, digits + 5 * SPACE))
+
+    def _show_answer(self, text: str, tip: str, *, brief: str = "", role: str = "") -> None:
+        self.answer.brief = brief or text
+        self.answer.setText(text)
         self.answer.setToolTip(tooltip(tip))
         restyle(self.answer, "role", role)
 
@@ -129,3 +126,14 @@ class SamplePicker(QWidget):
         self._row = index
         self._editor.apply("Pick sample", lambda old: learning.with_sample(old, index), group=self)
         self.refresh(self._editor.document)
+
+
+def _why_no_samples(document: Document) -> str | None:
+    data = document.data
+    if data is None:
+        return "Choose a data set first"
+    if len(data.table):
+        return learning.misfit(document)
+    if data.own:
+        return learning.misfit(document) or "The table has no row with a target"
+    return "Paint some points first"

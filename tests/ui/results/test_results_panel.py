@@ -8,9 +8,10 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+import nnstudio
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning, practice, results
+from nnstudio.document import learning, practice, results, running
 from nnstudio.document.document import Document
 from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
@@ -18,7 +19,7 @@ from nnstudio.network.edits import set_activation, set_value
 from nnstudio.network.parts import Bias, Edge, Neuron
 from nnstudio.ui.editor import on_network
 from nnstudio.ui.results.choosing import VIEWS
-from tests.support.gui import control
+from tests.support.gui import control, type_into
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -199,3 +200,20 @@ def test_every_data_set_draws_to_svg_even_with_overflowing_weights(qapp, data, w
         with QPainter(generator) as painter:
             view(document).draw(painter, QRectF(0, 0, 300, 270))
         assert b"<text" in buffer.data().data()
+
+
+def test_a_point_has_the_same_number_as_its_sample(window, tmp_path):
+    lines = ["mass,cost", "0.5,", *(f"{n + 0.5},{n * 7.31}" for n in range(1, 20))]
+    (path := tmp_path / "parts.csv").write_text("\n".join(lines))
+    plot = show(window, learning.network_for(nnstudio.load_table(path, "cost")))
+    tip = plot.view.tip_at(QPointF(pixel_of(plot, 3.5, 21.93)), plot.area)
+    assert tip.startswith("Sample 4 ")
+    type_into(control(window, "Sample"), "4")
+    assert window.editor.document.case == (3.5,)
+
+
+def test_the_matrix_names_its_epoch_until_an_edit(window, qtbot):
+    plot = show(window, running.train(learning.network_for("iris"), epochs=3))
+    assert plot.view.summary.startswith("Epoch 3: ")
+    window.editor.apply("Set", weights(1, 1))
+    qtbot.waitUntil(lambda: "Epoch" not in plot.view.summary)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
 
 import nnstudio
 from nnstudio import Edge, edits, reshaping, value_of
@@ -9,7 +8,6 @@ from nnstudio.document import learning, running
 from nnstudio.network.parameters import flatten
 from nnstudio.ui.editor import on_network
 from nnstudio.ui.training.controller import FLAT_OUT
-from nnstudio.ui.training.pace import PacePicker
 
 
 def epoch(editor):
@@ -64,11 +62,8 @@ def test_any_pace_stops_where_the_command_line_does(editor, controller, until, t
     assert (controller.failure, controller.diverged) == ("", False)
 
 
-def test_a_flat_out_run_pauses_and_resumes(editor, controller, until, mid_run, qtbot):
-    picker = PacePicker(controller)
-    qtbot.addWidget(picker)
-    qtbot.keyClick(picker, Qt.Key.Key_End)
-    assert (picker.currentText(), controller.pace) == ("Max", FLAT_OUT)
+def test_a_flat_out_run_pauses_and_resumes(editor, controller, until, mid_run):
+    controller.set_pace(FLAT_OUT)
     until(lambda: epoch(editor) > 500)
     controller.toggle()
     until(lambda: not controller._frames.isActive())
@@ -77,7 +72,7 @@ def test_a_flat_out_run_pauses_and_resumes(editor, controller, until, mid_run, q
     until(lambda: not controller._frames.isActive())
     assert epoch(editor) == paused + 1
     controller.stop()
-    assert controller.outcome == f"Stopped at epoch {paused + 1:,}."
+    assert (controller.active, epoch(editor)) == (False, paused + 1)
 
 
 def test_divergence_is_told_apart_and_goes_with_reset(editor, controller, until):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QBuffer, QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication
 from sklearn.metrics import log_loss
 
 import nnstudio
@@ -18,6 +18,9 @@ from nnstudio.ui.canvas.gestures.scrubbing import Scrub
 from nnstudio.ui.editor import on_network
 from nnstudio.ui.theme import theme
 from nnstudio.ui.training.charts import Chart, Line
+from nnstudio.ui.training.controller import FLAT_OUT
+from nnstudio.ui.training.loss_plot import LossPlot
+from tests.support.gui import answering, pick_file
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 EDGE = Edge(0, 1, 0, 0)
@@ -166,16 +169,14 @@ def test_run_again_overlays_and_clears(window, monitor, epochs, qtbot, until):
     assert is_drawn(monitor.plot, theme.colours.accent)
 
 
-def test_the_selected_weight_is_plotted_and_exported(
-    window, monitor, epochs, qtbot, tmp_path, monkeypatch
-):
+def test_the_selected_weight_is_plotted_and_exported(window, monitor, epochs, qtbot, tmp_path):
     window.editor.select([Edge(0, 1, 1, 2)])
     choose(qtbot, monitor, "Plot the")
     expected = [each.network.connections[0].weights[1, 2] for each in epochs]
     assert monitor.plot.chart.lines[0].values.tolist() == expected
     path = tmp_path / "history.csv"
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
-    choose(qtbot, monitor, "Export")
+    with answering(pick_file(path)):
+        choose(qtbot, monitor, "Export")
     assert np.loadtxt(path, delimiter=",", skiprows=1, usecols=6).tolist() == expected
     window.editor.select([])
     assert monitor.plot.chart.title == "Cross-entropy"
@@ -204,11 +205,14 @@ def test_the_legend_is_plain_text(monitor):
     assert monitor.plot.legend.toPlainText().endswith("<b>a</b> &amp;")
 
 
-def test_the_plot_draws_as_vectors(monitor):
+def test_a_full_plot_draws_as_vectors_with_axis_titles(monitor, qtbot):
+    qtbot.addWidget(plot := LossPlot())
+    plot.show()
+    plot.show_chart(monitor.plot.chart, 0)
     output, svg = QBuffer(), QSvgGenerator()
     svg.setOutputDevice(output)
     with QPainter(svg) as painter:
-        monitor.plot.draw(painter, QRectF(0, 0, 600, 400))
+        plot.draw(painter, QRectF(0, 0, 600, 400))
     text = bytes(output.data()).decode()
     assert all(part in text for part in (">epoch", ">loss", theme.colours.accent.name()))
     assert "<image" not in text
@@ -224,3 +228,32 @@ def test_the_losses_follow_an_edit(window, monitor, epochs, qtbot):
     expected = log_loss(table.columns[table.class_column][rows], outputs)
     assert abs(expected - epochs[10].progress.curve[-1, 2]) > 0.01
     qtbot.waitUntil(lambda: label.text() == f"test {format_number(expected, 4)}")
+
+
+def test_the_history_is_not_exported_over_the_table(window, qtbot, tmp_path):
+    content = "\n".join(["mass,cost", *(f"{n / 3},{n * 7.31}" for n in range(20))])
+    (path := tmp_path / "parts.csv").write_text(content)
+    document = learning.network_for(nnstudio.load_table(path, "cost"))
+    window.editor.open(running.train(document, epochs=1))
+    with answering(pick_file(path.with_suffix("")), "Replace", "OK") as seen:
+        choose(qtbot, window.training_panel.monitor, "Export")
+    assert "is the network's table" in seen[-1]
+    assert path.read_text() == content
+
+
+def test_run_again_keeps_the_weights_if_no_run_can_start(window, monitor, qtbot):
+    window.editor.apply("Grow", on_network(lambda net: resize_layer(net, 2, 5, 0)))
+    before = window.editor.document
+    with answering("Cancel"):
+        choose(qtbot, monitor, "Run again")
+    assert window.editor.document is before
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # the data picker
+
+
+def test_the_pace_is_chosen_in_the_menu(window, monitor, qtbot):
+    choose(qtbot, monitor, "Pace")
+    paces = monitor.menu.actions()[0].menu()
+    qtbot.waitUntil(paces.isVisible)
+    qtbot.mouseClick(paces, LEFT, pos=paces.actionGeometry(paces.actions()[-1]).center())
+    assert window.training.pace == FLAT_OUT
+    assert [each.text() for each in paces.actions() if each.isChecked()] == ["As fast as possible"]

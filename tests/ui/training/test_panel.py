@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from nnstudio import Document, dense
-from nnstudio.document import learning
+from nnstudio.document import learning, running
 from nnstudio.network.parameters import flatten
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.theme import theme
 from nnstudio.ui.training.panel import TrainingPanel
 from tests.support.cards import pick_card
-from tests.support.gui import answering, click, texts
+from tests.support.gui import answering, click, texts, type_into
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -30,12 +30,6 @@ def panel(qtbot, editor, controller, host):
     with qtbot.waitActive(made):
         made.show()
     return made
-
-
-def type_into(qtbot, field, text):
-    field.setFocus()
-    field.selectAll()
-    qtbot.keyClicks(field, text + "\r")
 
 
 def test_train_plots_scores_and_resets(panel, editor, controller, qtbot, until):
@@ -87,20 +81,20 @@ def test_declining_to_fit_leaves_the_network(panel, editor, reply, title):
     assert (editor.document.data.title, panel.data.text()) == (title, f"{title}…")
 
 
-def test_divergence_is_explained(panel, editor, controller, qtbot, until):
+def test_divergence_is_explained(panel, editor, controller, until):
     document = learning.with_data(Document(dense([4, 5, 3], "linear")), "iris")
     editor.open(learning.with_settings(document, optimizer="sgd", batch_size=200))
-    type_into(qtbot, panel.learning_rate, "3")
+    type_into(panel.learning_rate, "3")
     panel.train()
-    until(panel.monitor.failure.isVisible)
-    assert "Lower the learning rate" in panel.monitor.failure.text()
+    until(panel.monitor.outcome.isVisible)
+    assert "Lower the learning rate" in panel.monitor.outcome.text()
     assert not controller.active
     assert editor.document.progress.epoch > 0
     assert not panel.grab().isNull()
 
 
 def test_samples_go_onto_the_canvas(panel, editor, qtbot):
-    type_into(qtbot, panel.sample.number, "142")
+    type_into(panel.sample.number, "142")
     qtbot.mouseClick(panel.sample.forward, LEFT)
     assert editor.document.case == (5.8, 2.7, 5.1, 1.9)
     assert panel.sample.number.text() == "143"  # although flower 102 has the same measurements
@@ -111,8 +105,50 @@ def test_samples_go_onto_the_canvas(panel, editor, qtbot):
 
 def test_settings_are_checked(panel, editor, qtbot):
     panel.setCurrentWidget(panel.settings)
-    type_into(qtbot, panel.settings.batch_size, "8")
+    type_into(panel.settings.batch_size, "8")
     with qtbot.waitSignal(editor.refused):
-        type_into(qtbot, panel.settings.batch_size, "0")
+        type_into(panel.settings.batch_size, "0")
     assert editor.document.training.batch_size == 8
     assert panel.settings.batch_size.text() == "8"
+
+
+def test_controls_appear_when_they_apply_and_stay_in_place(panel, editor, controller, until):
+    def buttons():
+        texts(panel)  # lays it out
+        shown = [each for each in panel.monitor.findChildren(QAbstractButton) if each.isVisible()]
+        return {each: each.mapTo(panel, each.rect().center()) for each in shown}
+
+    assert not buttons()
+    assert [text[:11] for text in texts(panel.monitor)] == ["Press Train"]
+    panel.step_epoch()
+    until(lambda: editor.document.progress)
+    places, plot = buttons(), panel.monitor.plot.geometry()
+    for button in (panel.stop_button, panel.reset_button):
+        QTest.mouseClick(button, LEFT)
+        del places[button]
+        assert (buttons(), panel.monitor.plot.geometry()) == (places, plot)
+    editor.open(Document(dense([2, 1])))
+    assert not buttons()
+    assert not panel.sample.isVisible()
+
+
+def test_only_a_run_that_ends_early_says_why(panel, editor, controller, until):
+    for settings, says_why in (({"epochs": 2}, False), ({"stop_loss": 9}, True)):
+        editor.open(learning.with_settings(editor.document, **settings))
+        panel.train()
+        until(lambda: not controller.active)
+        assert panel.monitor.outcome.isVisible() == says_why
+
+
+def test_a_mistake_is_marked_only_on_a_trained_network(panel, editor):
+    answer, start = panel.sample.answer, editor.document
+    trained = running.train(start, epochs=1, learning_rate=1e-9)
+    for document, shown, role in (
+        (trained, "✗ setosa", "error"),
+        (running.reset(trained), "setosa", ""),
+    ):
+        editor.open(document)
+        assert (answer.shown_text(), answer.property("role")) == (shown, role)
+    panel.resize(500, 380)
+    texts(panel)
+    assert answer.shown_text() == "setosa, taken for versicolor"
