@@ -9,7 +9,6 @@ from nnstudio.explain.quantities import Quantity
 from nnstudio.network.parts import Part
 from nnstudio.numerals import MINUS, superscript
 
-PLUS = " + "
 _INDICES = "0123456789ijk"
 _LOWERED = str.maketrans(_INDICES, "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
 
@@ -96,7 +95,7 @@ class Run:
 
 Term = Atom | Product | Sum | Difference | Fraction | Remainder | Template | Run
 Piece = Atom | Fraction  # what stands in a typeset line
-_TIMES, _PLUS, _MINUS = Atom("·"), Atom(PLUS), Atom(f" {MINUS} ")
+_TIMES, _PLUS, _MINUS = Atom("·"), Atom(" + "), Atom(f" {MINUS} ")
 _OPEN, _CLOSE, _SPACE = Atom("("), Atom(")"), Atom(" ")
 _EQUALS, _NEARLY = Atom("= "), Atom("≈ ")
 

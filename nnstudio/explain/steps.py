@@ -10,7 +10,7 @@ from nnstudio.explain.forward_chain import (
     subtotal,
     weighted_sum,
 )
-from nnstudio.explain.latex import as_latex, words_as_latex
+from nnstudio.explain.latex import display_as_latex, prose_as_latex
 from nnstudio.explain.rules import activation_rule, sum_rule
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working, is_rescaled
@@ -47,12 +47,10 @@ class Explanation:
 
     def latex(self) -> str:
         """A heading, an `align*` of the formulas, and the words after them."""
-        formulas = filter(None, map(as_latex, (self.rule, *self.equations)))
-        aligned = " \\\\\n".join(f"  & {formula}" for formula in formulas)
         lines = (
-            rf"\textbf{{{words_as_latex(self.title)}}}",
-            aligned and f"\\begin{{align*}}\n{aligned}\n\\end{{align*}}",
-            *map(words_as_latex, (self.omission, self.remark, self.answer)),
+            rf"\textbf{{{prose_as_latex(self.title)}}}",
+            display_as_latex((self.rule, *self.equations)),
+            *map(prose_as_latex, (self.omission, self.remark, self.answer)),
         )
         return "\n".join(filter(None, lines))
 

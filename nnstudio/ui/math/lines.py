@@ -1,11 +1,11 @@
 """Sets formulas in lines: measuring, wrapping, and fractions one part above the other."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from PySide6.QtCore import QRectF
 
 from nnstudio.explain.formula import (
-    PLUS,
     Atom,
     Fraction,
     Piece,
@@ -16,16 +16,14 @@ from nnstudio.explain.formula import (
     pieces,
 )
 from nnstudio.explain.steps import Explanation
+from nnstudio.explain.wrapping import INDENT, Line, with_slashes, wrapped
 from nnstudio.ui.math.boxes import Box, atom_width, elided
 from nnstudio.ui.text import text_width
 
 LEADING, _SCRIPTED_LEADING = 1.4, 1.8
 _SHARED = 0.1  # of their leading, by the two parts of a fraction
-_BREAKS = (PLUS, " ", " − ")
-_INDENT = Atom("   ")
 _MARGIN = 3  # beside a fraction's bar
 _BOLD = (Role.WEIGHT, Role.RESULT, Role.BLANK)
-Line = list[Piece]
 
 
 def set_lines(
@@ -33,7 +31,8 @@ def set_lines(
 ) -> list[Line]:
     """`stacked` gives each side of an equation a line; `tall` builds fractions upward."""
     widest = width - 4 * size if tall else 0
-    rule = [_muted(piece) for piece in _opened(list(pieces(explanation.rule)), widest, size)]
+    measure = partial(_width, size=size)
+    rule = list(map(_muted, with_slashes(list(pieces(explanation.rule)), widest, measure)))
     runs: list[Line] = [rule] if rule else []
     for equation in explanation.equations:
         if not (stacked and equation.sides):
@@ -42,12 +41,12 @@ def set_lines(
         subject = list(pieces(equation.subject))
         is_named = [str(atom) for atom in flattened(rule[:2])] == [*map(str, subject), " = "]
         for at, side in enumerate(equation.sides):
-            lead = [_INDENT] if at or is_named else [*subject, Atom(" ")]
+            lead = [INDENT] if at or is_named else [*subject, Atom(" ")]
             runs.append([*lead, *side.pieces()])
     if explanation.omitted:
         runs.append([Atom(explanation.omission, Role.ASIDE)])
-    opened = (_opened(run, widest, size) for run in runs)
-    return [line for run in opened for line in _wrapped(run, width, size)]
+    slashed = (with_slashes(run, widest, measure) for run in runs)
+    return [line for run in slashed for line in wrapped(run, width, measure)]
 
 
 def line_height(line: Line, size: int) -> float:
@@ -102,37 +101,6 @@ def _muted(piece: Piece) -> Piece:
         return Atom(piece.text, Role.ASIDE, piece.part, sub=piece.sub, sup=piece.sup)
     parts = (piece.numerator, piece.denominator)
     return Fraction(*(Run(tuple(map(_muted, atoms(term)))) for term in parts))
-
-
-def _opened(run: Line, widest: float, size: int) -> Line:
-    """A fraction that is too wide is written with a slash, so that it can wrap."""
-    line: Line = []
-    for piece in run:
-        if isinstance(piece, Fraction) and (not widest or _width(piece, size) > widest):
-            line += flattened([piece])
-        else:
-            line.append(piece)
-    return line
-
-
-def _wrapped(run: Line, width: float, size: int) -> list[Line]:
-    """Break before a plus or an equals sign where possible."""
-    lines: list[Line] = [[]]
-    used = 0.0
-    for piece in run:
-        line, needed = lines[-1], _width(piece, size)
-        if used + needed > width and len(line) > 3:
-            breaks = (at for at in range(len(line) - 1, 2, -1) if _is_break(line[at]))
-            at = len(line) if _is_break(piece) else next(breaks, len(line))
-            lines[-1:] = [line[:at], [_INDENT, _INDENT, *line[at:]]]
-            used = line_width(lines[-1], size)
-        lines[-1].append(piece)
-        used += needed
-    return lines
-
-
-def _is_break(piece: Piece) -> bool:
-    return isinstance(piece, Atom) and piece.text in _BREAKS
 
 
 def _width(piece: Piece, size: int) -> float:

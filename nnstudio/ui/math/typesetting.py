@@ -9,8 +9,9 @@ from PySide6.QtGui import QPainter
 
 from nnstudio.explain.formula import Atom, Remainder, Role, Sum
 from nnstudio.explain.steps import Explanation, Room
+from nnstudio.explain.wrapping import Line
 from nnstudio.ui.math.boxes import Box, Memory, paint_boxes, text_line
-from nnstudio.ui.math.lines import LEADING, Line, line_height, line_width, place_line, set_lines
+from nnstudio.ui.math.lines import LEADING, line_height, line_width, place_line, set_lines
 from nnstudio.ui.theme import LIGHT, TEXT_SIZE, Colours
 
 TITLE_HEIGHT, FOOT_HEIGHT = 22, 18

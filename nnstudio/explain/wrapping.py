@@ -1,0 +1,73 @@
+"""Breaks a formula into lines. The caller says how wide a piece is, in its own units."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from nnstudio.explain.formula import Atom, Fraction, Piece, flattened
+
+Line = list[Piece]
+Measure = Callable[[Piece], float]
+INDENT = Atom("   ")
+_SHORTEST_LINE = 3  # pieces: a continued line's indent, and one more
+# Before a plus or a minus, a factor in brackets, or the next formula of a list.
+_BREAK = re.compile(r"(?= [+−] |·[(√]| {3}\S)")
+
+
+def with_slashes(line: Line, widest: float, measure: Measure) -> Line:
+    """A fraction that is too wide is written with a slash, so that it can wrap."""
+    written: Line = []
+    for piece in line:
+        if isinstance(piece, Fraction) and measure(piece) > widest:
+            written += flattened([piece])
+        else:
+            written.append(piece)
+    return written
+
+
+def wrapped(line: Line, width: float, measure: Measure) -> list[Line]:
+    if sum(map(measure, line)) <= width:
+        return [line]
+    lines: list[Line] = []
+    rest = [part for piece in line for part in _divided(piece)]
+    while (end := _line_end(rest, width, measure)) < len(rest):
+        lines.append(rest[:end])
+        rest = [INDENT, INDENT, *rest[end:]]
+    return [*lines, rest]
+
+
+def _divided(piece: Piece) -> Iterator[Piece]:
+    """Written mathematics comes apart wherever a line may end. A symbol or a number does not."""
+    if (
+        isinstance(piece, Fraction)
+        or piece.part
+        or piece.sub
+        or piece.sup
+        or len(texts := _BREAK.split(piece.text)) == 1
+    ):
+        yield piece
+    else:
+        yield from (replace(piece, text=text) for text in texts if text)
+
+
+def _line_end(line: Line, width: float, measure: Measure) -> int:
+    """The last break that fits; but in the line's second half, the one in the fewest brackets."""
+    used, depth = 0.0, 0
+    end, least_depth = None, math.inf
+    for at, piece in enumerate(line):
+        if at >= _SHORTEST_LINE and _is_break(piece) and depth <= least_depth:
+            end = at
+            if used > width / 2:
+                least_depth = depth
+        used += measure(piece)
+        if used > width and at >= _SHORTEST_LINE:
+            return end or at
+        if isinstance(piece, Atom):
+            depth += piece.text.count("(") - piece.text.count(")")
+    return len(line)
+
+
+def _is_break(piece: Piece) -> bool:
+    """A lone space is the one before an equals sign."""
+    return isinstance(piece, Atom) and (piece.text == " " or _BREAK.match(piece.text) is not None)
