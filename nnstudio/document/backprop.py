@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nnstudio.data.encoding import OneHot, Scaled, listed
+import numpy as np
+
+from nnstudio.data.encoding import OneHot, Scaled, class_indices, listed
 from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
@@ -35,12 +37,16 @@ def with_first_target(document: Document) -> Document:
     output = document.network.layers[-1]
     # Softmax outputs add up to 1, and against all zeros their cross-entropy is always 0.
     first = 1.0 if output.activation == "softmax" else 0.0
-    aimed = replace(document, target=(first,) + (0.0,) * (output.size - 1))
-    if document.data is None or learning.misfit(document):
-        return aimed
+    return with_target_of_row(replace(document, target=(first,) + (0.0,) * (output.size - 1)))
+
+
+def with_target_of_row(document: Document) -> Document:
+    """If there is a target and the current input is a row of the data, aim at that row's answer."""
+    if not document.target or document.data is None or learning.misfit(document):
+        return document
     columns = learning.encoding_in_use(document).input_columns
     rows = document.data.table.rows_holding(columns, document.current_case)
-    return learning.with_sample(aimed, int(rows[0])) if len(rows) else aimed
+    return learning.with_sample(document, int(rows[0])) if len(rows) else document
 
 
 def without_target(document: Document) -> Document:
@@ -80,7 +86,7 @@ def target_class(document: Document) -> str | None:
     classes, target = document.encoding.classes if document.encoding else (), document.target
     if not (classes and target):
         return None
-    name = classes[target.index(max(target)) if len(target) > 1 else target[0] == 1]
+    name = classes[int(class_indices(np.array([target]))[0])]
     return name if _class_target(document, name) == target else None
 
 
@@ -88,9 +94,9 @@ def apply_step(document: Document) -> Document:
     """Take the weights and biases that the backward pass arrives at."""
     if not document.target:
         raise StudioError("Set a target first: a gradient step needs one to aim at.")
-    descent = document.current_descent or document.descend(  # which raises the reason
-        [document.current_case], [document.target]
-    )
+    descent = document.current_descent
+    if descent is None:
+        descent = document.descend([document.current_case], [document.target])  # raises the reason
     return document.with_network(descent.stepped)
 
 

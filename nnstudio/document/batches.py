@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnstudio.data.encoding import Cell
+from nnstudio.data.encoding import GAP, Cell
+from nnstudio.data.sheet import ColumnKind
+from nnstudio.document.backprop import with_target_of_row
 from nnstudio.document.document import Document
-from nnstudio.document.learning import case_of, encoding_in_use, misfit, with_sample
+from nnstudio.document.learning import case_of, encoding_in_use
 from nnstudio.document.schema import MAX_BATCH_ROWS
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Seed
@@ -45,11 +47,7 @@ def pick_row(document: Document, row: int) -> Document:
     case = rows_of(document)[row]
     if case == document.current_case:
         return document
-    if document.target and document.data and not misfit(document):
-        found = document.data.table.rows_holding(encoding_in_use(document).input_columns, case)
-        if len(found):
-            return with_sample(document, found[0])
-    return replace(document, case=case)
+    return with_target_of_row(replace(document, case=case))
 
 
 def set_cell(document: Document, row: int, position: int, value: Cell) -> Document:
@@ -79,10 +77,13 @@ def paste_rows(document: Document, text: str) -> Document:
     return pick_row(with_rows(document, (*document.batch, *rows)), len(document.batch))
 
 
-def is_category(document: Document, position: int) -> bool:
-    """Whether this value of a case is a word, not a number."""
-    encoding = document.encoding
-    return encoding is not None and encoding.input_columns[position] in encoding.categories
+def read_cell(document: Document, position: int, text: str) -> Cell:
+    """One value of a case. Words, dates and gaps stay text, for the encoding to check."""
+    encoding, text = document.encoding, text.strip()
+    if encoding is None:
+        return parse_number(text)
+    kind = encoding.input_kinds[encoding.input_columns[position]]
+    return parse_number(text) if kind is ColumnKind.NUMBER and text != GAP else text
 
 
 def _read_table(document: Document, text: str) -> list[Case]:
@@ -104,10 +105,7 @@ def _read_row(document: Document, cells: list[str], number: int) -> Case:
             f"Row {number} has {count_of(len(cells), 'value')}, but the network takes {width:,}."
         )
     try:
-        return tuple(
-            cell.strip() if is_category(document, at) else parse_number(cell)
-            for at, cell in enumerate(cells)
-        )
+        return tuple(read_cell(document, at, cell) for at, cell in enumerate(cells))
     except StudioError as error:
         raise StudioError(f"Row {number}: {error}") from None
 

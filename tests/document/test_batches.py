@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from nnstudio.data.encoding import GAP, Dated, Encoding, Scaled
 from nnstudio.document import batches
 from nnstudio.document.document import Document
 from nnstudio.document.learning import network_for
@@ -48,6 +49,15 @@ def test_categories_are_pasted_as_words():
     word = next(cell for cell in case if isinstance(cell, str))
     with pytest.raises(StudioError, match="not “plaid”"):
         batches.paste_rows(document, line.replace(word, "plaid"))
+
+
+def test_dates_and_gaps_are_pasted():
+    encoding = Encoding((Dated("day"), Scaled("mass")), (Scaled("y"),))
+    document = Document(dense([2, 1]), encoding=encoding)
+    pasted = batches.paste_rows(document, "2024-01-31\t2\n2024-02-01\t\n")
+    assert pasted.batch == (("2024-01-31", 2), ("2024-02-01", GAP))
+    with pytest.raises(StudioError, match="day must be a date"):
+        batches.paste_rows(document, "soon\t2")
 
 
 def test_editing_an_empty_batch_changes_the_input_alone(document):

@@ -1,9 +1,9 @@
 """Typing a weight, bias, input or answer right where the panel shows it."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -14,53 +14,48 @@ from nnstudio.ui import operations
 from nnstudio.ui.actions import literal
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.practice.answering import submit
-from nnstudio.ui.widgets.fields import NumberField
+from nnstudio.ui.tables.cell_field import CellField
+from nnstudio.ui.widgets.fields import NumberField, TextField
 
 _HEIGHT, _LEAST_WIDTH = 28, 76
+_CLOSING_KEYS = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_POPUP = Qt.FocusReason.PopupFocusReason
 
 
-class Entry(NumberField):
-    """Enter or clicking away commits, and Esc cancels. Either way the field goes."""
+class _Entry(QObject):
+    """Holds a field over the panel. Enter or clicking away commits, and Esc cancels."""
 
-    def __init__(
-        self, editor: Editor, name: str, take: Callable[[float], object], panel: QWidget
-    ) -> None:
-        super().__init__(name, panel)
-        self._editor, self._panel = editor, panel
+    def __init__(self, editor: Editor, field: TextField, panel: QWidget) -> None:
+        super().__init__(field)
+        self._editor, self._field, self._panel = editor, field, panel
         self._neurons = self._neuron_keys()
-        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.committed.connect(take)
+        field.setParent(panel)
+        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        field.installEventFilter(self)
         editor.changed.connect(self._follow_edit)
         editor.replaced.connect(self._dismiss)
 
     def open_at(self, centre: QPoint) -> None:
-        self.show()
-        self.setFocus()
-        self.selectAll()
-        wanted = self.fontMetrics().horizontalAdvance(self.text()) + 24
-        self.resize(max(wanted, _LEAST_WIDTH), _HEIGHT)
-        corner, room = centre - self.rect().center(), self._panel.size() - self.size()
-        self.move(max(0, min(corner.x(), room.width())), max(0, min(corner.y(), room.height())))
+        field = self._field
+        field.show()
+        field.setFocus()
+        field.selectAll()
+        wanted = field.fontMetrics().horizontalAdvance(field.text()) + 24
+        field.resize(max(wanted, _LEAST_WIDTH), _HEIGHT)
+        corner, room = centre - field.rect().center(), self._panel.size() - field.size()
+        field.move(max(0, min(corner.x(), room.width())), max(0, min(corner.y(), room.height())))
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in _CLOSING_KEYS:
+            event.accept()  # or the window's shortcut would take Esc, and stop the pass
+            is_press = event.type() == QEvent.Type.KeyPress
+            if is_press and (event.key() == Qt.Key.Key_Escape or self._field.commit()):
+                self._dismiss()
+            return True
+        if isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() != _POPUP:
+            self._field.commit()
             self._dismiss()
-        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            super().keyPressEvent(event)
-        elif self.commit():
-            self._dismiss()
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            event.accept()  # or the window's shortcut would take it, and stop the pass
-            if event.type() == QEvent.Type.ShortcutOverride:
-                return True
-        return super().event(event)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self._dismiss()
+        return False
 
     def _neuron_keys(self) -> list[object]:
         return [layer.neuron_keys for layer in self._editor.network.layers]
@@ -70,43 +65,58 @@ class Entry(NumberField):
             self._dismiss()
 
     def _dismiss(self) -> None:
-        self.setModified(False)
-        if self.hasFocus():
+        field = self._field
+        field.removeEventFilter(self)
+        field.setModified(False)
+        if field.hasFocus():
             self._panel.setFocus()
-        self.hide()
-        self.deleteLater()
+        field.hide()
+        field.deleteLater()
 
 
 def open_entry(editor: Editor, atom: Atom, panel: QWidget, centre: QPoint) -> None:
     """Let the user type what `atom` stands for, if it is something that can be typed."""
     document, part, quantity = editor.document, atom.part, atom.quantity
-    take: Callable[[float], object]
-    value: float | str | None = None
+    field: TextField
     match part:
         case Neuron() | Edge() if atom.role is Role.BLANK and quantity:
-            take = partial(submit, editor, quantity)
+            field = _number_field(document.names.part(part), None)
+            field.committed.connect(partial(submit, editor, quantity))
         case Edge() | Bias() if atom.value is not None:
-            value = value_of(document.network, part)
-            if value != atom.value or (quantity and quantity.kind is not Kind.WEIGHT):
-                return  # a gradient, or the weight after an update
-            take = partial(operations.set_value, editor, part)
+            is_current = atom.value == value_of(document.network, part)
+            if not is_current or (quantity and quantity.kind is Kind.GRADIENT):
+                return
+            field = _number_field(document.names.part(part), atom.value)
+            field.committed.connect(partial(operations.set_value, editor, part))
         case Neuron(0, index):
-            position = document.case_position(index)
-            value = document.current_case[position]
-            take = partial(operations.set_input, editor, position)
+            position, encoding = document.case_position(index), document.encoding
+            name, cell = document.names.part(part), document.current_case[position]
+            if encoding is None:
+                field = _number_field(name, float(cell))
+            elif (column := encoding.input_columns[position]) in encoding.categories:
+                menu = _category_menu(editor, position, encoding.categories[column], panel)
+                menu.popup(panel.mapToGlobal(centre))
+                return
+            else:
+                field = CellField(name, encoding.input_kinds[column])
+                field.show_cell(cell)
+            field.committed.connect(partial(operations.set_input, editor, position))
         case _:
             return
-    if isinstance(value, str):
-        _choose_category(editor, position, panel, centre)
-        return
-    entry = Entry(editor, document.names.part(part), take, panel)
-    entry.show_value(value)
-    entry.open_at(centre)
+    _Entry(editor, field, panel).open_at(centre)
 
 
-def _choose_category(editor: Editor, position: int, panel: QWidget, centre: QPoint) -> None:
-    encoding, menu = editor.document.encoding, QMenu(panel)
+def _number_field(name: str, value: float | None) -> NumberField:
+    field = NumberField(name)
+    field.show_value(value)
+    return field
+
+
+def _category_menu(
+    editor: Editor, position: int, categories: Iterable[str], parent: QWidget
+) -> QMenu:
+    menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for category in encoding.categories[encoding.input_columns[position]] if encoding else ():
+    for category in categories:
         menu.addAction(literal(category), partial(operations.set_input, editor, position, category))
-    menu.popup(panel.mapToGlobal(centre))
+    return menu

@@ -5,11 +5,13 @@ import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QGuiApplication
 
+from nnstudio.data.encoding import GAP, Dated, Encoding, Scaled
 from nnstudio.document.document import Document
 from nnstudio.explain.exercise import Exercise
 from nnstudio.explain.formula import Role
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.timeline import Grain, Phase, Step
+from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.building import dense
 from nnstudio.network.edits import set_activation, set_value
 from nnstudio.network.model import Connection, Layer, Network
@@ -17,10 +19,10 @@ from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Annotation, Block, Edge, Neuron, value_of
 from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.math.boxes import atom_width
-from nnstudio.ui.math.entry import Entry
 from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
 from nnstudio.ui.stepper import Stepper
+from nnstudio.ui.widgets.fields import TextField
 
 NETWORK = Network((Layer(2), Layer(2, "relu")), (Connection.of(0, 1, [[1, -2], [3, 4]]),))
 
@@ -105,6 +107,19 @@ def test_nothing_is_clipped_or_overlaps(editor, stepper, panel, size, shape, not
             assert not one.rect.adjusted(0.5, 0.5, -0.5, -0.5).intersects(other.rect)
 
 
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("notation", Notation)
+def test_no_derivative_is_cut_short_in_a_small_window(editor, stepper, panel, activation, notation):
+    network = dense([3, 4, 2], activation, activation)
+    editor.open(Document(network, case=(0.5, -2, 1.25), target=(1, 0), notation=notation))
+    panel.resize(814, 172)
+    for layer in (1, 2):
+        stepper.seek(stepper.timeline.position_of(Step(Phase.DELTA, layer, 0)))
+        assert "…" not in written(panel)
+        delta = Quantity(Kind.DELTA, Neuron(layer, 0))
+        assert any(box.bold and box.atom.quantity == delta for box in panel.boxes)
+
+
 def test_the_invitation_is_not_covered_where_there_is_no_description(editor, panel):
     editor.open(Document(NETWORK))
     (hint,) = [box for box in panel.boxes if box.atom.text.startswith("Press Play")]
@@ -135,7 +150,7 @@ def double_click(qtbot, panel, point):
 
 
 def type_in(qtbot, panel, text, key=Qt.Key.Key_Return):
-    (entry,) = [each for each in panel.findChildren(Entry) if each.isVisible()]
+    (entry,) = [each for each in panel.findChildren(TextField) if each.isVisible()]
     qtbot.keyClicks(entry, text)
     qtbot.keyClick(entry, key)
 
@@ -180,6 +195,21 @@ def test_a_weight_and_an_input_are_typed_in_place(qtbot, editor, stepper, panel,
     double_click(qtbot, panel, centre_of(panel, edge, framed=framed))
     type_in(qtbot, panel, "9", Qt.Key.Key_Escape)
     assert value_of(editor.network, edge) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("feature", "cell", "typed", "expected"),
+    [(Dated("day"), "2020-01-02", "2021-03-04", "2021-03-04"), (Scaled("mass"), GAP, "1/2", 0.5)],
+)
+def test_a_date_and_a_gap_are_typed_in_place(
+    qtbot, editor, stepper, panel, feature, cell, typed, expected
+):
+    encoding = Encoding((feature,), (Scaled("y"),))
+    editor.open(Document(dense([1, 1]), encoding=encoding, case=(cell,)))
+    stepper.first()
+    double_click(qtbot, panel, centre_of(panel, Neuron(0, 0)))
+    type_in(qtbot, panel, typed)
+    assert editor.document.case == (expected,)
 
 
 def test_a_neuron_is_explained_in_mid_pass_until_the_next_step(qtbot, stepper, panel):
