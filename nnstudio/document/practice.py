@@ -1,7 +1,7 @@
 """The edits of an exercise: setting one, answering it, and giving it new numbers."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from nnstudio.errors import StudioError
 from nnstudio.explain import variants
 from nnstudio.explain.exercise import MAX_HIDDEN_WEIGHTS, MAX_SEED, Exercise, Verdict
 from nnstudio.explain.marking import Marker
-from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.quantities import BACKWARD_KINDS, Kind, Quantity
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Edge
@@ -22,6 +22,8 @@ from nnstudio.numerals import shown_value
 
 MAX_VARIANT_WEIGHTS = 20_000
 _ATTEMPTS = 20
+_FAINTEST_LAYER = 0.01  # its largest activation, or δ
+_NO_EXERCISE = "There is no exercise to work on."
 
 
 def begin(document: Document, hide: Collection[Kind], edges: Sequence[Edge] = ()) -> Document:
@@ -30,14 +32,14 @@ def begin(document: Document, hide: Collection[Kind], edges: Sequence[Edge] = ()
         raise StudioError(missing)
     if not hide:
         raise StudioError("Choose something to hide.")
-    if {Kind.DELTA, Kind.GRADIENT} & set(hide):
+    if BACKWARD_KINDS.intersection(hide):
         if not document.target:
             raise StudioError("Gradients need a target. Set one first.")
         document.descend([document.current_case], [document.target])  # says why, if it cannot
     seed = document.exercise.seed if document.exercise else 0
     exercise = Exercise(tuple(kind for kind in Kind if kind in hide), seed=seed)
     if Kind.WEIGHT in hide:
-        _, marker = _parts(replace(document, exercise=exercise))
+        marker = _marker(replace(document, exercise=exercise))
         edges = edges or variants.weights_to_find(marker, np.random.default_rng(seed))
         _check_determined(document, marker, edges)
         exercise = exercise.hiding(edges)
@@ -49,21 +51,23 @@ def end(document: Document) -> Document:
 
 
 def start_over(document: Document) -> Document:
-    return replace(document, exercise=_parts(document)[0].unanswered())
+    return replace(document, exercise=_exercise(document).unanswered())
 
 
 def answer(document: Document, quantity: Quantity, value: float) -> Document:
-    is_right = _parts(document, quantity)[1].accepts(quantity, value)
+    _check_blank(document, quantity)
+    is_right = _marker(document).accepts(quantity, value)
     return _record(document, quantity, value, Verdict.RIGHT if is_right else Verdict.WRONG)
 
 
 def show(document: Document, quantity: Quantity) -> Document:
-    truth = _parts(document, quantity)[1].truth(quantity)
+    _check_blank(document, quantity)
+    truth = _marker(document).truth(quantity)
     return _record(document, quantity, truth, Verdict.SHOWN)
 
 
 def new_numbers(document: Document) -> Document:
-    return variant(document, _parts(document)[0].seed % MAX_SEED + 1)
+    return variant(document, _exercise(document).seed % MAX_SEED + 1)
 
 
 def variant(document: Document, seed: int) -> Document:
@@ -71,7 +75,7 @@ def variant(document: Document, seed: int) -> Document:
 
     The numbers no longer stand for any data, so the data, its scaling and the batch are left out.
     """
-    exercise, _ = _parts(document)
+    exercise = _exercise(document)
     if document.network.weight_count > MAX_VARIANT_WEIGHTS:
         raise StudioError(f"New numbers are for networks of up to {MAX_VARIANT_WEIGHTS:,} weights.")
     rng = np.random.default_rng(seed)
@@ -82,6 +86,18 @@ def variant(document: Document, seed: int) -> Document:
         if _is_lively(drawn):
             break
     return drawn
+
+
+def printed_variants(document: Document, count: int, keeps_numbers: bool) -> Iterator[Document]:
+    """Those that New numbers would give, one after another, rounded as they are printed."""
+    current = start_over(document)
+    for at in range(count):
+        if at or not keeps_numbers:
+            current = new_numbers(current)
+        printed = as_printed(current)
+        if not printed.veil.blank_count:
+            raise StudioError(f"Variant {at + 1} has no blanks.")
+        yield printed
 
 
 def as_printed(document: Document) -> Document:
@@ -104,7 +120,7 @@ def as_printed(document: Document) -> Document:
     return replace(
         _without_data(document),
         network=Network(layers, tuple(connections)),
-        case=tuple(printed(_parts(document)[1].trace.a[0][0]).tolist()),
+        case=tuple(printed(_marker(document).trace.a[0][0]).tolist()),
         target=tuple(printed(document.target).tolist()),
     )
 
@@ -123,7 +139,7 @@ def _drawn(document: Document, rng: np.random.Generator) -> Document:
         case=tuple(inputs.tolist()),
         target=tuple(target.tolist()) if document.target else (),
     )
-    exercise, marker = _parts(drawn)
+    exercise, marker = _exercise(drawn), _marker(drawn)
     if Kind.WEIGHT in exercise.hide and not all(map(marker.can_find, exercise.edges)):
         return replace(drawn, exercise=exercise.hiding(variants.weights_to_find(marker, rng)))
     return drawn
@@ -131,11 +147,11 @@ def _drawn(document: Document, rng: np.random.Generator) -> Document:
 
 def _is_lively(document: Document) -> bool:
     """Whether something reaches every layer, forwards and backwards, and nothing saturates."""
-    marker = _parts(document)[1]
+    marker = _marker(document)
     if variants.saturates(marker.trace):
         return False
     deltas = marker.descent.delta[1:] if marker.descent else ()
-    return all(np.abs(values).max() >= 0.01 for values in (*marker.trace.a, *deltas))
+    return all(np.abs(values).max() >= _FAINTEST_LAYER for values in (*marker.trace.a, *deltas))
 
 
 def _check_determined(document: Document, marker: Marker, edges: Sequence[Edge]) -> None:
@@ -159,13 +175,21 @@ def _check_determined(document: Document, marker: Marker, edges: Sequence[Edge])
 def _record(document: Document, quantity: Quantity, value: float, verdict: Verdict) -> Document:
     if not math.isfinite(value):
         raise StudioError("This number has overflowed, so it has no answer.")
-    return replace(document, exercise=_parts(document)[0].answered(quantity, value, verdict))
+    return replace(document, exercise=_exercise(document).answered(quantity, value, verdict))
 
 
-def _parts(document: Document, blank: Quantity | None = None) -> tuple[Exercise, Marker]:
-    veil = document.veil
-    if veil.exercise is None or veil.marker is None:
-        raise StudioError("There is no exercise to work on.")
-    if blank and not veil.is_blank(blank):
+def _check_blank(document: Document, quantity: Quantity) -> None:
+    if document.exercise and not document.veil.is_blank(quantity):
         raise StudioError("This number is not a blank of the exercise.")
-    return veil.exercise, veil.marker
+
+
+def _exercise(document: Document) -> Exercise:
+    if document.exercise is None or not document.network.layers:
+        raise StudioError(_NO_EXERCISE)
+    return document.exercise
+
+
+def _marker(document: Document) -> Marker:
+    if document.veil.marker is None:
+        raise StudioError(_NO_EXERCISE)
+    return document.veil.marker

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,12 @@ _LARGEST_SATURATING_SUM = 4
 _DRAWS = 40
 _MOST_WEIGHTS_PER_LAYER = 3
 _MOST_WEIGHTS = 12
+
+
+class _Draw(NamedTuple):
+    layer: Layer
+    connections: list[Connection]
+    z: Array
 
 
 def small_inputs(size: int, rng: np.random.Generator) -> Array:
@@ -44,7 +51,7 @@ def small_network(network: Network, inputs: Array, rng: np.random.Generator) -> 
     for at, layer in enumerate(network.layers[1:], 1):
         incoming = network.incoming(at)
         draws = (_draw(layer, incoming, values, rng) for _ in range(_DRAWS))
-        _, layers[at], connections, z = min(draws, key=lambda draw: draw[0])
+        layers[at], connections, z = min(draws, key=_awkwardness)
         if layer.activation in _SATURATING:
             connections, z = _calmed(connections, values, z)
         drawn.update((each.ends, each) for each in connections)
@@ -84,7 +91,7 @@ def _findable(marker: Marker, neuron: Neuron) -> list[Edge]:
 
 def _draw(
     layer: Layer, incoming: tuple[Connection, ...], values: list[Array], rng: np.random.Generator
-) -> tuple[float, Layer, list[Connection], Array]:
+) -> _Draw:
     connections = [each.with_weights(rng.choice(_WEIGHTS, each.weights.shape)) for each in incoming]
     z = np.zeros(layer.size)
     if layer.bias is not None:
@@ -92,8 +99,7 @@ def _draw(
         layer, z = replace(layer, bias=bias), z + bias
     for each in connections:
         z += values[each.source] @ each.weights
-    a = layer.function(z, layer.effective_alpha)
-    return _awkwardness(layer, z, a), layer, connections, z
+    return _Draw(layer, connections, z)
 
 
 def _calmed(
@@ -113,9 +119,10 @@ def _calmed(
     return calmed, z
 
 
-def _awkwardness(layer: Layer, z: Array, a: Array) -> float:
+def _awkwardness(draw: _Draw) -> float:
     """0 for a layer that is pleasant to work by hand. Falling silent costs more than all else."""
-    silent = ~Marker.is_audible(a)
+    layer, z = draw.layer, draw.z
+    silent = ~Marker.is_audible(layer.function(z, layer.effective_alpha))
     largest = 2 if layer.activation in _SATURATING else 9
     excess = float(np.maximum(np.abs(z) - largest, 0).mean())
     # A rectifier that cuts nothing off teaches nothing, and its slope at 0 is only a convention.

@@ -43,7 +43,6 @@ class BackwardBar(QFrame):
         self.loss.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.loss.committed.connect(partial(self._set, "loss"))
         self.rate = NumberField("Learning rate")
-        self.rate.setFixedWidth(14 * SPACE)
         self.rate.setToolTip(tooltip("The learning rate, which training uses too"))
         self.rate.committed.connect(partial(self._set, "learning_rate"))
         self.status = ElidedLabel()
@@ -82,10 +81,10 @@ class BackwardBar(QFrame):
 
     def _follow_edit(self) -> None:
         document, descent = self._editor.document, self._descent
-        is_applied = descent is not None and descent.led_to(document.network)
-        self._change = _loss_change(descent, document.decimals) if descent and is_applied else ""
+        applied = descent if descent and descent.led_to(document.network) else None
+        self._change = _loss_change(applied, document.decimals) if applied else ""
         self._refresh()
-        if descent and is_applied and document.network is not descent.trace.network:
+        if applied and document.network is not applied.trace.network:
             self._stepper.leave()  # or Math would preview a second step beside this one's losses
 
     def _refresh(self) -> None:
@@ -136,8 +135,7 @@ class BackwardBar(QFrame):
 
 
 def _loss_change(descent: Descent, decimals: int) -> str:
-    losses = descent.loss_before, descent.loss_after
-    return "L: " + " → ".join(
-        format_number(loss, loss_decimals(loss, decimals, beside))
-        for loss, beside in (losses, losses[::-1])
-    )
+    before, after = descent.loss_before, descent.loss_after
+    old = format_number(before, loss_decimals(before, decimals, beside=after))
+    new = format_number(after, loss_decimals(after, decimals, beside=before))
+    return f"L: {old} → {new}"

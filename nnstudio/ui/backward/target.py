@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from nnstudio.document import backprop
 from nnstudio.document.document import Document
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import row, tooltip
 from nnstudio.ui.widgets.fields import Choice, NumberField
 
@@ -33,7 +32,6 @@ class TargetFields(QWidget):
             choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.values = [NumberField(f"Target {at + 1}") for at in range(_MOST_FIELDS)]
         for at, field in enumerate(self.values):
-            field.setFixedWidth(14 * SPACE)
             field.committed.connect(partial(self._type, at))
         self.setLayout(row(self.category, self.output, *self.values, gap=1))
 
@@ -44,10 +42,11 @@ class TargetFields(QWidget):
         self.category.setVisible(bool(classes))
         self.category.show_value(backprop.target_class(document))
         self.output.setVisible(not classes and size > _MOST_FIELDS)
-        shown = 0 if classes else size if size <= _MOST_FIELDS else 1
+        shown = size if size <= _MOST_FIELDS else 1
         for at, field in enumerate(self.values):
-            field.setVisible(at < shown)
-            if at < shown:
+            is_shown = at < shown and not classes
+            field.setVisible(is_shown)
+            if is_shown:
                 output = self._output_of(at)
                 field.show_value(backprop.target_value(document, output), 4)
                 field.setToolTip(tooltip(f"What {self.output.itemText(output)} should be"))

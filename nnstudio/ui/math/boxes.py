@@ -38,9 +38,6 @@ class Box:
     lit: bool = False
     is_bar: bool = False  # of a fraction
 
-    def paint(self, painter: QPainter, colours: Colours) -> None:
-        paint_boxes(painter, [self], colours)
-
     def write(self, scribe: Scribe) -> None:
         atom, size = self.atom, self.size
         left, top, width, height = cast("tuple[float, float, float, float]", self.rect.getRect())

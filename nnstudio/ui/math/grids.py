@@ -7,15 +7,15 @@ from functools import cache
 from PySide6.QtCore import QRectF
 
 from nnstudio.explain.formula import Atom, Role
-from nnstudio.explain.matrices import Block
+from nnstudio.explain.matrices import FEWEST, Block
 from nnstudio.ui.math.boxes import Align, Box, Memory, atom_width, elided
 from nnstudio.ui.text import text_width
 
 _CAPTION, _CAPTION_SIZE = 20, 12
 _TIGHT_ROW, _LOWEST_ROW, _TALLEST_ROW = 16, 18, 34
-_FEWEST, _MOST = 3, 10  # rows or columns
+_MOST = 10  # rows or columns
 _WIDEST_CELL, _WIDEST_NAME, _WIDEST_CAPTION = 130, 150, 110
-_BETWEEN = 3  # blocks in a stack
+_BETWEEN = 3  # blocks in a pile
 _APART = 12  # captions with no sign between them
 
 
@@ -28,7 +28,10 @@ class _Cells:
 
 
 _ROOMY, _USUAL = _Cells(14, least_row=26), _Cells(12, least_row=14)
-_TIGHT = (_Cells(12, 3, is_steady=False), _Cells(11, 2, 13, is_steady=False))
+_TIGHT = (
+    _Cells(12, padding=3, is_steady=False),
+    _Cells(11, padding=2, least_row=13, is_steady=False),
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class GridFit:
     cells: _Cells
 
 
-class _Stack:
+class _Pile:
     """A block and those under it, which share their columns."""
 
     def __init__(self, blocks: Sequence[Block], cells: _Cells) -> None:
@@ -54,13 +57,13 @@ class _Stack:
 
 
 def fit_blocks(
-    build: Callable[[int, int], list[Block]], area: QRectF, memory: Memory[GridFit] | None = None
+    build: Callable[[int, int], list[Block]], area: QRectF, memory: Memory[GridFit]
 ) -> list[Box]:
     """The fullest `build(rows, columns)` that fits, set against the right of `area`.
 
     Cells get tight only where that shows every number, or where nothing else fits.
     """
-    build, memory = cache(build), memory or Memory()
+    build = cache(build)
     for fit in _attempts(build, area, memory.fit):
         if boxes := _place(build(fit.rows, fit.columns), area, fit.cells):
             memory.fit = fit
@@ -78,12 +81,12 @@ def _attempts(
         yield from (GridFit(rows, _MOST, cells) for cells in (_ROOMY, _USUAL, *_TIGHT))
     rows = _rows_in(area, _LOWEST_ROW)
     yield GridFit(rows, _MOST, _ROOMY)
-    yield from (GridFit(rows, columns, _USUAL) for columns in range(_MOST, _FEWEST - 1, -1))
-    yield from (GridFit(rows, _FEWEST, cells) for cells in _TIGHT)
+    yield from (GridFit(rows, columns, _USUAL) for columns in range(_MOST, FEWEST - 1, -1))
+    yield from (GridFit(rows, FEWEST, cells) for cells in _TIGHT)
 
 
 def _rows_in(area: QRectF, height: int) -> int:
-    return max(_FEWEST, min(_MOST, int((area.height() - _CAPTION) // height)))
+    return max(FEWEST, min(_MOST, int((area.height() - _CAPTION) // height)))
 
 
 def _place(blocks: Sequence[Block], area: QRectF, cells: _Cells) -> list[Box]:
@@ -93,35 +96,35 @@ def _place(blocks: Sequence[Block], area: QRectF, cells: _Cells) -> list[Box]:
             groups[-1].append(block)
         else:
             groups.append([block])
-    stacks = [_Stack(group, cells) for group in groups]
+    piles = [_Pile(group, cells) for group in groups]
     starts, width, apart = [], 0, 0
-    for stack in stacks:  # the labels of a stack's lower rows go beneath what precedes it
-        starts.append(max(width + (stack.gap or apart), round(stack.margin)))
-        apart = _APART if stack.blocks[0].boxed else 0
-        width = starts[-1] + stack.width
+    for pile in piles:  # the labels of a pile's lower rows go beneath what precedes it
+        starts.append(max(width + (pile.gap or apart), round(pile.margin)))
+        apart = _APART if pile.blocks[0].boxed else 0
+        width = starts[-1] + pile.width
     room = area.height() - _CAPTION
-    fitting = ((room - _BETWEEN * len(stack.labels)) // stack.rows for stack in stacks)
+    fitting = ((room - _BETWEEN * len(pile.labels)) // pile.rows for pile in piles)
     height = min(_TALLEST_ROW, int(min(fitting, default=0)))
     if height < cells.least_row or width > area.width():
         return []
     left, top = round(area.right() - width), area.top() + _CAPTION
-    boxes = [Box(Atom(""), QRectF(left, top, 0, 0), cells.size)]  # the first box is the leftmost
-    middle = min(len(stack.blocks[0].rows) for stack in stacks) * height
-    for stack, start in zip(stacks, starts, strict=True):
-        if stack.gap:
-            sign = QRectF(left + start - stack.gap, top, stack.gap, middle)
-            atom = Atom(stack.blocks[0].sign, Role.ASIDE)
+    boxes: list[Box] = []
+    middle = min(len(pile.blocks[0].rows) for pile in piles) * height
+    for pile, start in zip(piles, starts, strict=True):
+        if pile.gap:
+            sign = QRectF(left + start - pile.gap, top, pile.gap, middle)
+            atom = Atom(pile.blocks[0].sign, Role.ASIDE)
             boxes.append(Box(atom, sign, cells.size, align=Align.AlignHCenter))
-        boxes += _place_stack(stack, left + start, top, height, cells)
+        boxes += _place_pile(pile, left + start, top, height, cells)
     return boxes
 
 
-def _place_stack(stack: _Stack, left: float, top: float, height: int, cells: _Cells) -> list[Box]:
-    inset = (stack.width - _label_width(stack.caption)) / 2
-    boxes = _place_label(stack.caption, left + inset, top - _CAPTION, _CAPTION)
-    left += (stack.width - stack.grid) // 2
-    cell, size = stack.cell, cells.size
-    for block, label in zip(stack.blocks, ([], *stack.labels), strict=True):
+def _place_pile(pile: _Pile, left: float, top: float, height: int, cells: _Cells) -> list[Box]:
+    inset = (pile.width - _label_width(pile.caption)) / 2
+    boxes = _place_label(pile.caption, left + inset, top - _CAPTION, _CAPTION)
+    left += (pile.width - pile.grid) // 2
+    cell, size = pile.cell, cells.size
+    for block, label in zip(pile.blocks, ([], *pile.labels), strict=True):
         boxes += _place_label(label, left - _label_width(label) - 6, top, height)
         align = Align.AlignHCenter if block.boxed else Align.AlignLeft
         lit, crossed = block.lit, block.lit_columns
@@ -135,7 +138,7 @@ def _place_stack(stack: _Stack, left: float, top: float, height: int, cells: _Ce
                     shown = elided(atom, cell - cells.padding, size)
                 rect = QRectF(left + across * cell, top, cell, height)
                 is_lit = down in lit or across in crossed
-                boxes.append(Box(shown, rect, size, False, align, block.boxed, is_lit))
+                boxes.append(Box(shown, rect, size, align=align, framed=block.boxed, lit=is_lit))
             top += height
         top += _BETWEEN
     return boxes

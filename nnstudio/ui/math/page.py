@@ -15,7 +15,13 @@ from nnstudio.ui.math.boxes import Align, Box, Memory, text_line
 from nnstudio.ui.math.content import Content
 from nnstudio.ui.math.curve import Curve
 from nnstudio.ui.math.grids import GridFit, fit_blocks
-from nnstudio.ui.math.typesetting import FOOT_HEIGHT, TITLE_HEIGHT, TextFit, fit_explanation
+from nnstudio.ui.math.typesetting import (
+    FOOT_HEIGHT,
+    TITLE_HEIGHT,
+    TITLE_SIZE,
+    TextFit,
+    fit_explanation,
+)
 from nnstudio.ui.theme import SPACE, TEXT_SIZE
 
 _GUTTER = 5 * SPACE
@@ -51,14 +57,14 @@ def arithmetic(
     right = area.adjusted(area.width() - max(area.width() * share, _NARROWEST_GRID), 0, 0, 0)
     grid, words = fit_blocks(content.blocks, right, fits.grid), QRectF(area)
     if grid:
-        words.setRight(grid[0].rect.left() - _GUTTER)
+        words.setRight(min(box.rect.left() for box in grid) - _GUTTER)
     least = _WORDS_OF_ACTIVATION if is_activation else _WORDS_OF_NEURON
     if content.on_curve is not None and words.width() - _CURVE_WIDTH - _GUTTER >= least:
         height = min(area.height(), _TALLEST_CURVE)
         rect = QRectF(words.right() - _CURVE_WIDTH, area.top(), _CURVE_WIDTH, height)
         curve = Curve.of(working, step.layer, step.neuron, content.on_curve, rect)
         words.setRight(rect.left() - _GUTTER)
-    text = fit_explanation(content.explain, words, with_results=with_results, memory=fits.text)
+    text = fit_explanation(content.explain, words, fits.text, with_results=with_results)
     return Sheet([*text, *grid], curve)
 
 
@@ -80,7 +86,7 @@ def overview(document: Document, working: Working | None, area: QRectF, fits: Fi
     if not overview_text(document):
         foot.moveTop(top.bottom() + SPACE)
     boxes = [
-        text_line(document.title or "Forward pass", top, 14, strong=True),
+        text_line(document.title or "Forward pass", top, TITLE_SIZE, strong=True),
         text_line(document.names.what_is_missing() or _INVITATION, foot, TEXT_SIZE),
     ]
     if working is None or len(document.network.layers) < 2:

@@ -200,14 +200,18 @@ class MathPanel(QWidget):
     def _follow_selection(self) -> None:
         self._step_leads = False
         if not self._keeps_page:
-            part, step = self._selected(), self._stepper.step
-            layer = part.target if isinstance(part, Edge) else part and part.layer
-            # A weight of the layer under way is already in the matrix, so the step can stay.
-            is_in_view = step and not step.is_backward and step.layer == layer
-            self._subject = None if is_in_view and not isinstance(part, Neuron) else part
+            part = self._selected()
+            self._subject = None if self._is_in_step(part) else part
             self._sought = part if isinstance(part, Edge) else None
             self._invalidate()
         self.update()
+
+    def _is_in_step(self, part: Subject | None) -> bool:
+        """A weight or bias of the layer under way is in the step's matrix, so the step can stay."""
+        step = self._stepper.step
+        if step is None or step.is_backward or not isinstance(part, Edge | Bias):
+            return False
+        return step.layer == (part.target if isinstance(part, Edge) else part.layer)
 
     def _follow_hover(self) -> None:
         edge, shown = self._editor.hover, self._sheet.boxes if self._sheet else []
@@ -262,4 +266,5 @@ class MathPanel(QWidget):
 
 def _question(document: Document) -> object:
     """What changes when an exercise begins or gets new numbers, but not as it is answered."""
-    return document.exercise and (document.exercise.hide, document.exercise.seed)
+    exercise = document.exercise
+    return (exercise.hide, exercise.seed) if exercise else None

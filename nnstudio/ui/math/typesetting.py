@@ -12,10 +12,12 @@ from nnstudio.explain.steps import Explanation, Room
 from nnstudio.explain.wrapping import Line
 from nnstudio.ui.math.boxes import Box, Memory, paint_boxes, text_line
 from nnstudio.ui.math.lines import LEADING, line_height, line_width, place_line, set_lines
-from nnstudio.ui.theme import LIGHT, TEXT_SIZE, Colours
+from nnstudio.ui.theme import LIGHT, TEXT_SIZE
 
-TITLE_HEIGHT, FOOT_HEIGHT = 22, 18
+TITLE_HEIGHT, TITLE_SIZE, FOOT_HEIGHT = 22, 14, 18
 _SMALLEST = 13
+_SIZES = (22, 18, 15, _SMALLEST)
+_TALL_BODY = 170  # only a taller one gets the largest size
 _TERMS = (16, 9, 6, 4, 3, 2, 1)
 _NARROWEST_TERM = 45
 _MOST_EQUATIONS, _SAMPLE = 6, 3  # a layer with more neurons shows only a sample
@@ -28,10 +30,10 @@ class Page:
     boxes: list[Box]
     height: float
 
-    def paint(self, painter: QPainter, corner: QPointF, colours: Colours = LIGHT) -> None:
+    def paint(self, painter: QPainter, corner: QPointF) -> None:
         painter.save()
         painter.translate(corner)
-        paint_boxes(painter, self.boxes, colours)
+        paint_boxes(painter, self.boxes, LIGHT)
         painter.restore()
 
 
@@ -61,12 +63,12 @@ def typeset(explanation: Explanation, width: float, size: int = TEXT_SIZE) -> Pa
 def fit_explanation(
     explain: Callable[[Room], Explanation],
     area: QRectF,
+    memory: Memory[TextFit],
     *,
-    with_results: bool = True,
-    memory: Memory[TextFit] | None = None,
+    with_results: bool,
 ) -> list[Box]:
     """The title on top, the outlook at the foot, and the arithmetic between them."""
-    explain, memory = cache(explain), memory or Memory()
+    explain = cache(explain)
     for fit in _attempts(explain, area, memory.fit):
         told = replace(explain(fit.room), rule="", outlook="") if fit.terse else explain(fit.room)
         body = _body(told, area)
@@ -75,11 +77,13 @@ def fit_explanation(
         if spare >= 0 and all(line_width(line, fit.size) <= body.width() for line in lines):
             break
     memory.fit = fit
-    boxes = [text_line(told.title, _strip(area, area.top(), TITLE_HEIGHT), 14, strong=True)]
-    for down, (text, strong) in enumerate(_foot(told)):
-        if with_results or not strong:
+    title = _strip(area, area.top(), TITLE_HEIGHT)
+    boxes = [text_line(told.title, title, TITLE_SIZE, strong=True)]
+    for down, text in enumerate(_foot(told)):
+        is_answer = text == told.answer
+        if with_results or not is_answer:
             strip = _strip(area, body.bottom() + down * FOOT_HEIGHT, FOOT_HEIGHT)
-            boxes.append(text_line(text, strip, TEXT_SIZE, strong=strong))
+            boxes.append(text_line(text, strip, TEXT_SIZE, strong=is_answer))
     top, gap = body.top(), max(0, min(0.3 * fit.size, spare / max(1, len(lines))))
     for line in lines:
         height = line_height(line, fit.size) + gap
@@ -98,9 +102,9 @@ def _attempts(
         yield remembered
     brief = explain(Room(1, 1))
     body = _body(brief, area)
-    sizes = (22, 18, 15, _SMALLEST) if body.height() > 170 else (18, 15, _SMALLEST)
+    sizes = _SIZES if body.height() > _TALL_BODY else _SIZES[1:]
     count = len(brief.equations) + brief.omitted
-    spare = int(body.height() // (_SMALLEST * LEADING)) - bool(brief.rule)
+    spare = int(body.height() // (_SMALLEST * LEADING)) - (1 if brief.rule else 0)
     equations = count if count <= min(spare, _MOST_EQUATIONS) else max(1, min(_SAMPLE, spare - 1))
     for terms in _TERMS:
         # What cannot fit is not worth building; a layer's equations get about a line each.
@@ -130,9 +134,8 @@ def _is_abridged(told: Explanation) -> bool:
     )
 
 
-def _foot(told: Explanation) -> list[tuple[str, bool]]:
-    lines = ((told.remark, False), (told.outlook, False), (told.answer, True))
-    return [line for line in lines if line[0]]
+def _foot(told: Explanation) -> list[str]:
+    return [line for line in (told.remark, told.outlook, told.answer) if line]
 
 
 def _body(told: Explanation, area: QRectF) -> QRectF:

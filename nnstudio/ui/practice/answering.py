@@ -31,7 +31,8 @@ def current_blank(editor: Editor) -> Quantity | None:
         if veil.hides(quantity := Quantity(kind, part))
     ]
     both = [quantity for quantity in tried if quantity in selected]
-    return next(iter(both or selected or tried), None) or next_blank(editor.document, None)
+    candidates = [*both, *selected, *tried]
+    return candidates[0] if candidates else next_blank(editor.document, None)
 
 
 def show_me(editor: Editor) -> None:

@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from nnstudio.document import practice
 from nnstudio.document.document import Document
-from nnstudio.explain.backward_numbers import decimals_for
+from nnstudio.explain.backward_numbers import format_quantity
 from nnstudio.explain.exercise import Verdict
-from nnstudio.explain.quantities import Kind
 from nnstudio.explain.questions import blank_name, listing
 from nnstudio.explain.slips import hint
-from nnstudio.numerals import format_exact, format_number
+from nnstudio.numerals import format_exact
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.practice.answering import current_blank, show_me
 from nnstudio.ui.practice.export import export_worksheet
@@ -117,7 +116,5 @@ def _message(document: Document) -> tuple[str, str]:
     if answer.verdict is Verdict.WRONG:
         advice = hint(veil, document.names, quantity, answer.value)
         return f"{name} is not {format_exact(answer.value)}. {advice}", "error"
-    truth, decimals = veil.marker.truth(quantity), document.decimals
-    is_backward = quantity.kind in (Kind.DELTA, Kind.GRADIENT)
-    value = format_number(truth, decimals_for(truth, decimals) if is_backward else decimals)
+    value = format_quantity(quantity.kind, veil.marker.truth(quantity), document.decimals)
     return f"{'Right: ' if answer.verdict is Verdict.RIGHT else ''}{name} is {value}.\n{task}", ""

@@ -7,12 +7,13 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from nnstudio.document.document import Document
+from nnstudio.document.practice import printed_variants
 from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.practice.handout_dialog import HandoutOptions, ask_for_options
 from nnstudio.ui.practice.setup import exercise_for_paper
-from nnstudio.ui.practice.worksheet import Handout, check_fits_paper, variants_of
+from nnstudio.ui.practice.worksheet import Handout, check_fits_paper
 from nnstudio.ui.shell.save_dialog import ask_where, may_write
 from nnstudio.ui.widgets.dialogs import tell
 
@@ -21,18 +22,25 @@ _UNNOTICED_MS = 300
 
 def export_worksheet(parent: QWidget, editor: Editor) -> None:
     try:
-        if (document := exercise_for_paper(parent, editor)) is None:
-            return
-        check_fits_paper(document)
-        options = ask_for_options(parent, document.title)
-        paths = options and _ask_for_paths(parent, options.title)
-        files = options and paths and _draw(parent, document, options)
-        if paths and files:
-            for path, content in zip(paths, files, strict=True):
-                write_atomically(path, content)
-            editor.announced.emit(f"Saved {paths[0].name} and {paths[1].name}.")
+        _export(parent, editor)
     except StudioError as error:
         tell(parent, "The worksheet was not exported.", str(error))
+
+
+def _export(parent: QWidget, editor: Editor) -> None:
+    """The user may cancel at each stage."""
+    if (document := exercise_for_paper(parent, editor)) is None:
+        return
+    check_fits_paper(document)
+    if (options := ask_for_options(parent, document.title)) is None:
+        return
+    if (paths := _ask_for_paths(parent, options.title)) is None:
+        return
+    if (files := _draw(parent, document, options)) is None:
+        return
+    for path, content in zip(paths, files, strict=True):
+        write_atomically(path, content)
+    editor.announced.emit(f"Saved {' and '.join(path.name for path in paths)}.")
 
 
 def _ask_for_paths(parent: QWidget, title: str) -> tuple[Path, Path] | None:
@@ -51,8 +59,9 @@ def _draw(
     progress.setWindowModality(Qt.WindowModality.WindowModal)
     progress.setMinimumDuration(_UNNOTICED_MS)
     handout = Handout(options.title, options.instructions)
+    variants = printed_variants(document, options.count, options.keeps_numbers)
     try:
-        for done, variant in enumerate(variants_of(document, options.count, options.keeps_numbers)):
+        for done, variant in enumerate(variants):
             progress.setValue(done)
             if progress.wasCanceled():
                 return None

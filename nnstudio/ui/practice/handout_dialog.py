@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.ui.practice.worksheet import MAX_VARIANTS
 from nnstudio.ui.widgets.basics import Label, column, restyle, row
 from nnstudio.ui.widgets.dialogs import add_mnemonics
 from nnstudio.ui.widgets.fields import Choice
 
+_MOST_VARIANTS = 40
 _LONGEST_INSTRUCTIONS = 1_000
 _ABOUT_KEY = "The worked answers go in a second PDF, beside the worksheet."
 _TOO_LONG = f"Instructions have room for {_LONGEST_INSTRUCTIONS:,} characters."
@@ -47,7 +47,8 @@ class _HandoutDialog(QDialog):
         self._instructions.setPlaceholderText("Optional. Notes on the canvas are not printed.")
         self._instructions.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self._instructions.textChanged.connect(self._check_length)
-        self._count = Choice("Variants", ((each, str(each)) for each in range(1, MAX_VARIANTS + 1)))
+        counts = range(1, _MOST_VARIANTS + 1)
+        self._count = Choice("Variants", ((each, str(each)) for each in counts))
         self._count.show_value(4)
         self._keeps = QCheckBox("The first has the numbers on the canvas")
         self._keeps.setChecked(True)

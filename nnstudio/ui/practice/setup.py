@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QWidget
 from nnstudio.document import practice
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
-from nnstudio.explain.quantities import Kind
+from nnstudio.explain.quantities import BACKWARD_KINDS, Kind
 from nnstudio.network.parts import Edge
 from nnstudio.numerals import count_of
 from nnstudio.ui.editor import Editor
@@ -40,7 +40,7 @@ class SetupDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         for kind, box in self._boxes.items():
-            box.setEnabled(has_target or kind not in (Kind.DELTA, Kind.GRADIENT))
+            box.setEnabled(has_target or kind not in BACKWARD_KINDS)
             box.setChecked(kind in hidden and box.isEnabled())
             box.toggled.connect(self._preview)
         heading = Label("Which numbers should be hidden?", "strong")

@@ -7,14 +7,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from nnstudio.document.document import Document
-from nnstudio.explain.backward_numbers import decimals_for
+from nnstudio.explain.backward_numbers import format_quantity
 from nnstudio.explain.formula import Atom
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.symbols import Symbols
 from nnstudio.network.model import Connection
 from nnstudio.network.parts import Edge, Neuron
 from nnstudio.numerals import format_number
-from nnstudio.ui.math.boxes import Align, Box, atom_width
+from nnstudio.ui.math.boxes import Align, Box, atom_width, paint_boxes
 from nnstudio.ui.text import draw_centred, size_to_fit, text_width
 from nnstudio.ui.theme import LIGHT
 
@@ -54,7 +54,7 @@ class Table:
     def paint(self, painter: QPainter, corner: QPointF) -> None:
         column, left, top = self._column, corner.x() + self._indent, corner.y() + _NAME
         name = QRectF(left, corner.y(), self.width - self._indent, _NAME)
-        Box(self.name, name, _TEXT, align=Align.AlignHCenter).paint(painter, LIGHT)
+        paint_boxes(painter, [Box(self.name, name, _TEXT, align=Align.AlignHCenter)], LIGHT)
         middle = QPointF(left - _SIGN / 2, top + _ROW * len(self.rows) / 2)
         draw_centred(painter, middle, self.sign, 15, LIGHT.text)
         left = name.center().x() - column * len(self.rows[0]) / 2
@@ -86,11 +86,14 @@ class Tables:
         network, symbols = self._document.network, self._symbols
         tables: list[Table] = []
         for connection in network.incoming(layer):
-            signs = ("+" if tables else "", "×")[:: 1 if self._in_columns else -1]
             name, source = symbols.matrix(*connection.ends), connection.source
-            weights = self._matrix(signs[0], name, Kind.WEIGHT, connection)
-            values = self._received(signs[1], source)
-            tables += (weights, values) if self._in_columns else (values, weights)
+            joint = "+" if tables else ""
+            if self._in_columns:
+                tables.append(self._matrix(joint, name, Kind.WEIGHT, connection))
+                tables.append(self._received("×", source))
+            else:
+                tables.append(self._received(joint, source))
+                tables.append(self._matrix("×", name, Kind.WEIGHT, connection))
         if network.layers[layer].bias is not None:
             biases = map(network.layers[layer].bias_of, range(network.sizes[layer]))
             cells = [self._number(bias or 0.0) for bias in biases]
@@ -143,10 +146,7 @@ class Tables:
         veil, quantity = self._document.veil, Quantity(kind, part)
         if veil.marker is None or veil.hides(quantity):
             return None
-        value = veil.marker.truth(quantity)
-        if kind is Kind.DELTA:  # as the answer key has it
-            return format_number(value, decimals_for(value, self._document.decimals))
-        return self._number(value)
+        return format_quantity(kind, veil.marker.truth(quantity), self._document.decimals)
 
     def _number(self, value: float) -> str:
         return format_number(value, self._document.decimals)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF
 
-from nnstudio.document import practice
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.explain.exercise import Exercise
-from nnstudio.explain.quantities import Kind
+from nnstudio.explain.quantities import BACKWARD_KINDS, Kind
 from nnstudio.explain.questions import listing
 from nnstudio.explain.solution import solution
 from nnstudio.explain.steps import Explanation
@@ -26,10 +25,9 @@ from nnstudio.ui.practice.tables import Table, Tables
 from nnstudio.ui.text import elided
 from nnstudio.ui.theme import LIGHT
 
-MAX_VARIANTS = 40
 _MOST_LAYERS, _MOST_NEURONS, _MOST_WEIGHTS = 8, 12, 400
 _FIGURE_HEIGHT, _SMALLEST_FIGURE = 380, 270
-_HEADING, _GAP = 24, 12
+_HEADING, _TITLE_WIDTH, _GAP = 24, 250, 12
 _KEY_TEXT = 12
 _PRINT = replace(LIGHT, muted=LIGHT.text, faint=LIGHT.muted)  # greys fade on paper
 
@@ -47,18 +45,6 @@ def check_fits_paper(document: Document) -> None:
             raise StudioError(
                 f"A worksheet has room for {most} {noun}; this network has {count:,}."
             )
-
-
-def variants_of(document: Document, count: int, keeps_numbers: bool) -> Iterator[Document]:
-    """Those that New numbers would give, one after another, rounded as they are printed."""
-    variant = practice.start_over(document)
-    for at in range(count):
-        if at or not keeps_numbers:
-            variant = practice.new_numbers(variant)
-        printed = practice.as_printed(variant)
-        if not printed.veil.blank_count:
-            raise StudioError(f"Variant {at + 1} has no blanks.")
-        yield printed
 
 
 class Handout:
@@ -91,7 +77,7 @@ def _questions(paper: Paper, document: Document, instructions: str) -> None:
     for line in filter(str.strip, instructions.splitlines()):
         paper.paragraph(line)
     paper.paragraph(_task(document))
-    sections = [_Section.of(*each, paper.width) for each in _topics(document)]
+    sections = list(_sections(document, paper.width))
     # A smaller diagram is better than a second page, up to a point.
     spare = paper.room_left - sum(section.height + _GAP for section in sections) - 1
     fits = _SMALLEST_FIGURE <= spare < _FIGURE_HEIGHT
@@ -100,19 +86,21 @@ def _questions(paper: Paper, document: Document, instructions: str) -> None:
         section.paint(paper)
 
 
-def _topics(document: Document) -> Iterator[tuple[str, str, list[Table]]]:
+def _sections(document: Document, width: float) -> Iterator["_Section"]:
     tables, names = Tables(document), document.names
     layers = list(enumerate(document.network.layers))[1:]
     for at, layer in layers:
         rule = f"{layer.function.title}: a = {layer.function.definition}"
         if layer.function.default_alpha is not None:
             rule += f", with α = {format_exact(layer.effective_alpha)}"
-        yield f"Forward through {names.layer_phrase(at)}", rule, tables.forward(at)
+        title = f"Forward through {names.layer_phrase(at)}"
+        yield _Section.of(title, rule, tables.forward(at), width)
     descent = document.current_descent
-    if descent and document.veil.hides_any(Kind.DELTA, Kind.GRADIENT):
+    if descent and document.veil.hides_any(*BACKWARD_KINDS):
         for at, _ in reversed(layers):
             loss = f"L = {descent.loss.definition},   " if at == len(layers) else ""
-            yield f"Back through {names.layer_phrase(at)}", f"{loss}δ = ∂L/∂z", tables.backward(at)
+            title = f"Back through {names.layer_phrase(at)}"
+            yield _Section.of(title, f"{loss}δ = ∂L/∂z", tables.backward(at), width)
 
 
 def _task(document: Document) -> str:
@@ -165,8 +153,8 @@ class _Section:
     def paint(self, paper: Paper) -> None:
         paper.keep_together(self.height)
         heading = paper.take(_HEADING)
-        paper.write(heading, elided(self.title, 13, 250, True), 13, bold=True)
-        paper.write(heading.adjusted(260, 0, 0, 0), self.rule, 12, LIGHT.muted)
+        paper.write(heading, elided(self.title, 13, _TITLE_WIDTH, True), 13, bold=True)
+        paper.write(heading.adjusted(_TITLE_WIDTH + 10, 0, 0, 0), self.rule, 12, LIGHT.muted)
         for line in self.lines:
             strip = paper.take(max(table.height for table in line), _GAP)
             left = strip.left()
@@ -188,8 +176,8 @@ def _answers(paper: Paper, document: Document) -> Iterator[None]:
     half = paper.width / 2
     while pages:
         yield
-        is_pair = all(_width(page) < half - _GAP for page in pages[:2])
-        beside, pages = pages[: 1 + is_pair], pages[1 + is_pair :]
+        count = 2 if all(_width(page) < half - _GAP for page in pages[:2]) else 1
+        beside, pages = pages[:count], pages[count:]
         corner = paper.take(max(page.height for page in beside), _GAP).topLeft()
         for across, page in enumerate(beside):
             page.paint(paper.painter, corner + QPointF(across * half, 0))

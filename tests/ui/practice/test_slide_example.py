@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 import nnstudio
 from nnstudio.document import practice
 from nnstudio.document.document import Document
+from nnstudio.document.practice import printed_variants
 from nnstudio.explain.backward import explain_backward
 from nnstudio.explain.formula import as_text
 from nnstudio.explain.quantities import Kind, Quantity
@@ -17,7 +18,6 @@ from nnstudio.network.parts import Neuron
 from nnstudio.ui.practice.answering import submit
 from nnstudio.ui.practice.paper import Paper
 from nnstudio.ui.practice.tables import Tables
-from nnstudio.ui.practice.worksheet import variants_of
 from tests.support.gui import answering, click, control, pick_file
 
 FORWARD = (Kind.SUM, Kind.ACTIVATION)
@@ -33,7 +33,7 @@ def slide():
 
 
 def check_key_follows_the_paper(document):
-    (variant,) = variants_of(practice.begin(document, FORWARD), 1, keeps_numbers=True)
+    (variant,) = printed_variants(practice.begin(document, FORWARD), 1, keeps_numbers=True)
     weights, inputs, biases = (
         np.array([[float(cell.replace("−", "-")) for cell in row] for row in table.rows])
         for table in Tables(variant).forward(1)[:3]
