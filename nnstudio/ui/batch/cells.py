@@ -3,35 +3,35 @@
 from collections.abc import Container
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
 from nnstudio.data.encoding import Cell
 from nnstudio.document import batches
-from nnstudio.network.parts import Bias, Edge, Neuron
+from nnstudio.network.parts import Bias, Edge, Neuron, Part
 from nnstudio.numerals import format_brief, format_exact
 from nnstudio.ui import operations
 from nnstudio.ui.batch.flow import Matrix, Role
+from nnstudio.ui.cells.delegate import FieldDelegate
+from nnstudio.ui.cells.painting import outline, write
+from nnstudio.ui.cells.table import CellModel, CellTable, DataRole, Index
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.tables.cell_field import CellField
 from nnstudio.ui.theme import font, mix, theme
-from nnstudio.ui.weights.entry import FIELD_STYLE, FieldDelegate, Index
 from nnstudio.ui.widgets.basics import tooltip
 from nnstudio.ui.widgets.fields import NumberField, TextField
 
 CELL_TEXT_SIZE = 11
-_ROOT = QModelIndex()
-_ROLE = Qt.ItemDataRole
 _EDITABLE = (Role.CASES, Role.WEIGHTS, Role.BIASES)
 _SIGN_TINT = 0.2
 _FIELD_WIDTH = 64
 
 
-class MatrixModel(QAbstractTableModel):
-    def __init__(self, matrix: Matrix, parent: QObject) -> None:
-        super().__init__(parent)
-        self.matrix = matrix
+class MatrixModel(CellModel):
+    def __init__(self, matrix: Matrix) -> None:
+        super().__init__()
+        self.matrix, self.shape = matrix, matrix.shape
         self.in_full = False  # the headers give names, not symbols
         self.picked: Container[int] = ()  # the sample that is on the canvas
 
@@ -40,33 +40,24 @@ class MatrixModel(QAbstractTableModel):
             self.matrix = matrix
             return
         self.beginResetModel()
-        self.matrix, self.in_full = matrix, in_full
+        self.matrix, self.shape, self.in_full = matrix, matrix.shape, in_full
         self.endResetModel()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return self.matrix.shape[0]
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return self.matrix.shape[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if self.matrix.role in _EDITABLE:
             return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
         return Qt.ItemFlag.ItemIsEnabled
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        of_row = orientation == Qt.Orientation.Vertical
-        if role != _ROLE.DisplayRole or not 0 <= section < self.matrix.shape[not of_row]:
-            return None
-        return self.matrix.title(section, of_row=of_row, in_full=self.in_full)
+    def title(self, position: int, *, of_row: bool) -> str:
+        return self.matrix.title(position, of_row=of_row, in_full=self.in_full)
 
     def data(self, index: Index, role: int = 0) -> str | None:
-        if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
+        if role not in (DataRole.DisplayRole, DataRole.ToolTipRole):
             return None
         matrix, cell = self.matrix, (index.row(), index.column())
         if (value := matrix.value(*cell)) is None:
             return ""
-        if role == _ROLE.DisplayRole:
+        if role == DataRole.DisplayRole:
             return cell_text(value, matrix.document.decimals)
         line, neuron = matrix.turn(*cell)
         if isinstance(part := matrix.part(*cell), Edge | Bias):
@@ -78,63 +69,57 @@ class MatrixModel(QAbstractTableModel):
 
 
 class MatrixDelegate(FieldDelegate):
-    def __init__(self, editor: Editor, model: MatrixModel) -> None:
-        super().__init__(model)
+    def __init__(self, table: CellTable, editor: Editor, model: MatrixModel) -> None:
+        super().__init__(table)
         self._editor, self._model = editor, model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         matrix, colours, box = self._model.matrix, theme.colours, option.rect
-        cell, hover = (index.row(), index.column()), self._editor.hover
-        value, part = matrix.value(*cell), matrix.part(*cell)
+        cell = index.row(), index.column()
+        value = matrix.value(*cell)
         fill = colours.canvas
         if matrix.has_samples and matrix.turn(*cell)[0] in self._model.picked:
             fill = colours.accent_soft
         elif not matrix.has_samples and isinstance(value, float) and value:
             fill = mix(colours.surface, colours.of_sign(value), _SIGN_TINT)
-        feeds = isinstance(part, Edge) and part.end == hover
-        feeds |= isinstance(part, Bias) and Neuron(part.layer, part.index) == hover
-        is_lit = feeds or (part is not None and part == hover)
         painter.save()
         painter.fillRect(box.adjusted(0, 0, -1, -1), fill)
         if value is not None:
             painter.setFont(font(CELL_TEXT_SIZE))
-            painter.setPen(colours.text)
             text = cell_text(value, matrix.document.decimals)
-            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+            write(painter, box, text, colours.text, Qt.AlignmentFlag.AlignHCenter)
         if QStyle.StateFlag.State_HasFocus in option.state:
-            painter.setPen(QPen(colours.accent, 2))
-            painter.drawRect(box.adjusted(1, 1, -2, -2))
-        elif is_lit:
+            outline(painter, box.adjusted(0, 0, -1, -1), colours.accent)
+        elif _is_lit(matrix.part(*cell), self._editor.hover):
             painter.setPen(colours.text)
             painter.drawRect(box.adjusted(0, 0, -2, -2))
         painter.restore()
 
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        matrix, cell = self._model.matrix, (index.row(), index.column())
+    def field_for(self, row: int, column: int) -> TextField:
+        matrix, cell = self._model.matrix, (row, column)
         value, part = matrix.value(*cell), matrix.part(*cell)
+        sample, position = matrix.turn(*cell)
         field: TextField
         encoding = matrix.document.encoding
         if encoding and matrix.role is Role.CASES and value is not None:
-            kind = encoding.input_kinds[encoding.input_columns[matrix.turn(*cell)[1]]]
-            field = CellField("Cell value", kind, parent)
+            kind = encoding.input_kinds[encoding.input_columns[position]]
+            field = CellField("Cell value", kind)
             field.show_cell(value)
         else:
-            field = NumberField("Cell value", parent)
+            field = NumberField("Cell value")
             field.show_value(None if isinstance(value, str) else value)
-        field.setStyleSheet(FIELD_STYLE)
         if isinstance(part, Edge | Bias):
             field.committed.connect(partial(operations.set_value, self._editor, part))
         else:
-            field.committed.connect(partial(self._set_input, *matrix.turn(*cell)))
+            field.committed.connect(partial(self._set_input, sample, position))
         return field
 
     def updateEditorGeometry(
         self, editor: QWidget, option: QStyleOptionViewItem, index: Index
     ) -> None:
         """Cells are as narrow as their numbers, which leaves no room to type."""
-        room = view.width() if (view := editor.parentWidget()) else _FIELD_WIDTH
-        box = option.rect.adjusted(0, 0, 0, 0)
+        room = self._table.viewport().width()
+        box = QRect(option.rect)
         box.setWidth(min(max(box.width(), _FIELD_WIDTH), room))
         box.moveRight(min(box.right(), room - 1))
         editor.setGeometry(box)
@@ -145,6 +130,15 @@ class MatrixDelegate(FieldDelegate):
 
 def cell_text(value: Cell, decimals: int) -> str:
     return (value or "–") if isinstance(value, str) else format_brief(value, decimals)
+
+
+def _is_lit(part: Part | None, hover: Part | None) -> bool:
+    """Pointing at a neuron also lights the weights and the bias that feed it."""
+    if isinstance(part, Edge):
+        return hover in (part, part.end)
+    if isinstance(part, Bias):
+        return hover in (part, Neuron(part.layer, part.index))
+    return part is not None and part == hover
 
 
 def _layout(matrix: Matrix) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from nnstudio.data.encoding import Cell, Scaled
 from nnstudio.document.batches import rows_of
 from nnstudio.document.document import Document
-from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 from nnstudio.network.trace import Trace
@@ -120,9 +119,14 @@ class Matrix:
         return self.document.names.symbol(layer, 0)[:-1].upper()
 
 
+class Term(NamedTuple):
+    sign: str  # what stands before the matrix
+    matrix: Matrix
+
+
 @dataclass(frozen=True)
 class Flow:
-    terms: list[tuple[str, Matrix]]  # each matrix, after the sign that stands before it
+    terms: list[Term]
     caption: str
 
 
@@ -143,32 +147,30 @@ def flow_through(document: Document, trace: Trace, layer: int, known: Known) -> 
         return Matrix(document, role, at, trace.a[at], known(at)[1])
 
     if layer == 0 and not encoded:
-        return Flow([("", activations(0))], "The input layer takes these as they are")
+        return Flow([Term("", activations(0))], "The input layer takes these as they are")
     if layer == 0:
         rows = np.array(rows_of(document), object)
         cases = Matrix(document, Role.CASES, 0, rows, rows.shape[1])
         caption = "X = (value − mean) / scale"
         if any(isinstance(cell, str) for cell in rows[0]):
             caption += ";  a category is a 1 among 0s"
-        return Flow([("", cases), ("→", activations(0))], caption)
+        return Flow([Term("", cases), Term("→", activations(0))], caption)
 
     this = network.layers[layer]
-    terms: list[tuple[str, Matrix]] = []
+    terms: list[Term] = []
     shapes: list[str] = []
     for each in network.incoming(layer):
-        source = each.ends[0]
-        weights = Matrix(document, Role.WEIGHTS, layer, each.weights, this.size, source)
-        left, right = (activations(source), weights)[:: -1 if weights.is_turned else 1]
-        terms += [("+" if terms else "", left), ("·", right)]
+        sent = activations(each.source)
+        weights = Matrix(document, Role.WEIGHTS, layer, each.weights, this.size, each.source)
+        left, right = (weights, sent) if weights.is_turned else (sent, weights)
+        terms += [Term("+", left), Term("·", right)]
         shapes.append(f"{left.size} · {right.size}")
     if this.bias is not None:
         values = np.broadcast_to(this.bias, (1, this.size))
-        terms.append(
-            ("+" if terms else "", Matrix(document, Role.BIASES, layer, values, this.size))
-        )
+        terms.append(Term("+", Matrix(document, Role.BIASES, layer, values, this.size)))
     sums = Matrix(document, Role.SUMS, layer, trace.z[layer], known(layer)[0])
-    terms.append(("=" if terms else "", sums))
-    terms.append((f"{ACTIVATIONS[this.activation].title}\n→", activations(layer)))
+    terms += [Term("=", sums), Term(f"{this.function.title}\n→", activations(layer))]
+    terms[0] = Term("", terms[0].matrix)
     if not shapes:
         return Flow(terms, "Nothing reaches this layer")
     line = "column" if sums.is_turned else "row"

@@ -43,12 +43,11 @@ class MatrixLine(QScrollArea):
         self.setWidget(content)
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        editor.hover_changed.connect(self._repaint)
 
     def show_flow(self, flow: Flow, picked: Container[int]) -> None:
-        for _, matrix in flow.terms[len(self._slots) :]:
-            self._add_slot(matrix)
-        is_input = flow.terms[-1][1].layer == 0
+        for term in flow.terms[len(self._slots) :]:
+            self._add_slot(term.matrix)
+        is_input = flow.terms[-1].matrix.layer == 0
         for at, (sign, matrix) in enumerate(flow.terms):
             slot = self._slots[at]
             slot.sign.setText(sign.replace("·", "•"))
@@ -104,12 +103,9 @@ class MatrixLine(QScrollArea):
                     other.setValue(position)
         self._is_scrolling = False
 
-    def _repaint(self) -> None:
-        for table in self.tables:
-            table.viewport().update()
-
 
 def _axes(matrix: Matrix) -> tuple[object, object]:
+    """What each of a table's `scroll_bars` runs over: the samples, or a layer's neurons."""
     if matrix.has_samples:
         return "samples", matrix.layer
     return matrix.source if matrix.role is Role.WEIGHTS else None, matrix.layer

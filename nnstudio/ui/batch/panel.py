@@ -14,6 +14,7 @@ from nnstudio.document.schema import MAX_BATCH_ROWS
 from nnstudio.errors import StudioError
 from nnstudio.network.parts import Bias, Block, Edge, Neuron, WholeConnection, WholeLayer
 from nnstudio.network.trace import as_rows, trace
+from nnstudio.numerals import count_of
 from nnstudio.ui.batch.flow import Role, flow_through, is_encoded
 from nnstudio.ui.batch.line import MatrixLine
 from nnstudio.ui.editor import Editor
@@ -108,8 +109,11 @@ class BatchPanel(QWidget):
         flow, picked = flow_through(document, passed, layer, self._stepper.known), self._picked()
         self.line.show_flow(flow, picked if document.batch else ())
         self._list_layers(document, layer)
-        hint = "" if document.batch else "  –  one sample so far: add more"
-        self.caption.setText(flow.caption.partition(";")[0] + hint if hint else flow.caption)
+        if document.batch:
+            self.caption.setText(flow.caption)
+        else:
+            shapes = flow.caption.partition(";")[0]
+            self.caption.setText(f"{shapes}  –  one sample so far: add more")
         self.caption.setToolTip(tooltip(flow.caption))
         self.draw.setVisible(document.data is not None)
         for button in (self.remove, self.clear):
@@ -145,7 +149,7 @@ class BatchPanel(QWidget):
         data = self._editor.document.data
         rows = len(data.table) if data else 0
         for count in sorted({min(each, rows) for each in _DRAWS}):
-            text = f"All {count} rows" if count == rows else f"{count} rows at random"
+            text = f"All {count_of(count, 'row')}" if count == rows else f"{count} rows at random"
             menu.addAction(text, partial(self._draw, count))
 
     def _draw(self, count: int) -> None:

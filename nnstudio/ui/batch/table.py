@@ -1,17 +1,20 @@
 """One matrix of the line. It scrolls if it is short of room."""
 
 from collections.abc import Container
+from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QScrollBar, QTableView
 
+from nnstudio.network.parts import Part
 from nnstudio.ui.batch.cells import CELL_TEXT_SIZE, MatrixDelegate, MatrixModel, cell_text
 from nnstudio.ui.batch.flow import Matrix, Role
+from nnstudio.ui.cells.keys import EditingKeys
+from nnstudio.ui.cells.pointing import Pointing
+from nnstudio.ui.cells.table import CellTable
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import font
-from nnstudio.ui.weights.entry import belongs_to_table, drop_typing
-from nnstudio.ui.widgets.row_titles import set_title_width
 
 _ROW_HEIGHT = 19
 _PADDING = 4
@@ -20,45 +23,32 @@ _MEASURED = 8  # rows and columns looked at to size the cells
 _SCROLL_BAR = 10
 
 
-class _FixedHeader(QHeaderView):
-    def sizeHint(self) -> QSize:
-        """Qt would ask for hundreds of titles, only to be held to the size that is set."""
-        return self.minimumSize()
-
-
-class FlowTable(QTableView):
+class FlowTable(CellTable):
     picked = Signal(int)  # a sample
     removal_asked = Signal()
     paste_asked = Signal()
     data_asked = Signal()  # scaled inputs are edited in the data's own units
 
     def __init__(self, editor: Editor, matrix: Matrix) -> None:
-        super().__init__()
-        self._editor = editor
-        self._model = MatrixModel(matrix, self)
+        self._model = MatrixModel(matrix)
+        super().__init__("Batch", self._model)
         self._cell_width = _NARROWEST  # what the numbers need
-        self.setHorizontalHeader(_FixedHeader(Qt.Orientation.Horizontal, self))
-        self.setVerticalHeader(_FixedHeader(Qt.Orientation.Vertical, self))
-        self.setModel(self._model)
-        self.setItemDelegate(MatrixDelegate(editor, self._model))
-        self.setMouseTracking(True)
+        MatrixDelegate(self, editor, self._model)
+        EditingKeys(self, paste=self.paste_asked.emit, delete=self._ask_for_removal)
+        Pointing(self, editor, self._part_at)
         self.setShowGrid(False)
         self.setCornerButtonEnabled(False)
-        self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
+        for header in self.headers:
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setSectionsClickable(True)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setMinimumSectionSize(_NARROWEST)
             header.setStyleSheet(f"::section {{ padding: 0; font-size: {CELL_TEXT_SIZE}px }}")
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
-            header.sectionClicked.connect(self._pick_header)
-        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        self.horizontalHeader().setFixedHeight(_ROW_HEIGHT)
+        self.set_row_height(_ROW_HEIGHT)
+        self.verticalHeader().sectionClicked.connect(partial(self._pick_title, of_row=True))
+        self.horizontalHeader().sectionClicked.connect(partial(self._pick_title, of_row=False))
         self.clicked.connect(self._pick)
         self.doubleClicked.connect(self._ask_for_data)
-        self._model.modelAboutToBeReset.connect(lambda: drop_typing(self))
 
     @property
     def matrix(self) -> Matrix:
@@ -83,19 +73,14 @@ class FlowTable(QTableView):
         self.setAccessibleName(f"Batch: {matrix.role.name.lower()}")
         self.verticalHeader().setVisible(row_titles)
         self._fit(row_titles)
-        for view in (self, self.horizontalHeader(), self.verticalHeader()):
-            view.viewport().update()
+        self.redraw()
 
     def go_to_sample(self, sample: int) -> None:
         self.setCurrentIndex(self._model.index(*self.matrix.turn(sample, 0)))
 
     def _fit(self, row_titles: bool) -> None:
         """Ask for no more room than the cells fill."""
-        matrix, metrics, in_full = (
-            self.matrix,
-            QFontMetrics(font(CELL_TEXT_SIZE)),
-            self._model.in_full,
-        )
+        matrix, metrics = self.matrix, QFontMetrics(font(CELL_TEXT_SIZE))
         rows, columns = matrix.shape
 
         def width_of(texts: set[str]) -> int:
@@ -103,7 +88,7 @@ class FlowTable(QTableView):
 
         def titles(count: int, *, of_row: bool) -> set[str]:
             places = (*range(min(count, _MEASURED)), count - 1)
-            return {matrix.title(at, of_row=of_row, in_full=in_full) for at in places}
+            return {self._model.title(at, of_row=of_row) for at in places}
 
         # Values still to come count too, so that nothing moves as the stepper reveals them.
         values = matrix.values[:_MEASURED, :_MEASURED].ravel().tolist()
@@ -112,7 +97,7 @@ class FlowTable(QTableView):
         side = width_of(titles(rows, of_row=True)) if row_titles else 0
         self._cell_width = width
         self._share_width()
-        set_title_width(self, side)
+        self.set_title_width(side)
         self.setMinimumSize(side + min(columns, 2) * width + _SCROLL_BAR, 2 * _ROW_HEIGHT)
         self.setMaximumSize(
             side + columns * width + _SCROLL_BAR, (rows + 1) * _ROW_HEIGHT + _SCROLL_BAR
@@ -123,9 +108,10 @@ class FlowTable(QTableView):
         room, width = self.viewport().width(), self._cell_width
         if width <= room < self.matrix.shape[1] * width:
             width = room // (room // width)
-        if self.horizontalHeader().defaultSectionSize() != width:
-            self.horizontalHeader().setDefaultSectionSize(width)
-            self.updateGeometries()  # or the scroll bar keeps its old range
+        self.set_column_width(width)
+
+    def _part_at(self, row: int, column: int) -> Part | None:
+        return None if self.matrix.value(row, column) is None else self.matrix.part(row, column)
 
     def _pick(self, index: QModelIndex) -> None:
         if self.matrix.has_samples and index.isValid():
@@ -135,8 +121,11 @@ class FlowTable(QTableView):
         if self.matrix.role is Role.ACTIVATIONS and self.matrix.layer == 0:
             self.data_asked.emit()
 
-    def _pick_header(self, section: int) -> None:
-        of_row = self.sender() is self.verticalHeader()
+    def _ask_for_removal(self) -> None:
+        if self.matrix.has_samples:
+            self.removal_asked.emit()
+
+    def _pick_title(self, section: int, *, of_row: bool) -> None:
         if self.matrix.has_samples and of_row != self.matrix.is_turned:
             self.picked.emit(section)
 
@@ -144,58 +133,8 @@ class FlowTable(QTableView):
         super().resizeEvent(event)
         self._share_width()
 
-    def event(self, event: QEvent) -> bool:
-        is_override = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if is_override and isinstance(event, QKeyEvent):
-            is_own = _is_removal(event) or _is_enter(event) or _is_paste(event)
-            # Where nothing can be typed, `.` and `,` go on stepping.
-            is_idle = event.text() in (".", ",") and not self._can_edit()
-            if is_own or (belongs_to_table(event) and not is_idle):
-                event.accept()
-                return True
-        return super().event(event)
-
-    def _can_edit(self) -> bool:
-        return Qt.ItemFlag.ItemIsEditable in self._model.flags(self.currentIndex())
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex()
-        if _is_paste(event):
-            self.paste_asked.emit()
-        elif _is_removal(event):
-            if self.matrix.has_samples:
-                self.removal_asked.emit()
-        elif _is_enter(event):
-            if self.hasFocus() and before.isValid() and self._can_edit():
-                self.edit(before)
-        else:
-            super().keyPressEvent(event)
-            if self.currentIndex() != before:
-                self._pick(self.currentIndex())
-
-    def keyboardSearch(self, search: str) -> None:
-        """Typing in a matrix that cannot be edited must not move the cursor."""
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        index = self.indexAt(event.position().toPoint())
-        cell = index.row(), index.column()
-        is_there = index.isValid() and self.matrix.value(*cell) is not None
-        self._editor.point_at(self.matrix.part(*cell) if is_there else None)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self._editor.point_at(None)
-        return super().viewportEvent(event)
-
-
-def _is_paste(event: QKeyEvent) -> bool:
-    return event.matches(QKeySequence.StandardKey.Paste)
-
-
-def _is_removal(event: QKeyEvent) -> bool:
-    return event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
-
-
-def _is_enter(event: QKeyEvent) -> bool:
-    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        super().keyPressEvent(event)
+        if self.currentIndex() != before:
+            self._pick(self.currentIndex())

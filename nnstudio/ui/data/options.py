@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from nnstudio.data.source import DataSource
 from nnstudio.data.splitting import can_split
 from nnstudio.ui.theme import SPACE
-from nnstudio.ui.widgets.basics import Button, Label, column, tooltip
+from nnstudio.ui.widgets.basics import Button, Label, column, literal, tooltip
 from nnstudio.ui.widgets.fields import NumberField
 
 _FEATURES = ("x^2", "y^2", "xy", "sin x", "sin y")
@@ -57,7 +57,7 @@ class DataOptions(QWidget):
         values = {
             "noise": recipe.noise if recipe and data.noise is None else data.noise,
             "size": recipe.size if recipe and data.size is None else data.size,
-            "test_fraction": 100 * data.test_fraction if splits else None,
+            "test_fraction": round(100 * data.test_fraction, 12) if splits else None,
             "seed": data.seed if recipe or splits else None,
         }
         for name, value in values.items():
@@ -68,7 +68,7 @@ class DataOptions(QWidget):
         self._features_label.setVisible(bool(offered))
         for name, box in self.features.items():
             box.setVisible(name in offered)
-            box.setText(offered[name].label if name in offered else "")
+            box.setText(literal(offered[name].label) if name in offered else "")
             box.setChecked(name in data.features)
         is_painted = bool(data.painted or data.erased)
         self._unpaint.setVisible(is_painted)

@@ -21,7 +21,7 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, restyle, row, rule
 from nnstudio.ui.widgets.cards import Cards
-from nnstudio.ui.widgets.fields import NumberField
+from nnstudio.ui.widgets.fields import ENTER_KEYS, NumberField
 
 _PICTURE, _CARD, _PREVIEW = QSize(96, 64), QSize(126, 96), QSize(240, 160)
 _OWN, _OWN_GROUP = "own", "Tables and pictures"
@@ -102,7 +102,7 @@ class DataPicker(QDialog):
             super().accept()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        is_enter = event.key() in ENTER_KEYS
         if not (is_enter and isinstance(self.focusWidget(), NumberField)):  # there, it previews
             super().keyPressEvent(event)
 

@@ -24,6 +24,7 @@ from nnstudio.ui.widgets.basics import (
     ElidedLabel,
     Label,
     column,
+    literal,
     restyle,
     row,
     rule,
@@ -216,5 +217,5 @@ class _Trouble(QWidget):
             old.hide()
             old.deleteLater()
         for label, remedy in remedies:
-            self._buttons.addWidget(button := Button(label.replace("&", "&&"), remedy))
+            self._buttons.addWidget(button := Button(literal(label), remedy))
             button.show()

@@ -33,11 +33,17 @@ class Profile:
             counts = np.array([count for _, count in tally.most_common(BARS)])
             extent = count_of(len(set(present.tolist())), "value")
         else:
-            numbers = present.astype(np.float64) / 2  # halved, so that the range cannot overflow
-            shares = (numbers - numbers.min()) / (np.ptp(numbers) or 1)
-            counts = np.histogram(shares, BARS, (0, 1))[0]
+            counts = np.histogram(shares_of_range(present.astype(np.float64)), BARS, (0, 1))[0]
             extent = _span(present.min(), present.max())
         return cls(missing, counts / counts.max(), extent)
+
+
+def shares_of_range(values: Array) -> Array:
+    """From 0 for the least to 1 for the greatest. Gaps stay gaps."""
+    halves = values / 2  # so that the range cannot overflow
+    least, greatest = np.fmin.reduce(halves), np.fmax.reduce(halves)
+    shares: Array = (halves - least) / (greatest - least or 1)
+    return shares
 
 
 def _span(least: Any, most: Any) -> str:

@@ -5,32 +5,26 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     Qt,
     Signal,
     SignalInstance,
 )
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 
 from nnstudio.data.roles import Role
-from nnstudio.data.sheet import ColumnKind
 from nnstudio.document.table_view import ROLE_NAMES, cell_text
 from nnstudio.numerals import count_of
 from nnstudio.ui.data.column_heads import KIND_NAMES, ColumnHeads
 from nnstudio.ui.data.draft import Draft
-from nnstudio.ui.tables.grid import GAP, space_cells
+from nnstudio.ui.tables.grid import Grid, GridModel
 from nnstudio.ui.theme import theme
-from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
+from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row
 from nnstudio.ui.widgets.fields import Choice
 
 ROWS_SHOWN = 1000
 _LONGEST_CELL = 200
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
-_Data = Qt.ItemDataRole
 
 
 class SheetView(QWidget):
@@ -41,17 +35,10 @@ class SheetView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._model = _Rows(self)
+        self._model = _Rows()
         self.heads = ColumnHeads()
-        self.table = QTableView()
-        self.table.setAccessibleName("Parsed rows")
-        self.table.setHorizontalHeader(self.heads)
-        self.table.setModel(self._model)
+        self.table = Grid("Parsed rows", self._model, self.heads)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectColumns)
-        self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.table.setTabKeyNavigation(False)
-        self.table.setWordWrap(False)
-        space_cells(self.table)
         self._selected = ElidedLabel(role="muted")
         self.role = Choice("Role of the selected columns", ROLE_NAMES.items())
         self.kind = Choice("Kind of the selected columns", KIND_NAMES.items())
@@ -79,8 +66,7 @@ class SheetView(QWidget):
         self._show_selection()
 
     def _selection(self) -> list[int]:
-        ranges = self.table.selectionModel().selection().toList()
-        return sorted({at for each in ranges for at in range(each.left(), each.right() + 1)})
+        return sorted({at for area in self.table.selected_areas() for at in area.columns})
 
     def _choose(self, signal: SignalInstance, value: object, only: int | None = None) -> None:
         if draft := self._model.draft:
@@ -110,43 +96,31 @@ class SheetView(QWidget):
             choice.show_value(next(iter(values)) if len(values) == 1 else None)
 
 
-class _Rows(QAbstractTableModel):
+class _Rows(GridModel):
     draft: Draft | None = None
 
     def show_draft(self, draft: Draft) -> None:
         """A change of roles or kinds keeps the selection and the scroll position."""
-        shape = min(len(draft.sheet), ROWS_SHOWN), len(draft.sheet.columns)
-        if shape == (self.rowCount(), self.columnCount()):
-            self.draft = draft
-        else:
+        rows, columns = min(len(draft.sheet), ROWS_SHOWN), draft.sheet.columns
+        if reshaped := (rows, len(columns)) != self.shape:
             self.beginResetModel()
-            self.draft = draft
+        self.draft = draft
+        self.take_columns(columns, rows)
+        if reshaped:
             self.endResetModel()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return min(len(self.draft.sheet), ROWS_SHOWN) if self.draft else 0
+    def text(self, row: int, column: int) -> str:
+        return cell_text(self.columns[column], row)[:_LONGEST_CELL]
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
-        return len(self.draft.sheet.columns) if self.draft else 0
+    def widest_row_title(self) -> str:
+        return self.row_title(self.rowCount())
 
-    def data(self, index: _Index, role: int = _Data.DisplayRole) -> object:
-        if self.draft is None:
-            return None
-        shown = self.draft.sheet.columns[index.column()]
-        if role == _Data.DisplayRole:
-            return cell_text(shown, index.row())[:_LONGEST_CELL] or GAP
-        if role == _Data.ForegroundRole and self.draft.roles[shown.name] is Role.LEFT_OUT:
-            return theme.colours.faint
-        if role == _Data.TextAlignmentRole and shown.kind is ColumnKind.NUMBER:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        return None
+    def title_tip(self, position: int, *, of_row: bool) -> str:
+        if of_row or self.draft is None:
+            return ""
+        name = self.columns[position].name
+        return f"{name}\n{self.draft.reason_for(name)}".strip()
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _Data.DisplayRole
-    ) -> object:
-        if self.draft is None or orientation is Qt.Orientation.Vertical:
-            return section + 1 if role == _Data.DisplayRole else None
-        name = self.draft.sheet.columns[section].name
-        if role == _Data.ToolTipRole:
-            return tooltip(f"{name}\n{self.draft.reason_for(name)}".strip())
-        return name if role == _Data.DisplayRole else None
+    def ink(self, row: int, column: int) -> QColor | None:
+        is_out = self.draft and self.draft.roles[self.columns[column].name] is Role.LEFT_OUT
+        return theme.colours.faint if is_out else None

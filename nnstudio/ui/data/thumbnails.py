@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
 from nnstudio.data.encoding import Picture
 from nnstudio.data.table import Table
 from nnstudio.network.arrays import Array
+from nnstudio.ui.data.profile import shares_of_range
 from nnstudio.ui.theme import icon, theme
 
 _MOST_POINTS = 1500
@@ -38,7 +39,7 @@ def _numbers(table: Table) -> list[Array]:
 
 def _points(painter: QPainter, table: Table, area: QRectF) -> None:
     """The first two columns of numbers, which for a curve are its input and its target."""
-    x, y = map(_spread, _numbers(table)[:2])
+    x, y = map(shares_of_range, _numbers(table)[:2])
     if len(table.axes) == 2:  # a plane keeps its proportions
         spare = (area.width() - area.height()) / 2
         area = area.adjusted(spare, 0, -spare, 0)
@@ -71,17 +72,9 @@ def _pictures(painter: QPainter, table: Table, picture: Picture, area: QRectF) -
         pixels = np.empty((len(table.inputs), 4), np.uint8)
         ink = theme.colours.text
         pixels[:, :3] = ink.red(), ink.green(), ink.blue()
-        pixels[:, 3] = 255 * np.nan_to_num(
-            _spread(np.array([table.columns[name][at] for name in table.inputs]))
-        )
+        values = np.array([table.columns[name][at] for name in table.inputs])
+        pixels[:, 3] = 255 * np.nan_to_num(shares_of_range(values))
         image = QImage(pixels.data, picture.columns, picture.rows, QImage.Format.Format_RGBA8888)
         down, across = divmod(at, _PICTURES_ACROSS)
         cell = QRectF(across * side, down * side, side, side).translated(corner)
         painter.drawImage(cell.adjusted(1, 1, -1, -1), image)
-
-
-def _spread(values: Array) -> Array:
-    """From 0 for the least to 1 for the greatest. Gaps stay gaps."""
-    least, greatest = np.fmin.reduce(values), np.fmax.reduce(values)
-    spread: Array = (values - least) / (greatest - least or 1)
-    return spread

@@ -14,7 +14,7 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.tables.cell_field import CellField
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
-from nnstudio.ui.widgets.fields import Choice, NumberField, TextField
+from nnstudio.ui.widgets.fields import Choice, NumberField, TextField, drop_typing
 
 PAGE_SIZE = 16
 HIDDEN = "?"  # in place of a number that an exercise asks for
@@ -54,10 +54,8 @@ class Form(QWidget):
         self._updates.append(update)
 
     def retire(self) -> None:
-        """Go without committing: half-typed text may belong to a part that no longer exists."""
-        for child in self.findChildren(QWidget):
-            if isinstance(child, TextField):
-                child.blockSignals(True)
+        """Go without committing."""
+        drop_typing(self)
         if self.editor.hover in self._parts.values():
             self.editor.point_at(None)
         self._parts.clear()

@@ -24,6 +24,7 @@ from nnstudio.ui.inspector.form import HIDDEN, Form
 from nnstudio.ui.weights import operations as weights
 from nnstudio.ui.widgets.basics import Button
 
+ACTIVATION_TITLES = [(each.name, each.title) for each in ACTIVATIONS.values()]
 _T = TypeVar("_T")
 _MIXED = "mixed"
 _NOUNS = {
@@ -60,11 +61,7 @@ def values(form: Form) -> bool:
             covered = weights.covered(editor)
 
     def covers_a_blank() -> bool:
-        return any(
-            (mask := covered.weights.get((edge.source, edge.target))) is not None
-            and mask[edge.sender, edge.receiver]
-            for edge in editor.document.veil.hidden_weights
-        )
+        return weights.includes_hidden(covered, editor)
 
     def common_weight() -> float | None:
         return None if covers_a_blank() else covered.common_weight()
@@ -105,11 +102,12 @@ def _layers(form: Form, chosen: list[int]) -> None:
         editor.apply(label, on_network(lambda network: reduce(edit, layers, network)))
 
     def resize(size: int) -> None:
+        def resized(network: Network, at: int) -> Network:
+            return reshaping.resize_layer(network, at, size, editor.rng)
+
         # Shrinking first keeps every step within the limits if the result is.
         order = sorted(chosen, key=lambda at: -editor.network.sizes[at])
-        for_each(
-            "Resize layers", order, lambda n, at: reshaping.resize_layer(n, at, size, editor.rng)
-        )
+        for_each("Resize layers", order, resized)
 
     def activate(name: str) -> None:
         def activated(network: Network, at: int) -> Network:
@@ -126,8 +124,7 @@ def _layers(form: Form, chosen: list[int]) -> None:
 
     form.number("Neurons", size, resize, absent=_MIXED, whole=True)
     if computing:
-        titles = [(each.name, each.title) for each in ACTIVATIONS.values()]
-        form.choice("Activation", titles, activation, activate, absent=_MIXED)
+        form.choice("Activation", ACTIVATION_TITLES, activation, activate, absent=_MIXED)
 
 
 def _common(items: Iterable[_T]) -> _T | None:

@@ -6,7 +6,6 @@ from textwrap import shorten
 from nnstudio.data.encoding import GAP, OTHER, Cell, Dated, Derived, Feature, OneHot, Scaled
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network import edits
-from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.model import BiasKind, Layer
 from nnstudio.network.naming import Names
 from nnstudio.network.parts import (
@@ -24,7 +23,7 @@ from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.inspector import groups
 from nnstudio.ui.inspector.form import HIDDEN, Form, Text
-from nnstudio.ui.practice.answering import submit
+from nnstudio.ui.weights.operations import take_typed
 
 _NOTE_PREVIEW = 200
 _BIAS_KINDS = (("each", "One per neuron"), ("shared", "One, shared"), ("none", "None"))
@@ -156,7 +155,7 @@ def _neuron_name(form: Form, neuron: Neuron) -> None:
         "Name",
         lambda: editor.network.layers[layer].labels[index],
         partial(operations.rename, editor, neuron),
-        default=_names(editor).symbol(layer, index),
+        default=lambda: _names(editor).symbol(layer, index),
     )
 
 
@@ -183,9 +182,8 @@ def _layer(form: Form, index: int) -> None:
     if index == 0:
         form.note("The input layer has no activation or bias.")
         return
-    titles = [(each.name, each.title) for each in ACTIVATIONS.values()]
     activate = partial(operations.set_activation, editor, index)
-    form.choice("Activation", titles, lambda: layer().activation, activate)
+    form.choice("Activation", groups.ACTIVATION_TITLES, lambda: layer().activation, activate)
     alpha = form.number("Alpha α", lambda: layer().effective_alpha, set_alpha)
     form.show_only_when(alpha, lambda: layer().function.default_alpha is not None)
     form.choice("Bias", _BIAS_KINDS, lambda: layer().bias_kind, set_bias_kind)
@@ -256,17 +254,12 @@ def _value(form: Form, name: Text, part: Edge | Bias) -> None:
     """
     editor = form.editor
 
-    def write(value: float) -> None:
-        if part in editor.document.veil.hidden_weights:
-            submit(editor, Quantity(Kind.WEIGHT, part), value)
-        else:
-            operations.set_value(editor, part, value)
-
     def absent() -> str:
         if part in editor.document.veil.hidden_weights:
             return HIDDEN
         return "no edge" if isinstance(part, Edge) else "none"
 
+    write = partial(take_typed, editor, part)
     form.number(name, partial(_visible_value, editor, part), write, part=part, absent=absent)
 
 

@@ -6,19 +6,21 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from nnstudio.data.reading import parse_cell
 from nnstudio.data.roles import Role
 from nnstudio.document import table_edits
 from nnstudio.document.table_view import ROLE_NAMES, TableView, cell_text
 from nnstudio.errors import StudioError
+from nnstudio.ui.cells.area import Area
+from nnstudio.ui.cells.delegate import FieldDelegate
+from nnstudio.ui.cells.keys import EditingKeys
+from nnstudio.ui.cells.table import ROOT, Index
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.tables.editing_keys import EditingKeys
-from nnstudio.ui.tables.grid import ROOT, Grid, GridModel
+from nnstudio.ui.tables.grid import Grid, GridModel
 from nnstudio.ui.tables.writer import TableWriter
 from nnstudio.ui.theme import mix, theme
-from nnstudio.ui.weights.entry import FIELD_STYLE, FieldDelegate, Index, drop_typing
 from nnstudio.ui.widgets.fields import TextField
 
 _DECIMALS = 6
@@ -32,10 +34,10 @@ class DataModel(GridModel):
 
     def take(self, view: TableView | None) -> None:
         self.view = view
-        self.take_columns(view.columns if view else ())
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self.length + 1 if self.columns else 0
+        if view and view.columns:
+            self.take_columns(view.columns, view.length + 1)
+        else:
+            self.take_columns((), 0)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flag = Qt.ItemFlag
@@ -51,7 +53,8 @@ class DataModel(GridModel):
         return f"{self.length:,}  set aside"
 
     def column_title(self, column: int) -> str:
-        return f"{self.columns[column].name} · {ROLE_NAMES[self.role(column)]}"
+        name, role = self.columns[column].name, self.role(column)
+        return name if role is Role.INPUT else f"{name} · {ROLE_NAMES[role]}"
 
     def role(self, column: int) -> Role:
         assert self.view is not None  # or there would be no columns
@@ -69,8 +72,8 @@ class DataModel(GridModel):
 
 
 class _CheckedField(TextField):
-    def __init__(self, check: Callable[[str], None], parent: QWidget) -> None:
-        super().__init__("Cell value", parent)
+    def __init__(self, check: Callable[[str], None]) -> None:
+        super().__init__("Cell value")
         self._check = check
 
     def read(self, text: str) -> str:
@@ -79,14 +82,12 @@ class _CheckedField(TextField):
 
 
 class _Typing(FieldDelegate):
-    def __init__(self, editor: Editor, writer: TableWriter, model: DataModel) -> None:
-        super().__init__(model)
-        self._editor, self._writer, self._model = editor, writer, model
+    def __init__(self, grid: "DataGrid", editor: Editor) -> None:
+        super().__init__(grid)
+        self._editor, self._writer, self._model = editor, grid.writer, grid.cells
 
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        row, column, model = index.row(), index.column(), self._model
-        field = _CheckedField(partial(self._check, row, column), parent)
-        field.setStyleSheet(FIELD_STYLE)
+    def field_for(self, row: int, column: int) -> TextField:
+        model, field = self._model, _CheckedField(partial(self._check, row, column))
         field.show_text(cell_text(model.columns[column], row) if row < model.length else "")
         field.committed.connect(partial(self._write, row, column))
         return field
@@ -108,47 +109,45 @@ class _Typing(FieldDelegate):
 
 class DataGrid(Grid):
     def __init__(self, editor: Editor) -> None:
-        self.cells = DataModel(editor)
+        self.cells = DataModel()
         super().__init__("Data table", self.cells)
         self._editor = editor
         self.writer = TableWriter(editor, self)
-        self.setItemDelegate(_Typing(editor, self.writer, self.cells))
+        _Typing(self, editor)
+        self.setTabKeyNavigation(True)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
-        EditingKeys(self, self.copy, self.paste, self.clear_cells, takes_words=True)
+        EditingKeys(
+            self, paste=self.paste, delete=self.clear_cells, copy=self.copy, takes_words=True
+        )
         self.verticalHeader().sectionClicked.connect(self._pick)
-        self.cells.modelAboutToBeReset.connect(lambda: drop_typing(self))
 
     def show_view(self, view: TableView | None) -> None:
         cells = self.cells
-        same_columns = view and [c.name for c in view.columns] == [c.name for c in cells.columns]
-        if view and same_columns and view.length > cells.length:
+        same_columns = _headings(view) == _headings(cells.view)
+        length = view.length if view else 0
+        if same_columns and length > cells.length:
             # Not a reset, which would close the field that is adding this row.
-            cells.beginInsertRows(ROOT, cells.length + 1, view.length)
+            cells.beginInsertRows(ROOT, cells.length + 1, length)
             cells.take(view)
             cells.endInsertRows()
-        is_same_shape = view and same_columns and view.length == cells.length
-        self.show_changes(partial(cells.take, view), reshaped=not is_same_shape)
+        reshaped = not same_columns or length != cells.length
+        self.show_changes(partial(cells.take, view), reshaped=reshaped)
 
     @property
-    def area(self) -> tuple[range, range]:
-        """The selected rows and columns, or else those of the cursor."""
-        parts = self.selectionModel().selection().toList()
-        if not parts:
-            row, column = max(self.currentIndex().row(), 0), max(self.currentIndex().column(), 0)
-            return range(row, min(row + 1, self.cells.length)), range(column, column + 1)
-        bottom = min(max(each.bottom() for each in parts) + 1, self.cells.length)
-        return (
-            range(min(each.top() for each in parts), bottom),
-            range(min(each.left() for each in parts), max(each.right() for each in parts) + 1),
-        )
+    def area(self) -> Area:
+        """The cells that an edit acts on, less the empty last row."""
+        rows, columns = Area.around(self.chosen_areas())
+        return Area(range(rows.start, min(rows.stop, self.cells.length)), columns)
 
     def go_to(self, row: int, column: int) -> None:
         self.setCurrentIndex(self.cells.index(row, column))
 
     def copy(self) -> bool:
-        assert self.cells.view is not None  # or the grid would be hidden
+        view = self.cells.view
         try:
-            QGuiApplication.clipboard().setText(self.cells.view.copied(*self.area))
+            if view is None or not view.columns:
+                raise StudioError("There are no cells to copy.")
+            QGuiApplication.clipboard().setText(view.copied(*self.area))
         except StudioError as error:
             self._editor.refused.emit(str(error))
             return False
@@ -173,3 +172,7 @@ class DataGrid(Grid):
         if hint == FieldDelegate.EndEditHint.SubmitModelCache:  # Enter, which goes down a row
             cursor = self.currentIndex()
             self.go_to(min(cursor.row() + 1, self.cells.length), cursor.column())
+
+
+def _headings(view: TableView | None) -> list[tuple[str, Role]]:
+    return list(zip((each.name for each in view.columns), view.roles, strict=True)) if view else []

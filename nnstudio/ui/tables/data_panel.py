@@ -15,7 +15,7 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.tables.data_grid import DataGrid
 from nnstudio.ui.tables.fit_notice import FitNotice
 from nnstudio.ui.theme import SPACE
-from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
+from nnstudio.ui.widgets.basics import SIDE_WIDTH, Button, Label, column, row
 from nnstudio.ui.widgets.fields import Choice, TextField
 
 _AreaEdit = Callable[[Document, range, range], Document]  # given the selected rows and columns
@@ -28,25 +28,31 @@ class DataPanel(QWidget):
         self._shown: object = None
         self.grid = DataGrid(editor)
         self.notice = FitNotice(editor)
-        self.caption = ElidedLabel(role="muted")
+        self.caption = Label(role="muted", wrap=True)
         self.name = TextField("Column name")
-        self.name.setFixedWidth(32 * SPACE)
         self.role = Choice("Column role", ROLE_NAMES.items())
         edit = Button("Rows and columns…", role="quiet")
         edit.setMenu(self._menu())
-        top = row(self.caption, Label("Column", "muted"), self.name, self.role, edit, gap=1)
-        top.setStretchFactor(self.caption, 1)
+        naming = row(Label("Column", "muted"), self.name, gap=1)
+        # Beside the cells, so that they have the panel's whole height and never move.
+        side = QWidget()
+        side.setFixedWidth(SIDE_WIDTH)
+        controls = column(naming, row(self.role, edit, gap=0), self.caption, gap=1)
+        controls.addWidget(self.notice, 1)
+        controls.addStretch(0)
+        side.setLayout(controls)
         self._body = QWidget()
-        self._body.setLayout(column(top, self.grid, self.notice, gap=0))
-        notice = Label("Drop a table on the window, choose data under Training, or", "muted")
+        self._body.setLayout(row(side, self.grid))
+        hint = Label("Drop a table on the window, choose data under Training, or", "muted")
         start = Button("Type a table", self.start_table, icon_name="table-plus")
         self._empty = QWidget()
-        self._empty.setLayout(row(None, notice, start, None))
+        self._empty.setLayout(row(None, hint, start, None))
         whole = column(self._body, self._empty, gap=0)
         whole.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 0)
         self.setLayout(whole)
 
         self._column = 0  # the one that `name` and `role` show
+        self.notice.toggled.connect(self.caption.setHidden)
         self.name.committed.connect(self._rename)
         self.role.committed.connect(self._set_role)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -77,7 +83,6 @@ class DataPanel(QWidget):
         view = TableView(data) if data else None
         self.grid.show_view(view)
         self.caption.setText(view.summary if view else "")
-        self.caption.setToolTip(tooltip(self.caption.text()))
         self._show_column()
 
     def _show_column(self) -> None:

@@ -1,34 +1,41 @@
-"""The line under the Data panel's cells that says where the network and the table have parted."""
+"""The Data panel's notice of what in the table does not reach the network."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from nnstudio.document import refitting
 from nnstudio.document.refitting import Advice
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.pacing import Newest
 from nnstudio.ui.tables.writer import is_large
-from nnstudio.ui.widgets.basics import Button, ElidedLabel, row, tooltip
+from nnstudio.ui.widgets.basics import Button, Label, column, tooltip
 
 _FIT = "Fit the network to the data"
 
 
 class FitNotice(QWidget):
+    toggled = Signal(bool)  # whether there is a notice
+
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
         self._subject: object = None
         self._advising = Newest(self)
         self._advising.done.connect(self._show)
-        self.text = ElidedLabel(role="strong")
+        self.text = Label(role="strong", wrap=True)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.fit = Button(_FIT, partial(editor.apply, _FIT, refitting.refit))
         self.fit.setToolTip(
             tooltip("Neurons that stay keep their weights. Predictions change; Undo restores them.")
         )
-        line = row(self.text, self.fit, gap=1)
-        line.setStretchFactor(self.text, 1)
-        self.setLayout(line)
+        scroller = QScrollArea(widgetResizable=True)  # a long text must not stretch the panel
+        scroller.setWidget(self.text)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(column(scroller, self.fit, gap=0))
         self.hide()
 
     def refresh(self) -> None:
@@ -47,7 +54,7 @@ class FitNotice(QWidget):
 
     def _show(self, advice: Advice) -> None:
         self.text.setText(advice.text)
-        self.text.setToolTip(tooltip(advice.text))
         self.fit.setEnabled(True)
         self.fit.setVisible(advice.can_refit)
         self.setVisible(bool(advice.text))
+        self.toggled.emit(bool(advice.text))

@@ -47,7 +47,7 @@ class _Model(GridModel):
 
     def take(self, shown: Predictions, order: Indices) -> None:
         self.shown, self.order = shown, order
-        self.take_columns(shown.columns)
+        self.take_columns(shown.columns, len(order))
 
     def text(self, row: int, column: int) -> str:
         return self.rounded(self.order[row], column, self.decimals)
@@ -80,11 +80,10 @@ class PredictionsPanel(QWidget):
         self._pending: Future[_Ranked] | None = None
         self._thread = ThreadPoolExecutor(1)
         self._throttle = Throttle(self._compute, self)
-        self.cells = _Model(self)
+        self.cells = _Model()
         self.grid = Grid("Predictions table", self.cells)
         self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.grid.setTabKeyNavigation(False)
         self.caption = Label(role="muted", wrap=True)
         self.caption.setMinimumWidth(1)  # a long file name must not widen the panel
         self.notice = Label(role="muted", wrap=True)
@@ -239,11 +238,11 @@ class PredictionsPanel(QWidget):
         """Clicks go round: one way, the other way, the table's own order. Errors start largest."""
         cells = self.cells
         name = cells.columns[column].name
-        first = name.startswith("error")
+        starts_descending = name.startswith("error")
         if name != cells.sorted_by:
-            cells.sorted_by, cells.descending = name, first
-        elif cells.descending == first:
-            cells.descending = not first
+            cells.sorted_by, cells.descending = name, starts_descending
+        elif cells.descending == starts_descending:
+            cells.descending = not starts_descending
         else:
             cells.sorted_by = ""
         self.grid.clearSelection()

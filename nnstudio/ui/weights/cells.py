@@ -1,33 +1,30 @@
 """The matrix's model, which holds no values of its own, and how a cell is drawn and edited."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QRect, Qt, Signal
-from PySide6.QtGui import QBrush, QIcon, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QBrush, QIcon, QPainter
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.parts import Bias
 from nnstudio.numerals import format_brief, format_exact
+from nnstudio.ui.cells.delegate import FieldDelegate
+from nnstudio.ui.cells.painting import outline, write
+from nnstudio.ui.cells.table import CellModel, CellTable, DataRole, Index
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.theme import font, icon, mix, theme, translucent
-from nnstudio.ui.weights.entry import FIELD_STYLE, FieldDelegate, Index
 from nnstudio.ui.weights.sheet import Sheet
 from nnstudio.ui.widgets.basics import tooltip
-from nnstudio.ui.widgets.fields import NumberField
+from nnstudio.ui.widgets.fields import NumberField, TextField
 
-_ROOT = QModelIndex()
-_ROLE = Qt.ItemDataRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _FULL_TINT = 0.55  # any stronger, and the numbers are hard to read
 _MARK = 12
-_AT_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight
 
 
-class SheetModel(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.sheet: Sheet | None = None
-        self._shape = (0, 0)
-        self._layout: object = None
+class SheetModel(CellModel):
+    sheet: Sheet | None = None
+    _layout: object = None
 
     def show(self, sheet: Sheet | None) -> bool:
         """Returns True if the cells stand for other parts now, so the view has started afresh."""
@@ -40,44 +37,35 @@ class SheetModel(QAbstractTableModel):
             self.sheet = sheet
             return False
         self.beginResetModel()
-        self.sheet, self._layout, self._shape = sheet, layout, sheet.shape if sheet else (0, 0)
+        self.sheet, self._layout = sheet, layout
+        self.shape = sheet.shape if sheet else (0, 0)
         self.endResetModel()
         return True
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return self._shape[0]
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return self._shape[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _FLAGS
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        if role != _ROLE.DisplayRole or self.sheet is None:
-            return None
-        of_row = orientation == Qt.Orientation.Vertical
-        is_there = 0 <= section < self._shape[not of_row]
-        return self.sheet.title(section, of_row=of_row) if is_there else None
+    def title(self, position: int, *, of_row: bool) -> str:
+        return self.sheet.title(position, of_row=of_row) if self.sheet else ""
 
     def data(self, index: Index, role: int = 0) -> str | None:
-        if self.sheet is None or role not in (_ROLE.ToolTipRole, _ROLE.AccessibleTextRole):
+        if self.sheet is None or role not in (DataRole.ToolTipRole, DataRole.AccessibleTextRole):
             return None
         cell = index.row(), index.column()
-        value = self.sheet.value(*cell)
-        text = self.sheet.names.part(part := self.sheet.part(*cell))
+        part, value = self.sheet.part(*cell), self.sheet.value(*cell)
+        text = self.sheet.names.part(part)
         if part in self.sheet.hidden:
-            return None if role == _ROLE.ToolTipRole else f"{text}: to be found"
+            return None if role == DataRole.ToolTipRole else f"{text}: to be found"
         text += ": none" if value is None else f": {format_exact(value)}"
         text += ", frozen" if self.sheet.is_frozen(*cell) else ""
-        return tooltip(text) if role == _ROLE.ToolTipRole else text
+        return tooltip(text) if role == DataRole.ToolTipRole else text
 
 
 class CellDelegate(FieldDelegate):
     typed = Signal(object, float)  # the edge or bias, and its new value
 
-    def __init__(self, editor: Editor, model: SheetModel) -> None:
-        super().__init__(model)
+    def __init__(self, table: CellTable, editor: Editor, model: SheetModel) -> None:
+        super().__init__(table)
         self._editor, self._model = editor, model
         self._snowflake = QIcon()
         self._follow_theme()
@@ -112,29 +100,23 @@ class CellDelegate(FieldDelegate):
         if part in sheet.hidden:
             attempt = self._editor.document.veil.attempt(Quantity(Kind.WEIGHT, part))
             painter.setFont(font(12, bold=True))
-            painter.setPen(colours.accent if attempt is None else colours.bad)
-            text = "?" if attempt is None else f"{format_exact(attempt)} ✗"
-            painter.drawText(text_box, _AT_RIGHT, text)
+            if attempt is None:
+                write(painter, text_box, "?", colours.accent, _RIGHT)
+            else:
+                write(painter, text_box, f"{format_exact(attempt)} ✗", colours.bad, _RIGHT)
         elif value is not None:
             painter.setFont(font(12))
-            painter.setPen(colours.text)
             text = format_brief(value, self._editor.document.decimals)
-            text = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, text_box.width()
-            )
-            painter.drawText(text_box, _AT_RIGHT, text)
+            write(painter, text_box, text, colours.text, _RIGHT)
         if QStyle.StateFlag.State_HasFocus in option.state:
-            painter.setPen(QPen(colours.accent, 2))
-            painter.drawRect(box.adjusted(1, 1, -1, -1))
+            outline(painter, box, colours.accent)
         painter.restore()
 
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+    def field_for(self, row: int, column: int) -> TextField:
         sheet = self._model.sheet
         assert sheet is not None  # there is a cell
-        part = sheet.part(index.row(), index.column())
-        field = NumberField("Cell value", parent)
-        field.setStyleSheet(FIELD_STYLE)
-        field.show_value(None if part in sheet.hidden else sheet.value(index.row(), index.column()))
-        field.committed.connect(field.show_value)
+        part = sheet.part(row, column)
+        field = NumberField("Cell value")
+        field.show_value(None if part in sheet.hidden else sheet.value(row, column))
         field.committed.connect(lambda value: self.typed.emit(part, value))
         return field

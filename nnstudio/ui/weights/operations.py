@@ -1,17 +1,28 @@
-"""Edits to the selected weights and biases, or to all of them when nothing is selected."""
+"""Edits to weights and biases. Most act on the selection, or on all when there is none."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from nnstudio.document.document import Document
+from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network import bulk
 from nnstudio.network.coverage import Coverage, coverage, everything
 from nnstudio.network.initialisers import SCHEMES
 from nnstudio.network.model import Network
-from nnstudio.network.parts import Part
+from nnstudio.network.parts import Bias, Edge, Part
 from nnstudio.numerals import count_of
 from nnstudio.ui.editor import Editor, on_network
+from nnstudio.ui.operations import set_value
+from nnstudio.ui.practice.answering import submit
+
+
+def take_typed(editor: Editor, part: Edge | Bias, value: float) -> None:
+    """What is typed for a weight that an exercise hides is an answer, not an edit."""
+    if part in editor.document.veil.hidden_weights:
+        submit(editor, Quantity(Kind.WEIGHT, part), value)
+    else:
+        set_value(editor, part, value)
 
 
 def chosen(editor: Editor) -> Sequence[Part]:
@@ -22,10 +33,23 @@ def covered(editor: Editor) -> Coverage:
     return coverage(editor.network, chosen(editor))
 
 
+def includes_hidden(values: Coverage, editor: Editor) -> bool:
+    """Whether an exercise asks for one of these weights."""
+    for edge in editor.document.veil.hidden_weights:
+        mask = values.weights.get((edge.source, edge.target))
+        if mask is not None and mask[edge.sender, edge.receiver]:
+            return True
+    return False
+
+
 def describe(values: Coverage) -> str:
     """`12 weights and 3 biases`."""
-    counts = ((values.weight_count, "weight", ""), (values.bias_count, "bias", "biases"))
-    return " and ".join(count_of(*each) for each in counts if each[0]) or "no weights"
+    phrases = []
+    if values.weight_count:
+        phrases.append(count_of(values.weight_count, "weight"))
+    if values.bias_count:
+        phrases.append(count_of(values.bias_count, "bias", "biases"))
+    return " and ".join(phrases) or "no weights"
 
 
 def is_frozen(editor: Editor) -> bool | None:
@@ -81,13 +105,9 @@ def freeze(editor: Editor, frozen: bool) -> None:
 
 def _spares_blanks(editor: Editor) -> bool:
     """Refuses if a hidden weight is covered: what became of it would give it away."""
-    hidden = editor.document.veil.hidden_weights
-    masks = covered(editor).weights if hidden else {}
-    for edge in hidden:
-        mask = masks.get((edge.source, edge.target))
-        if mask is not None and mask[edge.sender, edge.receiver]:
-            editor.refused.emit("That would give a hidden weight away. Find it first.")
-            return False
+    if editor.document.veil.hidden_weights and includes_hidden(covered(editor), editor):
+        editor.refused.emit("That would give a hidden weight away. Find it first.")
+        return False
     return True
 
 

@@ -5,18 +5,17 @@ import itertools
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nnstudio.network.initialisers import SCHEMES
 from nnstudio.network.parts import Bias, Block, Edge, Neuron, WholeConnection, WholeLayer
 from nnstudio.ui.actions import Action
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.theme import SPACE
 from nnstudio.ui.weights.commands import bulk_commands
 from nnstudio.ui.weights.sheet import Sheet
 from nnstudio.ui.weights.table import MatrixTable
-from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row
+from nnstudio.ui.widgets.basics import SIDE_WIDTH, Button, ElidedLabel, Label, column, row
 from nnstudio.ui.widgets.fields import Choice, NumberField
 
 Ends = tuple[int, int]
-_SIDE_WIDTH = 56 * SPACE
 
 
 class WeightsPanel(QWidget):
@@ -33,19 +32,18 @@ class WeightsPanel(QWidget):
         self._caption = ElidedLabel(role="muted")
         self._empty = Label("Add two layers to see the weights between them here.", "muted")
         self._row, self._column = self._position("row"), self._position("column")
-        self._actions = [Action(each, self) for each in bulk_commands(editor, self)]
-        self._freeze = Button("Freeze", self._actions[-1].trigger, icon_name="snowflake")
+        self._actions = {each.name: Action(each, self) for each in bulk_commands(editor, self)}
+        self._freeze = Button("Freeze", self._actions["freeze"].trigger, icon_name="snowflake")
         self._change = Button("Change all…")
         self._change.setMenu(self._menu())
         self._side = QWidget()
-        self._side.setFixedWidth(_SIDE_WIDTH)
+        self._side.setFixedWidth(SIDE_WIDTH)
         go_to = row(Label("Go to", "muted"), self._row, self._column, gap=1)
         buttons = row(self._change, self._freeze, gap=1)
         self._side.setLayout(column(self._choice, self._caption, go_to, buttons, None, gap=1))
         self.setLayout(row(self._side, self.table, self._empty, margin=2))
         editor.changed.connect(self._refresh)
         editor.selection_changed.connect(self._refresh)
-        editor.hover_changed.connect(self.table.viewport().update)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -53,10 +51,9 @@ class WeightsPanel(QWidget):
 
     def _menu(self) -> QMenu:
         menu = QMenu(self)
-        set_to, *randomisers, round_to, prune, _ = self._actions
-        menu.addActions([set_to, round_to, prune])
+        menu.addActions([self._actions[f"{verb}_weights"] for verb in ("set", "round", "prune")])
         menu.addSeparator()
-        menu.addActions(randomisers)
+        menu.addActions([self._actions[f"randomise_{scheme}"] for scheme in SCHEMES])
         return menu
 
     def _position(self, noun: str) -> NumberField:
@@ -90,7 +87,8 @@ class WeightsPanel(QWidget):
             return
         self._choose(pairs[at])
         if sheet := self.table.sheet:
-            self.table.go_to(*((0, 0) if step > 0 else sheet.shape))
+            row, column = (0, 0) if step > 0 else sheet.shape
+            self.table.go_to(row, column)
             self.table.edit(self.table.currentIndex())
 
     def _remember(self, ends: Ends) -> None:
@@ -114,9 +112,9 @@ class WeightsPanel(QWidget):
         self._list_connections(ends)
         rows = "receiver" if names.rows_receive else "sender"
         self._caption.setText(f"{names.shape(*ends)}, a row per {rows}")
-        for action in self._actions:
+        for action in self._actions.values():
             action.refresh()
-        freeze = self._actions[-1]
+        freeze = self._actions["freeze"]
         self._freeze.setText(freeze.text())
         self._freeze.setAccessibleName(freeze.text())
         self._change.setText("Change…" if self._editor.selection else "Change all…")

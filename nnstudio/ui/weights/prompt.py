@@ -1,10 +1,10 @@
 """A small dialog that asks for one number."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from nnstudio.errors import StudioError
+from nnstudio.numerals import format_exact, parse_number, parse_whole_number
 from nnstudio.ui.widgets.basics import Label, column
-from nnstudio.ui.widgets.fields import NumberField
 
 
 def ask_number(
@@ -14,9 +14,10 @@ def ask_number(
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(340)
-    field = NumberField(title, whole=whole)
-    field.show_value(default)
-    field.committed.connect(field.show_value)
+    # Not a NumberField, which rounds or drops its text when a click on OK takes the focus.
+    field = QLineEdit(format_exact(default))
+    field.setAccessibleName(title)
+    parse = parse_whole_number if whole else parse_number
     fault = Label(role="error", wrap=True)
     kinds = QDialogButtonBox.StandardButton
     buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
@@ -28,7 +29,7 @@ def ask_number(
     def accept() -> None:
         nonlocal answer
         try:
-            answer = field.read(field.text())
+            answer = parse(field.text())
         except StudioError as error:
             fault.setText(str(error))
             fault.show()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -22,22 +22,10 @@ from nnstudio.network.parts import (
     WholeLayer,
     value_of,
 )
+from nnstudio.ui.cells.area import Area
 
 _T = TypeVar("_T")
 _SCALE_SAMPLE = 64  # rows and columns looked at to scale the colours
-
-
-class Area(NamedTuple):
-    rows: range
-    columns: range
-
-    @classmethod
-    def at(cls, row: int, column: int, height: int = 1, width: int = 1) -> "Area":
-        return cls(range(row, row + height), range(column, column + width))
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.rows), len(self.columns)
 
 
 @dataclass(frozen=True)

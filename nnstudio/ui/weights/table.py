@@ -5,71 +5,57 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
 from PySide6.QtGui import (
     QColor,
     QGuiApplication,
-    QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
 )
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from nnstudio.errors import StudioError
-from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.matrix_text import read_matrix, write_matrix
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Edge, Part
-from nnstudio.ui import operations
+from nnstudio.ui.cells.area import Area, form_a_rectangle, joined
+from nnstudio.ui.cells.keys import EditingKeys
+from nnstudio.ui.cells.painting import outline
+from nnstudio.ui.cells.pointing import Pointing
+from nnstudio.ui.cells.table import CellTable
 from nnstudio.ui.editor import Editor, on_network
-from nnstudio.ui.practice.answering import submit
-from nnstudio.ui.tables.editing_keys import EditingKeys
 from nnstudio.ui.theme import theme
 from nnstudio.ui.weights.cells import CellDelegate, SheetModel
-from nnstudio.ui.weights.entry import drop_typing
-from nnstudio.ui.weights.sheet import Area, Sheet
-from nnstudio.ui.widgets.row_titles import set_title_width
+from nnstudio.ui.weights.operations import take_typed
+from nnstudio.ui.weights.sheet import Sheet
 
 _SELECT = QItemSelectionModel.SelectionFlag
 _HINT = QAbstractItemDelegate.EndEditHint
 _ROW_HEIGHT = 22
+_NUMBER_WIDTH, _DIGIT_WIDTH = 54, 7  # of a number without its decimals, and of each of those
 _WIDEST_TITLE = 160
 _TITLE_PADDING = 24
 _TITLES_MEASURED = 64
 _MOST_AREAS = 500  # Qt searches every selected area for each cell that it paints
 
 
-class MatrixTable(QTableView):
+class MatrixTable(CellTable):
     tabbed_out = Signal(int)  # 1 past the last cell, −1 before the first
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__()
+        self._model = SheetModel()
+        super().__init__("Weight matrix", self._model)
         self._editor = editor
-        self._model = SheetModel(self)
         self._shown_selection: tuple[Part, ...] | None = None
         self._is_syncing = False
-        delegate = CellDelegate(editor, self._model)
-        delegate.typed.connect(self._set_value)
-        self.setAccessibleName("Weight matrix")
-        self.setModel(self._model)
-        self.setItemDelegate(delegate)
-        self.setMouseTracking(True)
-        self.setTabKeyNavigation(False)
-        EditingKeys(self, self.copy, self.paste, self.remove)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
-            # A header asks about every cell of a selected line whenever it paints.
-            header.setSelectionModel(QItemSelectionModel(self._model, self))
-        self.verticalHeader().setMinimumSectionSize(_ROW_HEIGHT)
-        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        self.horizontalHeader().setFixedHeight(_ROW_HEIGHT)
+        CellDelegate(self, editor, self._model).typed.connect(self._set_value)
+        EditingKeys(self, paste=self.paste, delete=self.remove, copy=self.copy)
+        Pointing(self, editor, self._part_at)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.set_row_height(_ROW_HEIGHT)
         self.selectionModel().selectionChanged.connect(self._share_selection)
         # An outline that grows must also leave the cells that stay selected.
         self.selectionModel().selectionChanged.connect(lambda: self.viewport().update())
-        self._model.modelAboutToBeReset.connect(lambda: drop_typing(self))
 
     @property
     def sheet(self) -> Sheet | None:
@@ -78,13 +64,9 @@ class MatrixTable(QTableView):
     def show_sheet(self, sheet: Sheet | None) -> None:
         if self._model.show(sheet):
             self._shown_selection = None
-        header, width = self.horizontalHeader(), self._column_width()
-        set_title_width(self, self._title_width(of_row=True))
-        if header.defaultSectionSize() != width:
-            header.setDefaultSectionSize(width)
-            self.updateGeometries()  # or the last columns may have no scroll bar to reach them
-        for view in (self, header, self.verticalHeader()):
-            view.viewport().update()
+        self.set_title_width(self._title_width(of_row=True))
+        self.set_column_width(self._column_width())
+        self.redraw()
         if not self._is_syncing and self._editor.selection != self._shown_selection:
             self._show_selection()
 
@@ -125,21 +107,18 @@ class MatrixTable(QTableView):
         self._fill("Remove edges", math.nan)
 
     def _column_width(self) -> int:
-        for_numbers = 54 + 7 * max(self._editor.document.decimals, 2)
+        for_numbers = _NUMBER_WIDTH + _DIGIT_WIDTH * max(self._editor.document.decimals, 2)
         return max(for_numbers, self._title_width(of_row=False))
 
     def _title_width(self, *, of_row: bool) -> int:
-        if (sheet := self.sheet) is None:
-            return 0
-        places = range(sheet.shape[not of_row])
-        titles = (
-            sheet.title(at, of_row=of_row) for at in (*places[:_TITLES_MEASURED], *places[-2:])
-        )
-        widest = max(map(self.fontMetrics().horizontalAdvance, titles))
+        places = range(self._model.count(of_row=of_row))
+        measured = (*places[:_TITLES_MEASURED], *places[-2:])
+        titles = (self._model.title(at, of_row=of_row) for at in measured)
+        widest = max(map(self.fontMetrics().horizontalAdvance, titles), default=0)
         return min(widest + _TITLE_PADDING, _WIDEST_TITLE)
 
     def _fill(self, label: str, value: float) -> None:
-        areas = self._areas()
+        areas = self.chosen_areas()
         self._write(label, lambda sheet: sheet.filled(areas, value))
 
     def _write(self, label: str, edit: Callable[[Sheet], Network]) -> bool:
@@ -151,35 +130,17 @@ class MatrixTable(QTableView):
         return done
 
     def _set_value(self, part: Edge | Bias, value: float) -> None:
-        if part in self._editor.document.veil.hidden_weights:
-            submit(self._editor, Quantity(Kind.WEIGHT, part), value)
-        else:
-            operations.set_value(self._editor, part, value)
+        take_typed(self._editor, part, value)
         self._share_selection()
 
-    def _selected(self) -> list[Area]:
-        return [
-            Area.at(each.top(), each.left(), each.height(), each.width())
-            for each in self.selectionModel().selection().toList()
-        ]
-
-    def _areas(self) -> list[Area]:
-        """What the keys act on: the selected cells, or else the one with the cursor."""
-        cursor = self.currentIndex()
-        return self._selected() or [Area.at(max(cursor.row(), 0), max(cursor.column(), 0))]
+    def _part_at(self, row: int, column: int) -> Part | None:
+        sheet = self.sheet
+        return sheet.part(row, column) if sheet and sheet.value(row, column) is not None else None
 
     def _rectangle(self) -> Area:
-        areas = self._areas()
-        top, left = min(a.rows.start for a in areas), min(a.columns.start for a in areas)
-        bottom, right = max(a.rows.stop for a in areas), max(a.columns.stop for a in areas)
-        inside = np.zeros((bottom - top, right - left), bool)
-        for rows, columns in areas:
-            inside[
-                rows.start - top : rows.stop - top, columns.start - left : columns.stop - left
-            ] = 1
-        if not inside.all():
+        if not form_a_rectangle(areas := self.chosen_areas()):
             raise StudioError("Select one rectangle of cells.")
-        return Area(range(top, bottom), range(left, right))
+        return Area.around(areas)
 
     @contextmanager
     def _syncing(self) -> Iterator[None]:
@@ -193,14 +154,16 @@ class MatrixTable(QTableView):
         if self._is_syncing or (sheet := self.sheet) is None:
             return
         with self._syncing():
-            self._editor.select(part for area in self._selected() for part in sheet.parts(area))
+            self._editor.select(
+                part for area in self.selected_areas() for part in sheet.parts(area)
+            )
         self._shown_selection = self._editor.selection
 
     def _show_selection(self) -> None:
         self._shown_selection = self._editor.selection
         if self.sheet is None:
             return
-        areas = _joined([area for area in map(self.sheet.area, self._shown_selection) if area])
+        areas = joined([area for area in map(self.sheet.area, self._shown_selection) if area])
         self._select(areas[:_MOST_AREAS])
         if areas:
             first = self._model.index(areas[0].rows[0], areas[0].columns[0])
@@ -216,11 +179,8 @@ class MatrixTable(QTableView):
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Qt would go round to the other end, where typing on overwrites what was just typed."""
-        cursor, step = (
-            self.currentIndex(),
-            {_HINT.EditNextItem: 1, _HINT.EditPreviousItem: -1}.get(hint, 0),
-        )
-        rows, columns = self._model.rowCount(), self._model.columnCount()
+        step = {_HINT.EditNextItem: 1, _HINT.EditPreviousItem: -1}.get(hint, 0)
+        cursor, (rows, columns) = self.currentIndex(), self._model.shape
         following = cursor.row() * columns + cursor.column() + step
         if step and not 0 <= following < rows * columns:
             super().closeEditor(editor, _HINT.NoHint)
@@ -228,23 +188,9 @@ class MatrixTable(QTableView):
         else:
             super().closeEditor(editor, hint)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        index = self.indexAt(event.position().toPoint())
-        cell, sheet = (index.row(), index.column()), self.sheet
-        if sheet and index.isValid() and sheet.value(*cell) is not None:
-            self._editor.point_at(sheet.part(*cell))
-        else:
-            self._editor.point_at(None)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self._editor.point_at(None)
-        return super().viewportEvent(event)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        for area in self._selected():
+        for area in self.selected_areas():
             self._outline(area, theme.colours.accent)
         if self.sheet and (lit := self.sheet.area(self._editor.hover)):
             self._outline(lit, theme.colours.text)
@@ -254,19 +200,4 @@ class MatrixTable(QTableView):
             self.visualRect(self._model.index(area.rows[at], area.columns[at])) for at in (0, -1)
         )
         with QPainter(self.viewport()) as painter:
-            painter.setPen(QPen(colour, 2))
-            painter.drawRect(QRect(first.topLeft(), last.bottomRight()).adjusted(1, 1, -1, -1))
-
-
-def _joined(areas: list[Area]) -> list[Area]:
-    """Join each area to the one before where the two make a rectangle."""
-    joined = areas[:1]
-    for rows, columns in areas[1:]:
-        last = joined[-1]
-        if columns == last.columns and rows.start == last.rows.stop:
-            joined[-1] = Area(range(last.rows.start, rows.stop), columns)
-        elif rows == last.rows and columns.start == last.columns.stop:
-            joined[-1] = Area(rows, range(last.columns.start, columns.stop))
-        else:
-            joined.append(Area(rows, columns))
-    return joined
+            outline(painter, first.united(last), colour)

@@ -9,11 +9,18 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, 
 
 from nnstudio.ui.theme import SPACE, TEXT_SIZE, icon, theme
 
+SIDE_WIDTH = 56 * SPACE  # of the controls beside a table
+
 
 def tooltip(text: str) -> str:
     """Plain text made safe for a tooltip, which would otherwise guess at HTML."""
     wrapping = "pre-wrap" if len(text) > 70 else "pre"
     return f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>" if text else ""
+
+
+def literal(text: str) -> str:
+    """A user's text for a menu or button, where & would mark a mnemonic and a tab a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:

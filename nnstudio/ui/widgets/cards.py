@@ -1,7 +1,6 @@
 """Pictures to choose from, in rows under headings."""
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QPixmap
@@ -63,12 +62,13 @@ class Cards(QListWidget):
         self._draw_next()
 
     def _draw_next(self) -> None:
-        for card, picture in islice(self._to_draw, 1):
-            icon = QIcon(picture)
-            icon.addPixmap(picture, QIcon.Mode.Selected)  # Qt would tint it
-            card.setIcon(icon)
+        if (drawn := next(self._to_draw, None)) is None:
+            self._drawing.stop()
             return
-        self._drawing.stop()
+        card, picture = drawn
+        icon = QIcon(picture)
+        icon.addPixmap(picture, QIcon.Mode.Selected)  # Qt would tint it
+        card.setIcon(icon)
 
     def _add_heading(self, text: str, width: int) -> None:
         """An item as wide as the list, which the keys skip and the pointer cannot choose."""

@@ -10,6 +10,8 @@ from nnstudio.errors import StudioError
 from nnstudio.numerals import format_exact, format_number, parse_number, parse_whole_number
 from nnstudio.ui.widgets.basics import restyle, tooltip
 
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
 
 class TextField(QLineEdit):
     """Enter or leaving the field commits; Esc puts the shown value back."""
@@ -24,11 +26,16 @@ class TextField(QLineEdit):
         self._just_entered = False
         self.textEdited.connect(lambda: restyle(self, "invalid", False))
 
+    @property
+    def is_refused(self) -> bool:
+        """Whether the text was found unreadable, and has not been changed since."""
+        return bool(self.property("invalid"))
+
     def show_text(self, resting: str, exact: str | None = None) -> None:
         """Show the model's value, without disturbing what the user is typing."""
         self._resting, self._exact = resting, resting if exact is None else exact
         if not self.isModified():
-            self._revert()
+            self.revert()
 
     def read(self, text: str) -> object:
         return text.strip()
@@ -46,10 +53,11 @@ class TextField(QLineEdit):
             return False
         self.setModified(False)
         self.committed.emit(value)
-        self._revert()  # to the new value if the model took it, else to the old
+        self.revert()  # to the new value if the model took it, else to the old
         return True
 
-    def _revert(self) -> None:
+    def revert(self) -> None:
+        """Drop what was typed."""
         text = self._exact if self.hasFocus() else self._resting
         if text != self.text():
             self.setText(text)
@@ -68,8 +76,8 @@ class TextField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.isModified():
-            self._revert()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.revert()
+        elif event.key() in ENTER_KEYS:
             if self.commit():
                 self.selectAll()
                 super().keyPressEvent(event)
@@ -78,7 +86,7 @@ class TextField(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if not self.isModified():
-            self._revert()
+            self.revert()
         super().focusInEvent(event)
         self._just_entered = event.reason() == Qt.FocusReason.MouseFocusReason
 
@@ -92,7 +100,13 @@ class TextField(QLineEdit):
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
             self.commit()
-            self._revert()
+            self.revert()
+
+
+def drop_typing(parent: QWidget) -> None:
+    """For fields about to go: half-typed text may belong to a part that no longer exists."""
+    for field in parent.findChildren(TextField):
+        field.revert()
 
 
 class NumberField(TextField):

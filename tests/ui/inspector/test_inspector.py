@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QLineEdit
@@ -6,6 +8,7 @@ from nnstudio.data.encoding import Encoding, OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.network.building import dense
 from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Edge, Neuron, WholeConnection, WholeLayer, value_of
 from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor
@@ -115,3 +118,11 @@ def test_half_typed_text_goes_with_its_neuron(editor, inspector):
     operations.delete_selection(editor)
     assert control(inspector, "x₁").text() == "4"
     assert editor.document.current_case == (4.0,)
+
+
+def test_a_neurons_default_name_follows_the_notation(editor, inspector):
+    editor.select([Neuron(1, 0)])
+    before = control(inspector, "Name").placeholderText()
+    editor.apply("Notation", lambda old: replace(old, notation=Notation.INDEXED))
+    assert control(inspector, "Name").placeholderText() == editor.document.names.symbol(1, 0)
+    assert editor.document.names.symbol(1, 0) != before

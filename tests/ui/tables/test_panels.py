@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import msgspec
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -5,7 +8,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.data.reading import read_table, read_text
+from nnstudio.data.roles import Role
+from nnstudio.data.sheet import ReadOptions
 from nnstudio.data.source import DataSource
+from nnstudio.data.table_file import TableFile
 from nnstudio.document import learning, practice, running, storage, table_edits
 from nnstudio.document.document import Document
 from nnstudio.document.storage import load
@@ -124,6 +130,7 @@ def test_an_exercise_hides_the_predictions_at_once(window, qtbot):
 
 
 def type_cell(panel, row, column, text):
+    panel.grid.scrollTo(panel.grid.model().index(row, column))
     cell = panel.grid.visualRect(panel.grid.model().index(row, column)).center()
     QTest.mouseClick(panel.grid.viewport(), LEFT, pos=cell)
     QTest.keyClick(panel.grid, Qt.Key.Key_Return)
@@ -148,7 +155,7 @@ def test_a_typed_category_gets_a_neuron_at_once_or_after_training_on_request(win
 
     opened(window, panel, trained := running.train(fresh, epochs=1))
     type_cell(panel, row, column, "Anvers")
-    qtbot.waitUntil(lambda: "no input for “Anvers” in island" in panel.notice.text.toolTip())
+    qtbot.waitUntil(lambda: "no input for “Anvers” in island" in panel.notice.text.text())
     assert (editor.network, editor.document.encoding) == (trained.network, trained.encoding)
     click(panel, "Fit the network to the data")
     assert "Anvers" in editor.network.layers[0].labels
@@ -259,3 +266,59 @@ def test_dialogs_start_in_the_folder_last_used_and_the_summary_is_whole(window, 
         click(panel, "Predict on a table…")
         window.importer.choose_file()
     assert folders == [tmp_path.as_posix()] * 3
+
+
+@pytest.mark.parametrize("way", ["another cell", "a row's number", "a heading", "the Down key"])
+def test_a_refused_cell_stays_in_edit_when_the_user_moves_on(window, way):
+    panel = opened(window, window.data_panel, learning.network_for("iris"))
+    grid, before = panel.grid, window.editor.document
+    type_cell(panel, 0, 0, "4,125")
+    field, other = window.focusWidget(), grid.visualRect(grid.model().index(2, 1)).center()
+    if way == "another cell":
+        QTest.mouseClick(grid.viewport(), LEFT, pos=other)
+    elif way == "the Down key":
+        QTest.keyClick(field, Qt.Key.Key_Down)
+    else:
+        click_header(grid.horizontalHeader() if way == "a heading" else grid.verticalHeader(), 2)
+    assert window.focusWidget() is field
+    assert (field.text(), grid.currentIndex().row()) == ("4,125", 0)
+    assert window.editor.document is before
+    type_into(field, "4.125", enter=False)
+    QTest.mouseClick(grid.viewport(), LEFT, pos=other)
+    assert (shown(grid, 0)[0], grid.currentIndex().row()) == ("4.125", 2)
+
+
+def test_the_notice_takes_no_room_from_the_cells(window):
+    window.resize(1280, 720)
+    trained = running.train(learning.network_for("iris"), epochs=1)
+    panel = opened(window, window.data_panel, trained)
+    before = panel.grid.geometry()
+    type_cell(panel, int(trained.data.split.train[0]), 0, "77")
+    QApplication.processEvents()
+    assert panel.notice.fit.isVisible()
+    assert panel.grid.geometry() == before
+    assert panel.grid.viewport().height() >= 7 * panel.grid.rowHeight(0)
+
+
+def test_row_numbers_keep_their_room_as_the_table_grows(window):
+    panel = opened(window, window.data_panel, table_edits.new_table(Document(dense([1, 1]))))
+    window.editor.apply("Rows", lambda old: table_edits.write(old, 0, 0, [["1"]] * 12_000))
+    header = panel.grid.verticalHeader()
+    assert header.width() >= header.fontMetrics().horizontalAdvance("12,000  set aside")
+
+
+def test_copying_from_a_table_that_is_not_loaded_is_refused(window, qtbot, tmp_path):
+    document = learning.network_for(DataSource.of_sheet(read_text(FRUIT), title="Fruit"))
+    gone = TableFile(tmp_path / "gone.csv", ReadOptions(), "")
+    data = msgspec.structs.replace(document.data, own=replace(document.data.own, content=gone))
+    panel = opened(window, window.data_panel, replace(document, data=data))
+    with qtbot.waitSignal(window.editor.refused, timeout=100):
+        QTest.keyClick(panel.grid, Qt.Key.Key_C, Qt.ControlModifier)
+
+
+def test_a_heading_gets_room_for_its_new_role(window):
+    grid = opened(window, window.data_panel, learning.network_for("iris")).grid
+    window.editor.apply("Role", lambda old: table_edits.set_role(old, 0, Role.LEFT_OUT))
+    title = grid.cells.headerData(0, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
+    assert title == "sepal length · Left out"
+    assert grid.columnWidth(0) > grid.fontMetrics().horizontalAdvance(title)

@@ -181,3 +181,29 @@ def test_tab_goes_on_to_the_next_matrix_and_stops_after_the_last(window, table):
     assert [value_of(window.editor.network, part) for part in parts] == [1, 5, 3, 4]
     assert window.editor.selection == (Bias(2, 0),)
     assert table.state() != table.State.EditingState
+
+
+def test_a_click_on_ok_takes_the_exact_number_and_no_other_text(window, table):
+    def answer(dialog):
+        dialog.activateWindow()
+        assert QTest.qWaitForWindowActive(dialog)
+        for text in ("two", "1/3"):
+            assert dialog.isVisible()
+            type_into(control(dialog, "Set weights"), text, enter=False)
+            click(dialog, "OK")
+
+    pick(table, 0, 0)
+    with answering(answer):
+        window.actions_by_name["set_weights"].trigger()
+    assert rows(window)[0] == [1 / 3, 2, 3]
+
+
+def test_a_click_on_another_cell_keeps_a_refused_text(window, table):
+    pick(table, 0, 0)
+    keys(window, "9", "x")
+    pick(table, 1, 1)
+    assert window.focusWidget().text() == "9x"
+    keys(window, "Esc")
+    pick(table, 1, 1)
+    assert window.editor.selection == (Edge(0, 1, 1, 1),)
+    assert window.editor.history.undo_label is None

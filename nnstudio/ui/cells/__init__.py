@@ -1,0 +1,1 @@
+"""What the tables of weights, batches, data and predictions have in common."""
