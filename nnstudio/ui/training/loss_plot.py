@@ -164,8 +164,8 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(hideOverlappingLabels=False)
             axis.label.setFont(font(10))
         if self._compact:
-            self.getPlotItem().layout.setContentsMargins(0, 8, 12, 0)
-            left.setWidth(38)
+            self.getPlotItem().layout.setContentsMargins(0, 8, 15, 0)
+            left.setWidth(46)
             bottom.setHeight(16)
         else:
             self.getPlotItem().layout.setContentsMargins(0, _TITLE_HEIGHT + 4, 12, 0)

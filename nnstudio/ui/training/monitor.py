@@ -87,6 +87,7 @@ class Monitor(QWidget):
     def _lay_out(self) -> None:
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(3 * SPACE)
+        self.outcome.setStyleSheet("QLabel { font-size: 11px; }")
         self.epoch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.menu_button.setMenu(self.menu)
         self.menu_button.setFixedWidth(7 * SPACE)
@@ -210,4 +211,4 @@ def _what_next(document: Document) -> str:
         return "Choose a data set, then press Train."
     if problem := learning.misfit(document):
         return f"{problem} Press Train to fit the layers."
-    return "Press Train, and the loss is plotted here. Drag along it to go back in time."
+    return "Press Train, and the loss is plotted here.\nDrag along it to go back in time."
