@@ -16,6 +16,7 @@ from nnstudio.ui.shell import recent
 from nnstudio.ui.shell.bottom_tabs import TITLES
 from nnstudio.ui.shell.files import Files
 from nnstudio.ui.theme import THEMES
+from nnstudio.ui.training.commands import PACES
 
 Actions = Mapping[str, Action]
 
@@ -31,6 +32,7 @@ _SUBMENUS = {
     "Bottom panel": [f"tab_{title.lower()}" for title in TITLES],
     "Theme": [f"theme_{choice}" for choice in THEMES],
     "Randomise": [f"randomise_{name}" for name in SCHEMES],
+    "Pace": list(PACES),
     "Export": EXPORTS,
     _RECENT: [],
 }
@@ -62,8 +64,8 @@ _MENUS = {
     "&Run": [
         *("play", "forward", "back", "first", "last", "leave", _LINE),
         *("set_target", "apply_step", _LINE),
-        *("train", "train_epoch", "stop_training", "reset_training", _LINE),
-        *("run_again", "compare_runs", "clear_runs", "plot_weight", "export_history"),
+        *("train", "train_epoch", "stop_training", "reset_training", "Pace", _LINE),
+        *("run_again", "compare_runs", "clear_runs", "log_scale", "plot_weight", "export_history"),
     ],
     "&Practice": [
         *("practice", _LINE, "show_me", "new_numbers", "export_worksheet", _LINE, "end_practice"),
