@@ -23,7 +23,7 @@ def stamp_of(path: Path) -> Stamp | None:
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
     """Write beside the target, sync, then rename. Keeps the file's mode and follows a symlink."""
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".nnstudio-{secrets.token_hex(6)}.tmp")
+    temporary = target.parent / f".nnstudio-{secrets.token_hex(6)}.tmp"
     try:
         # A rename would quietly replace a file that its owner has write-protected.
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):

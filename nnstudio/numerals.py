@@ -2,7 +2,6 @@
 
 import math
 import re
-from fractions import Fraction
 from functools import lru_cache
 
 from nnstudio.errors import StudioError
@@ -11,7 +10,8 @@ MINUS = "−"
 OVERFLOW = "overflow"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_DECIMAL = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_GROUPED = re.compile(r"[+−-]?[1-9]\d*([, ]\d{3})+")
 
 
 @lru_cache(maxsize=4096)  # the same few hundred numbers are drawn frame after frame
@@ -22,8 +22,10 @@ def format_number(value: float, decimals: int = 2) -> str:
     size = abs(value)
     if size == 0:
         return "0"
-    if size >= 1e7 or round(size, decimals) == 0:
-        text = f"{value:.{3 if size >= 1 else 2}g}"
+    if size >= 1e7:
+        text = f"{value:.3g}"
+    elif round(size, decimals) == 0:
+        text = f"{value:.2g}"
     else:
         text = f"{value:.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text
@@ -37,7 +39,7 @@ def format_brief(value: float, decimals: int = 2) -> str:
 
 def format_significant(value: float, decimals: int = 2) -> str:
     """With more decimals where a small number needs them to keep two significant digits."""
-    if value and math.isfinite(value) and abs(value) >= 1e-5:
+    if 1e-5 <= abs(value) < 10:
         decimals = max(decimals, 1 - math.floor(math.log10(abs(value))))
     return format_number(value, decimals)
 
@@ -66,21 +68,21 @@ def parse_number(text: str) -> float:
     cleaned = text.replace(MINUS, "-").replace("–", "-").replace(",", ".")
     terms = [re.sub(r"^([+-])\s+", r"\1", term.strip()) for term in cleaned.split("/")]
     if len(terms) > 2 or not all(_DECIMAL.fullmatch(term) for term in terms):
-        raise StudioError(f"“{text.strip()[:40]}” is not a number. Try 0.5, 1e-3 or 1/3.")
-    try:
-        numerator, *denominator = (Fraction(float(term)) for term in terms)
-        return float(numerator / denominator[0] if denominator else numerator)
-    except ZeroDivisionError:
-        raise StudioError(f"“{text.strip()[:40]}” divides by zero.") from None
-    except OverflowError:
-        raise StudioError(f"“{text.strip()[:40]}” is too large; the limit is 1.8e308.") from None
+        raise _refusal(text, "is not a number. Try 0.5, 1e-3 or 1/3.")
+    numerator = float(terms[0])
+    denominator = float(terms[1]) if len(terms) == 2 else 1.0
+    if denominator == 0:
+        raise _refusal(text, "divides by zero.")
+    if math.isinf(denominator) or math.isinf(numerator / denominator):
+        raise _refusal(text, "is too large; the limit is 1.8e308.")
+    return numerator / denominator + 0.0  # never −0
 
 
 def parse_whole_number(text: str) -> int:
-    """Read a count, in which a comma before three digits groups thousands: `4,096`."""
-    value = parse_number(re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text))
+    """Read a count, in which commas or spaces may group thousands: `4,096`."""
+    value = parse_number(re.sub("[, ]", "", text) if _GROUPED.fullmatch(text.strip()) else text)
     if not value.is_integer() or abs(value) > 1e15:
-        raise StudioError(f"“{text.strip()[:40]}” is not a whole number of up to 15 digits.")
+        raise _refusal(text, "is not a whole number of up to 15 digits.")
     return int(value)
 
 
@@ -95,6 +97,10 @@ def superscript(number: int) -> str:
 def count_of(count: int, singular: str, plural: str = "") -> str:
     """`1 weight`, `1,024 weights`."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def _refusal(text: str, reason: str) -> StudioError:
+    return StudioError(f"“{text.strip()[:40]}” {reason}")
 
 
 def _typeset(text: str) -> str:

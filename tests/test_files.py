@@ -35,7 +35,7 @@ def test_saving_through_a_link_keeps_the_link_and_the_mode(old):
     assert (old.read_bytes(), old.stat().st_mode & 0o777) == (b"new", 0o640)
 
 
-@pytest.mark.parametrize("name", [".", "missing/network.json"])
+@pytest.mark.parametrize("name", [".", "/", "missing/network.json"])
 def test_an_impossible_place_is_refused(tmp_path, name):
     with pytest.raises(StudioError, match="Could not save"):
         write_atomically(tmp_path / name, b"new")

@@ -55,3 +55,14 @@ def test_counts():
     assert numerals.count_of(1024, "weight") == "1,024 weights"
     with pytest.raises(StudioError, match="whole number"):
         numerals.parse_whole_number("2.5")
+
+
+def test_a_leading_zero_makes_the_comma_a_decimal_mark():
+    with pytest.raises(StudioError, match="whole number"):
+        numerals.parse_whole_number("0,500")
+
+
+def test_a_very_long_mistake_is_refused():
+    """A pattern that backtracks would take hours."""
+    with pytest.raises(StudioError, match="not a number"):
+        numerals.parse_number("1" * 1_000_000 + "x")
