@@ -16,7 +16,8 @@ from nnstudio.network.model import Connection, Layer, Network
 def parse_shape(text: str) -> tuple[int, ...]:
     """Read layer sizes: `8-9-9-4`, `8, 9, 9, 4`, or with a repeat, `8-9*2-4`."""
     sizes: list[int] = []
-    for term in re.split(r"\s*(?:->|[-–−→,;\s])\s*", re.sub(r"\s*\*\s*", "*", text.strip())):
+    tidy = re.sub(r" ?\* ?", "*", " ".join(text.split()))
+    for term in re.split(r" ?(?:->|[-–−→,;]) ?| ", tidy):
         found = re.fullmatch(r"(\d{1,9})(?:\*([1-9]\d{0,2}))?", term)
         if not found:
             raise StudioError("Write the layer sizes with dashes between them, such as 8-9-9-4.")
@@ -31,9 +32,12 @@ def dense(
     """Each layer joined fully to the next, with random weights and zero biases."""
     check_size(sizes, _neighbours(sizes))
     rng = np.random.default_rng(seed)
-    layers = [Layer(size) for size in sizes[:1]]
-    layers += [Layer(size, activation, np.zeros(size)) for size in sizes[1:-1]]
-    layers += [Layer(size, output, np.zeros(size)) for size in sizes[1:][-1:]]
+    layers = [
+        Layer(size, output if at == len(sizes) - 1 else activation, np.zeros(size))
+        if at > 0
+        else Layer(size)
+        for at, size in enumerate(sizes)
+    ]
     connections = (
         Connection.of(source, target, draw_weights(sizes[source], layers[target], rng))
         for source, target in _neighbours(sizes)

@@ -37,11 +37,11 @@ def add_to(network: Network, parts: Iterable[Part], amount: float) -> Network:
     def added(old: Array) -> Array:
         total = old + amount
         # A large number has fewer decimals to spare, since a float holds 15 digits in all.
-        digits = np.log10(np.maximum(np.abs(old), max(abs(amount), 1.0))).astype(int)
-        for each in np.flatnonzero(np.bincount(digits)):
-            decimals = min(MOST_DECIMALS, max(13 - int(each), 0))
+        magnitudes = np.log10(np.maximum(np.abs(old), max(abs(amount), 1.0))).astype(int)
+        for magnitude in np.flatnonzero(np.bincount(magnitudes)):  # each that occurs
+            decimals = min(MOST_DECIMALS, max(13 - int(magnitude), 0))
             if _rounded(np.array(amount), decimals) == amount:
-                is_short = (digits == each) & (_rounded(old, decimals) == old)
+                is_short = (magnitudes == magnitude) & (_rounded(old, decimals) == old)
                 total[is_short] = _rounded(total[is_short], decimals)
         return total
 
@@ -65,7 +65,7 @@ def randomise(
     parts = tuple(parts)
     rng = np.random.default_rng(seed)
     covered = coverage(network, parts)
-    by_name = coverage(network, (part for part in parts if isinstance(part, Bias))).biases
+    singled_out = coverage(network, (part for part in parts if isinstance(part, Bias))).biases
 
     def drawn(old: Connection, mask: Mask) -> Connection:
         new = draw_weights(network.sizes[old.source], network.layers[old.target], rng, scheme)
@@ -77,10 +77,10 @@ def randomise(
         if layer.bias is None or layer.freeze_bias:
             continue
         bias = np.where(mask, 0.0, layer.bias)
-        if at in by_name:
+        if at in singled_out:
             fan_in = sum(network.sizes[each.source] for each in network.incoming(at))
             row = draw_weights(max(fan_in, 1), layer, rng, scheme, rows=1)[0]
-            bias = np.where(by_name[at], row if bias.ndim else row[0], bias)
+            bias = np.where(singled_out[at], row if bias.ndim else row[0], bias)
         if not np.array_equal(bias, layer.bias):
             layers[at] = replace(layer, bias=bias)
     return _rebuilt(covered, drawn, layers)
@@ -107,7 +107,7 @@ def freeze(network: Network, parts: Iterable[Part], frozen: bool = True) -> Netw
     covered = coverage(network, parts).freezable()
 
     def held(old: Connection, mask: Mask) -> Connection:
-        new = old.frozen | mask if frozen else old.frozen & ~mask
+        new = np.where(mask, frozen, old.frozen)
         if np.array_equal(new, old.frozen):
             return old
         return Connection.of(*old.ends, old.weights, old.present, new)
@@ -128,6 +128,8 @@ def _rounded(values: Array, decimals: int) -> Array:
 
 
 def _mapped(covered: Coverage, change: Callable[[Array], Array]) -> Network:
+    """Apply `change` to every covered weight and bias."""
+
     def changed(values: Array, mask: Mask) -> Array:
         new = values.copy()
         new[mask] = change(values[mask])
@@ -136,8 +138,9 @@ def _mapped(covered: Coverage, change: Callable[[Array], Array]) -> Network:
     layers = list(covered.network.layers)
     for at, mask in covered.biases.items():
         before = np.asarray(layers[at].bias)
-        if not np.array_equal(bias := changed(before, mask), before):
-            layers[at] = replace(layers[at], bias=bias)
+        after = changed(before, mask)
+        if not np.array_equal(after, before):
+            layers[at] = replace(layers[at], bias=after)
     return _rebuilt(
         covered, lambda old, mask: _with_weights(old, changed(old.weights, mask)), layers
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnstudio.network.arrays import Array, Mask
+from nnstudio.network.arrays import Array, Cells, Mask
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Block, Edge, Neuron, Part, WholeConnection, WholeLayer
 
@@ -46,9 +46,9 @@ class Coverage:
         """Whether all that can be frozen is, or None if only some is."""
         freezable = self.freezable()
         count = freezable.frozen_count
-        if count in (0, freezable.weight_count + freezable.bias_count):
-            return count > 0
-        return None
+        if 0 < count < freezable.weight_count + freezable.bias_count:
+            return None
+        return count > 0
 
     def freezable(self) -> "Coverage":
         """A layer's biases freeze together, so only those of wholly covered layers are left."""
@@ -83,13 +83,15 @@ def coverage(network: Network, parts: Iterable[Part]) -> Coverage:
             bias = network.layers[part.layer].bias
             if bias is not None:
                 mask = biases.setdefault(part.layer, np.zeros(bias.shape, bool))
-                mask[... if isinstance(part, WholeLayer) or not bias.ndim else part.index] = True
+                if isinstance(part, WholeLayer) or bias.ndim == 0:
+                    mask.fill(True)
+                else:
+                    mask[part.index] = True
     return Coverage(network, {ends: mask for ends, mask in weights.items() if mask.any()}, biases)
 
 
-def _weight_cells(
-    network: Network, part: Part
-) -> Iterator[tuple[tuple[int, int], tuple[int | slice, int | slice]]]:
+def _weight_cells(network: Network, part: Part) -> Iterator[tuple[tuple[int, int], Cells]]:
+    """The ends of each connection that the part touches, and its cells there."""
     match part:
         case Edge(source, target, sender, receiver):
             yield (source, target), (sender, receiver)

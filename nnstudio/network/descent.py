@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array
+from nnstudio.network.arrays import Array, as_floats
 from nnstudio.network.losses import Loss, loss_for
 from nnstudio.network.model import Network
 from nnstudio.network.parameters import Parameters, flatten, with_trained
 from nnstudio.network.parts import Bias, Edge
-from nnstudio.network.propagation import Propagation
-from nnstudio.network.trace import Trace
+from nnstudio.network.trace import Trace, propagate
 from nnstudio.numerals import count_of
 
 
@@ -54,31 +53,33 @@ class Descent:
 
     def led_to(self, network: Network) -> bool:
         """Whether `network` is the very one that `stepped` gave. It computes nothing."""
-        return vars(self).get("stepped") is network
+        return vars(self).get("stepped") is network  # where cached_property keeps it
 
     @cached_property
     def loss_after(self) -> float:
-        passes = Propagation(self.stepped, Parameters.of(self.stepped), len(self.targets))
         with np.errstate(all="ignore"):
-            passes.forward_marking_overflow(self.trace.a[0])
-            return passes.loss(self.targets, self.loss)
+            return propagate(self.stepped, self.trace.a[0]).loss(self.targets, self.loss)
 
 
 def descend(trace: Trace, targets: ArrayLike, loss: str | None, learning_rate: float) -> Descent:
-    network, wanted = trace.network, np.atleast_2d(np.asarray(targets, dtype=np.float64))
+    """`targets` has a row for each case of the trace."""
+    network, inputs = trace.network, trace.a[0]
+    wanted = np.atleast_2d(as_floats(targets, "Targets"))
     if len(network.layers) < 2:
         raise StudioError("A backward pass needs an output layer.")
-    if wanted.shape != trace.a[-1].shape:
+    if wanted.shape[1] != network.sizes[-1]:
         raise StudioError(
             f"The network has {count_of(network.sizes[-1], 'output')}, "
-            f"but the target has {count_of(wanted.shape[-1], 'value')}."
+            f"but the target has {count_of(wanted.shape[1], 'value')}."
         )
+    if len(wanted) != len(inputs):
+        cases, rows = count_of(len(inputs), "case"), count_of(len(wanted), "row")
+        raise StudioError(f"Each case needs a target: got {cases}, but {rows} of targets.")
     function = loss_for(loss, network.layers[-1].activation)
     gradient = np.empty_like(flatten(network))
-    passes = Propagation(network, Parameters.of(network), len(wanted))
+    passes = propagate(network, inputs)
     with np.errstate(all="ignore"):
-        passes.forward_marking_overflow(trace.a[0])
         passes.backward(wanted, function, Parameters.viewing(gradient, network))
         before = passes.loss(wanted, function)
-    delta = (np.zeros_like(trace.a[0]), *passes.delta[1:])
+    delta = (np.zeros_like(inputs), *passes.delta[1:])
     return Descent(trace, wanted, function, learning_rate, before, delta, gradient)

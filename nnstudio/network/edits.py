@@ -9,8 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from nnstudio.errors import StudioError
+from nnstudio.network import bulk
 from nnstudio.network.activations import activation_named
-from nnstudio.network.arrays import Mask, Seed
+from nnstudio.network.arrays import Mask, Seed, safe_mean
 from nnstudio.network.initialisers import draw_weights
 from nnstudio.network.limits import check_size
 from nnstudio.network.model import BiasKind, Connection, Layer, Network
@@ -43,7 +44,7 @@ def set_bias_kind(network: Network, layer: int, kind: BiasKind) -> Network:
     old = network.layers[layer]
     if kind == old.bias_kind:
         return network
-    mean = 0.0 if old.bias is None else old.bias.mean()
+    mean = 0.0 if old.bias is None else safe_mean(old.bias)
     bias = {"each": np.full(old.size, mean), "shared": np.array(mean), "none": None}[kind]
     return with_layer(network, layer, replace(old, bias=bias))
 
@@ -63,7 +64,7 @@ def set_value(network: Network, part: Edge | Bias, value: float) -> Network:
     if isinstance(part, Bias):
         layer = network.layers[part.layer]
         bias = np.zeros(layer.size) if layer.bias is None else layer.bias.copy()
-        bias[part.index if bias.ndim else ...] = value
+        bias.flat[part.index if bias.ndim else 0] = value
         return with_layer(network, part.layer, replace(layer, bias=bias))
     old = connection_or_empty(network, part.source, part.target)
     cell = part.sender, part.receiver
@@ -78,7 +79,7 @@ def set_value(network: Network, part: Edge | Bias, value: float) -> Network:
 
 def add_edges(network: Network, edges: Iterable[Edge]) -> Network:
     """Draw single edges, with weight 1. An edge that exists keeps its weight."""
-    for ends, drawn in edge_masks(network, edges).items():
+    for ends, drawn in _edge_masks(network, edges).items():
         old = connection_or_empty(network, *ends)
         if (drawn & ~old.present).any():
             weights = np.where(old.present, old.weights, 1.0)
@@ -88,14 +89,10 @@ def add_edges(network: Network, edges: Iterable[Edge]) -> Network:
 
 
 def remove_edges(network: Network, edges: Iterable[Edge]) -> Network:
-    for ends, removed in edge_masks(network, edges).items():
-        if old := network.connection(*ends):
-            new = Connection.of(*ends, old.weights, old.present & ~removed, old.frozen)
-            network = with_connection(network, new)
-    return network
+    return bulk.remove(network, edges)
 
 
-def edge_masks(network: Network, edges: Iterable[Edge]) -> dict[tuple[int, int], Mask]:
+def _edge_masks(network: Network, edges: Iterable[Edge]) -> dict[tuple[int, int], Mask]:
     """For each pair of layers that the edges join, which cells of its matrix they are."""
     masks: dict[tuple[int, int], Mask] = {}
     for edge in edges:
@@ -113,7 +110,7 @@ def connect(network: Network, source: int, target: int, seed: Seed = None) -> Ne
         return network
     drawn = draw_weights(network.sizes[source], network.layers[target], seed)
     weights = np.where(old.present, old.weights, drawn)
-    return with_connection(network, Connection.of(source, target, weights, True, old.frozen))
+    return with_connection(network, Connection.of(source, target, weights, frozen=old.frozen))
 
 
 def disconnect(network: Network, source: int, target: int) -> Network:

@@ -22,7 +22,8 @@ def draw_weights(
     """
     rng = np.random.default_rng(seed)
     shape = (rows or fan_in, receiver.size)
-    match scheme or ("he" if receiver.function.rectifier else "xavier"):
+    usual = "he" if receiver.function.rectifier else "xavier"
+    match scheme or usual:
         case "he":
             weights = rng.normal(0, math.sqrt(2 / fan_in), shape)
         case "xavier":
@@ -34,7 +35,7 @@ def draw_weights(
             weights = rng.integers(-2, 3, shape).astype(float)
         case _:
             raise StudioError(f"“{scheme}” is not an initialisation. Use {', '.join(SCHEMES)}.")
-    return weights.round(2) + 0.0 if fan_in <= _HAND_SIZED else weights
+    return weights.round(2) + 0.0 if fan_in <= _HAND_SIZED else weights  # + 0.0 turns −0 into 0
 
 
 def randomise(network: Network, seed: Seed = None, scheme: str | None = None) -> Network:

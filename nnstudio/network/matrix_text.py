@@ -11,7 +11,8 @@ from nnstudio.numerals import count_of, parse_number
 
 MOST_CELLS = 1 << 18  # text for more would hold up the window, and swamp a spreadsheet
 _LONGEST_CELL = 32
-_PRINTOUT = re.compile(r"(?:[\w.]+\(\s*)?(\[.*\])(?:\s*,\s*\w+=[^\[\]]*)?\s*\)?", re.DOTALL)
+# Brackets, perhaps inside a call such as `array(…, dtype=float32)`.
+_PRINTOUT = re.compile(r"(?:[\w.]+\(\s*)?(\[.*\])\s*(?:,\s*\w+=[^\[\]]*|\))?", re.DOTALL)
 _ROW = re.compile(r"\[([^\[\]]*)\]")
 
 
@@ -38,18 +39,19 @@ def read_matrix(text: str) -> Array:
     if "[" not in text:
         return _numbers(_spreadsheet_cells(text))
     printout = _PRINTOUT.fullmatch(text.strip())
-    frame = re.sub(r"[\s,]", "", _ROW.sub("r", printout[1])) if printout else ""
-    if not printout or not re.fullmatch(r"r|\[r+\]", frame):
+    # With each row of numbers written r, a vector is r and a matrix is [rr…].
+    outline = re.sub(r"[\s,]", "", _ROW.sub("r", printout[1])) if printout else ""
+    if not printout or not re.fullmatch(r"r|\[r+\]", outline):
         raise StudioError("This is not a whole printout of a matrix, such as [[1. 2.] [3. 4.]].")
     values = _numbers([line.replace(",", " ").split() for line in _ROW.findall(printout[1])])
-    return values[0] if frame == "r" else values
+    return values[0] if outline == "r" else values
 
 
 def _spreadsheet_cells(text: str) -> list[list[str]]:
     if "\t" in text:
         return [line.split("\t") for line in text.splitlines()]
     # Without tabs, a comma parts cells only before a space: 0,5 is a half.
-    return [re.split(r"\s*;\s*|,? +", line.strip()) for line in text.splitlines()]
+    return [re.split(r" ?; ?|,? ", re.sub(" +", " ", line.strip())) for line in text.splitlines()]
 
 
 def _numbers(lines: list[list[str]]) -> Array:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from nnstudio.errors import StudioError
 from nnstudio.network.activations import ACTIVATIONS, Activation, activation_named
-from nnstudio.network.arrays import Array, Mask, read_only
+from nnstudio.network.arrays import Array, Mask, as_floats, read_only
 from nnstudio.network.limits import check_layer_size, check_size
 from nnstudio.numerals import count_of
 
@@ -44,7 +44,7 @@ class Layer:
     def __post_init__(self) -> None:
         check_layer_size(self.size)
         function = activation_named(self.activation)
-        settle = object.__setattr__
+        settle = object.__setattr__  # how a frozen dataclass tidies its own fields
         settle(self, "activation", function.name)
         settle(self, "labels", tuple(self.labels) or ("",) * self.size)
         settle(self, "neuron_keys", self.neuron_keys or new_keys(self.size))
@@ -71,7 +71,9 @@ class Layer:
 
     @property
     def bias_kind(self) -> BiasKind:
-        return "none" if self.bias is None else "each" if self.bias.ndim else "shared"
+        if self.bias is None:
+            return "none"
+        return "each" if self.bias.ndim else "shared"
 
     def bias_of(self, neuron: int) -> float | None:
         if self.bias is None:
@@ -103,7 +105,7 @@ class Connection:
     ) -> "Connection":
         """Build a connection from loose values, which are checked and made read-only."""
         matrix = _finite(weights, "weight")
-        exists, held = (_mask(mask, matrix.shape) for mask in (present, frozen))
+        exists, held = _mask(present, matrix.shape), _mask(frozen, matrix.shape)
         if not exists.all():
             matrix = read_only(np.where(exists, matrix, 0.0))
             held = read_only(held & exists, bool)
@@ -112,6 +114,10 @@ class Connection:
     @property
     def ends(self) -> tuple[int, int]:
         return self.source, self.target
+
+    @property
+    def trainable(self) -> Mask:
+        return self.present & ~self.frozen
 
     @cached_property
     def edge_count(self) -> int:
@@ -135,7 +141,7 @@ class Network:
     def __post_init__(self) -> None:
         object.__setattr__(self, "layers", tuple(self.layers))
         object.__setattr__(self, "connections", tuple(self.connections))
-        if self.layers and (self.layers[0].activation, self.layers[0].bias_kind) != _AS_INPUT:
+        if any(first.activation != "linear" or first.bias is not None for first in self.layers[:1]):
             raise StudioError("The input layer has no activation or bias.")
         for connection in self.connections:
             self._check_fit(connection)
@@ -165,8 +171,8 @@ class Network:
     @cached_property
     def _by_target(self) -> list[list[Connection]]:
         arriving: list[list[Connection]] = [[] for _ in self.layers]
-        for ends in sorted(self._by_ends):
-            arriving[ends[1]].append(self._by_ends[ends])
+        for connection in sorted(self.connections, key=lambda each: each.source):
+            arriving[connection.target].append(connection)
         return arriving
 
     def connection(self, source: int, target: int) -> Connection | None:
@@ -187,11 +193,8 @@ class Network:
         return sum(layer.bias.size for layer in self.layers if layer.bias is not None)
 
 
-_AS_INPUT = ("linear", "none")
-
-
 def _finite(values: ArrayLike, noun: str) -> Array:
-    array: Array = read_only(values)
+    array: Array = read_only(as_floats(values, f"The {noun} values"))
     if not np.isfinite(array).all():
         raise StudioError(f"A {noun} must be a finite number.")
     return array

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnstudio.network.arrays import Seed
+from nnstudio.network.arrays import Cells, Seed
 from nnstudio.network.edits import with_connection, with_layer
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.parts import Neuron, Renumbering
@@ -34,7 +34,8 @@ def move_layer(network: Network, layer: int, slot: int, seed: Seed = None) -> Ne
     parted = {(layer - 1, layer), (layer, layer + 1), (slot - 1, slot)}
     kept = tuple(each for each in network.connections if each.ends not in parted)
     moved = arrange_layers(Network(network.layers, kept), order)
-    for source in (place - 1, place, layer if slot < layer else layer - 1):
+    before_old_gap = layer if slot < layer else layer - 1
+    for source in (place - 1, place, before_old_gap):
         moved = join_to_next(moved, source, rng)
     return moved
 
@@ -64,7 +65,7 @@ def split_off_neurons(
     home = network.layers[neurons[0].layer]
     new = Layer(len(neurons), home.activation, np.zeros(len(neurons)), home.alpha)
     grown = splice_layer(network, slot, new, rng)
-    neurons = [Neuron(each.layer + (each.layer >= slot), each.index) for each in neurons]
+    neurons = [old if old.layer < slot else Neuron(old.layer + 1, old.index) for old in neurons]
     for place, neuron in enumerate(neurons):
         grown = _take_over(grown, neuron, Neuron(slot, place))
     return _retire(grown, neurons, slot, 0, rng)
@@ -79,11 +80,14 @@ def _take_over(network: Network, old: Neuron, new: Neuron) -> Network:
         bias = bias.copy()
         bias[new.index] = was.bias_of(old.index) or 0
     network = with_layer(network, new.layer, replace(now, labels=tuple(labels), bias=bias))
+    had: Cells
+    has: Cells
     for before in (*network.incoming(old.layer), *network.outgoing(old.layer)):
-        arrives = before.target == old.layer
-        ends = (before.source, new.layer) if arrives else (new.layer, before.target)
+        if before.target == old.layer:  # a neuron's incoming edges are a column, its outgoing a row
+            ends, had, has = (before.source, new.layer), np.s_[:, old.index], np.s_[:, new.index]
+        else:
+            ends, had, has = (new.layer, before.target), np.s_[old.index, :], np.s_[new.index, :]
         if after := network.connection(*ends):
-            had, has = (np.s_[:, at] if arrives else np.s_[at, :] for at in (old.index, new.index))
             weights, frozen = after.weights.copy(), after.frozen.copy()
             weights[has] = np.where(before.present[had], before.weights[had], weights[has])
             frozen[has] = before.frozen[had]

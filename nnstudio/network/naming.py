@@ -131,8 +131,8 @@ class Names:
         count = len(self.network.layers)
         if count < 2:
             return f"Add {'another' if count else 'a'} layer: a network needs inputs and outputs."
-        joined = [each.ends for each in self.network.connections if each.edge_count]
-        sources, targets = {ends[0] for ends in joined}, {ends[1] for ends in joined}
+        joined = [each for each in self.network.connections if each.edge_count]
+        sources, targets = {each.source for each in joined}, {each.target for each in joined}
         for at in range(count):
             if at > 0 and at not in targets:
                 return f"Nothing reaches {self.layer_phrase(at)}. Connect an earlier layer to it."
@@ -142,5 +142,6 @@ class Names:
 
 
 def _letters(layer: int) -> str:
+    """A to W for layers 1 to 23, then AA, AB and so on."""
     lap, place = divmod(layer - 1, len(_LETTERS))
     return (_LETTERS[lap - 1] if lap else "") + _LETTERS[place]

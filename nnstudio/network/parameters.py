@@ -1,6 +1,5 @@
 """A network's numbers apart from its structure, as the passes and the optimizers want them."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,7 +27,7 @@ class Parameters:
 
         def next_view(like: Array) -> Array:
             nonlocal used
-            start, used = used, used + math.prod(like.shape)
+            start, used = used, used + like.size
             return vector[start:used].reshape(like.shape)
 
         weights = [next_view(connection.weights) for connection in network.connections]
@@ -45,7 +44,7 @@ def flatten(network: Network) -> Array:
 
 def trainable(network: Network) -> Mask:
     """Which entries of the flat vector may change: those neither missing nor frozen."""
-    weights = [(each.present & ~each.frozen).ravel() for each in network.connections]
+    weights = [each.trainable.ravel() for each in network.connections]
     biases = [
         np.full(layer.bias.size, not layer.freeze_bias)
         for layer in network.layers

@@ -1,6 +1,7 @@
 """Ways to point at a piece of a network. Selection, hovering and formulas all use them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from nnstudio.network.model import Network
 
@@ -95,7 +96,14 @@ class Renumbering:
     def __init__(self, old: Network, new: Network) -> None:
         self._old, self._new = old, new
         self._layers = {layer.key: index for index, layer in enumerate(new.layers)}
-        self._neurons: dict[int, Neuron] = {}
+
+    @cached_property
+    def _neurons(self) -> dict[int, Neuron]:
+        return {
+            key: Neuron(at, index)
+            for at, layer in enumerate(self._new.layers)
+            for index, key in enumerate(layer.neuron_keys)
+        }
 
     def layer(self, index: int) -> int | None:
         return self._layers.get(self._old.layers[index].key)
@@ -105,11 +113,6 @@ class Renumbering:
         now = self.layer(layer)
         if now is not None and self._new.layers[now].neuron_keys is keys:
             return Neuron(now, index)
-        self._neurons = self._neurons or {
-            key: Neuron(at, position)
-            for at, each in enumerate(self._new.layers)
-            for position, key in enumerate(each.neuron_keys)
-        }
         return self._neurons.get(keys[index])
 
     def follow(self, part: Part) -> Part | None:
@@ -122,7 +125,7 @@ class Renumbering:
                 return self.neuron(layer, index)
             case Bias(layer, index):
                 owner = self.neuron(layer, index)
-                return owner and self._if_valued(Bias(owner.layer, owner.index))
+                return self._if_valued(Bias(owner.layer, owner.index)) if owner else None
             case WholeConnection(source, target):
                 first, last = self.layer(source), self.layer(target)
                 if first is None or last is None or self._new.connection(first, last) is None:
@@ -130,7 +133,7 @@ class Renumbering:
                 return WholeConnection(first, last)
             case Edge(source, target, sender, receiver):
                 start, end = self.neuron(source, sender), self.neuron(target, receiver)
-                return start and end and self._if_valued(Edge.between(start, end))
+                return self._if_valued(Edge.between(start, end)) if start and end else None
             case Block():
                 return self._block(part)
             case Annotation():

@@ -2,6 +2,8 @@
 
 Prediction, training, plots and the stepper all come through here. A row is a sample, so a layer
 computes z = a_before · W + b and then a = g(z), with shapes (rows, m)(m, n) = (rows, n).
+
+Arrays are made once and reused: `a.dot(b, c)` writes the product a · b into c.
 """
 
 from dataclasses import dataclass, field
@@ -31,9 +33,23 @@ class Dropout:
 
 
 @dataclass(slots=True)
-class _Stage:
-    """One layer's share of a pass. It holds its arrays itself, so that a pass looks nothing up."""
+class _Arriving:
+    sender: "_Stage"
+    weights: Array
+    number: int  # its place among the network's connections
 
+
+@dataclass(slots=True)
+class _Leaving:
+    delta: Array  # of the layer that it reaches
+    transposed: Array  # Wᵀ
+
+
+@dataclass(slots=True)
+class _Stage:
+    """One layer's arrays and connections, gathered once so that a pass looks nothing up."""
+
+    number: int  # its place among the network's layers
     activation: Activation
     alpha: float
     bias: Array | None
@@ -41,56 +57,60 @@ class _Stage:
     a: Array
     delta: Array
     sent: Array  # what the layer passes on: its a, after any dropout
-    gate: Array | None = None
-    incoming: list[tuple["_Stage", Array, int]] = field(default_factory=list)  # from, W, number
-    outgoing: list[tuple[Array, Array]] = field(default_factory=list)  # the delta there, Wᵀ
+    gate: Array | None = None  # dropout's
+    arriving: list[_Arriving] = field(default_factory=list)
+    leaving: list[_Leaving] = field(default_factory=list)
 
     def sum_inputs(self) -> None:
         """z = Σ a_before · W + b, over every connection that arrives."""
-        z, is_first = self.z, True
-        for source, weights, _ in self.incoming:
-            if is_first:
-                source.sent.dot(weights, z)
-                is_first = False
+        if not self.arriving:
+            self.z.fill(0)
+        for each in self.arriving:
+            if each is self.arriving[0]:
+                each.sender.sent.dot(each.weights, self.z)
             else:
-                z += source.sent.dot(weights)
-        if is_first:
-            z.fill(0)
+                self.z += each.sender.sent.dot(each.weights)
         if self.bias is not None:
-            z += self.bias
+            self.z += self.bias
 
     def sum_blame(self) -> None:
         """∂L/∂a = Σ delta_after · Wᵀ, over every connection that leaves. It goes into `delta`."""
-        delta, is_first = self.delta, True
-        for delta_after, transposed in self.outgoing:
-            if is_first:
-                delta_after.dot(transposed, delta)
-                is_first = False
+        if not self.leaving:
+            self.delta.fill(0)
+        for each in self.leaving:
+            if each is self.leaving[0]:
+                each.delta.dot(each.transposed, self.delta)
             else:
-                delta += delta_after.dot(transposed)
-        if is_first:
-            delta.fill(0)
+                self.delta += each.delta.dot(each.transposed)
         if self.gate is not None:
-            delta *= self.gate
+            self.delta *= self.gate
+
+    def mark_overflow(self) -> None:
+        """An overflowed sum may even have the wrong sign, which tanh would pass on as an answer."""
+        lost = ~np.isfinite(self.z)
+        if np.count_nonzero(lost):
+            self.z[lost] = np.nan
+            self.activation.function(self.z, self.alpha, self.a)  # softmax loses the whole row
+            self.a[lost] = np.nan
 
 
 class Propagation:
-    """Each layer's z, a and delta (∂L/∂z) for a batch of `rows`, in arrays made once and reused."""
+    """Each layer's z, a and delta (∂L/∂z) for a batch of `rows`."""
 
     def __init__(
         self, network: Network, parameters: Parameters, rows: int, dtype: DTypeLike = np.float64
     ) -> None:
         stages: list[_Stage] = []
-        for layer, bias in zip(network.layers, parameters.biases, strict=True):
-            shape = (rows if stages else 0, layer.size)  # the input layer borrows its values
+        for at, (layer, bias) in enumerate(zip(network.layers, parameters.biases, strict=True)):
+            shape = (rows if at > 0 else 0, layer.size)  # the input layer borrows its values
             z, a, delta = np.empty(shape, dtype), np.empty(shape, dtype), np.empty(shape, dtype)
-            stages.append(_Stage(layer.function, layer.effective_alpha, bias, z, a, delta, sent=a))
+            stages.append(_Stage(at, layer.function, layer.effective_alpha, bias, z, a, delta, a))
         for number, connection in enumerate(network.connections):
             source, target = stages[connection.source], stages[connection.target]
-            target.incoming.append((source, parameters.weights[number], number))
-            source.outgoing.append((target.delta, parameters.weights[number].T))
+            target.arriving.append(_Arriving(source, parameters.weights[number], number))
+            source.leaving.append(_Leaving(target.delta, parameters.weights[number].T))
         self._stages, self._input, self._output = stages, stages[0], stages[-1]
-        self._forwards, self._backwards = stages[1:], list(enumerate(stages))[:0:-1]
+        self._computed = stages[1:]
         self._ones, self._rows = np.ones(rows, dtype), np.array(rows, dtype)
 
     @property
@@ -105,30 +125,23 @@ class Propagation:
     def delta(self) -> list[Array]:
         return [stage.delta for stage in self._stages]
 
-    def forward(self, inputs: Array, dropout: Dropout | None = None) -> Array:
-        """Fill in z and a, first layer to last, and return the output layer's a."""
+    def forward(
+        self, inputs: Array, dropout: Dropout | None = None, *, mark_overflow: bool = False
+    ) -> Array:
+        """Fill in z and a, first layer to last, and return the output layer's a.
+
+        With `mark_overflow`, a sum that overflows is NaN, and so is all that follows from it.
+        """
         self._input.z = self._input.a = self._input.sent = inputs
-        for stage in self._forwards:
+        for stage in self._computed:
             stage.sum_inputs()
             stage.activation.function(stage.z, stage.alpha, stage.a)
+            if mark_overflow:
+                stage.mark_overflow()
             stage.sent, stage.gate = stage.a, None
             if dropout and stage is not self._output:
                 stage.gate = dropout.gate_for(stage.a)
                 stage.sent = stage.a * stage.gate
-        return self._output.a
-
-    def forward_marking_overflow(self, inputs: Array) -> Array:
-        """Like `forward`, but with NaN for each sum that overflows and all that follows from it.
-
-        Such a sum may even have the wrong sign, which a tanh or a step would pass on as an answer.
-        """
-        self._input.z = self._input.a = self._input.sent = inputs
-        for stage in self._forwards:
-            stage.sum_inputs()
-            lost = ~np.isfinite(stage.z)
-            stage.z[lost] = np.nan
-            stage.activation.function(stage.z, stage.alpha, stage.a)
-            stage.a[lost] = np.nan
         return self._output.a
 
     def loss(self, targets: Array, loss: Loss) -> float:
@@ -142,17 +155,16 @@ class Propagation:
         """
         output = self._output
         np.divide(loss.gradient(output.a, targets), self._rows, output.delta)
-        for at, stage in self._backwards:
-            delta = stage.delta
+        for stage in reversed(self._computed):
             if stage is not output:
                 stage.sum_blame()
             if stage is not output or not loss.includes_activation:
-                stage.activation.pull_back(delta, stage.z, stage.a, stage.alpha)
-            for source, _, number in stage.incoming:
-                source.sent.T.dot(delta, gradients.weights[number])
-            if (bias := gradients.biases[at]) is None:
+                stage.activation.pull_back(stage.delta, stage.z, stage.a, stage.alpha)
+            for each in stage.arriving:
+                each.sender.sent.T.dot(stage.delta, gradients.weights[each.number])
+            if (bias := gradients.biases[stage.number]) is None:
                 continue
             if bias.ndim:
-                self._ones.dot(delta, bias)  # the sum over rows, at BLAS speed
+                self._ones.dot(stage.delta, bias)  # the sum over rows, at BLAS speed
             else:
-                delta.sum(out=bias)
+                stage.delta.sum(out=bias)

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Seed
 from nnstudio.network.edits import connect, disconnect
 from nnstudio.network.initialisers import draw_weights
 from nnstudio.network.limits import check_layer_size, check_size
 from nnstudio.network.model import Connection, Layer, Network, new_keys
 
-NEW = -1
+NEW = -1  # in an order of neurons, one that was not there before
 
 
 def arrange_neurons(
@@ -41,7 +42,7 @@ def arrange_neurons(
     def rewired(connection: Connection) -> Connection:
         if layer not in connection.ends:
             return connection
-        axis = connection.ends.index(layer)
+        axis = 0 if layer == connection.source else 1  # senders are rows, receivers columns
         is_new = np.expand_dims(added, 1 - axis)
         weights = connection.weights.take(picks, axis)
         if added.any():
@@ -87,6 +88,7 @@ def insert_layer(
 
 
 def splice_layer(network: Network, index: int, layer: Layer, seed: Seed = None) -> Network:
+    _check_place(index, len(network.layers) + 1)
     rng = np.random.default_rng(seed)
     order: list[int | Layer] = list(range(len(network.layers)))
     order.insert(index, layer)
@@ -98,6 +100,7 @@ def splice_layer(network: Network, index: int, layer: Layer, seed: Seed = None) 
 
 def remove_layer(network: Network, index: int, seed: Seed = None) -> Network:
     """Take a layer out and join its neighbours again."""
+    _check_place(index, len(network.layers))
     return remove_layers(network, {index}, seed)
 
 
@@ -116,7 +119,7 @@ def arrange_layers(network: Network, order: Sequence[int | Layer]) -> Network:
     """Rebuild from old layers' indices and new layers, with the connections that run forward."""
     layers = [network.layers[entry] if isinstance(entry, int) else entry for entry in order]
     now = {entry: at for at, entry in enumerate(order) if isinstance(entry, int)}
-    if now.get(0):  # the old input now receives values, so it gains a bias
+    if now.get(0, 0) > 0:  # the old input now receives values, so it gains a bias
         layers[now[0]] = replace(layers[now[0]], bias=np.zeros(network.sizes[0]))
     if layers:
         layers[0] = replace(
@@ -134,3 +137,8 @@ def join_to_next(network: Network, source: int, seed: Seed) -> Network:
     if 0 <= source < len(network.layers) - 1 and not network.connection(source, source + 1):
         return connect(network, source, source + 1, seed)
     return network
+
+
+def _check_place(index: int, count: int) -> None:
+    if not 0 <= index < count:
+        raise StudioError(f"There can be no layer {index} here. The input layer is number 0.")

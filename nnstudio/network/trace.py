@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array
+from nnstudio.network.arrays import Array, as_floats
 from nnstudio.network.model import Network
 from nnstudio.network.parameters import Parameters
 from nnstudio.network.propagation import Propagation
@@ -25,12 +25,17 @@ class Trace:
 
 
 def trace(network: Network, inputs: ArrayLike) -> Trace:
-    """Values that overflow come out infinite or NaN, so that a view can say where."""
-    rows = as_rows(network, inputs)
+    """Values that overflow come out as NaN, so that a view can say where."""
+    passes = propagate(network, as_rows(network, inputs))
+    return Trace(network, tuple(passes.z), tuple(passes.a))
+
+
+def propagate(network: Network, rows: Array) -> Propagation:
+    """A finished forward pass, ready for its loss or for a backward pass."""
     passes = Propagation(network, Parameters.of(network), len(rows))
     with np.errstate(all="ignore"):
-        passes.forward_marking_overflow(rows)
-    return Trace(network, tuple(passes.z), tuple(passes.a))
+        passes.forward(rows, mark_overflow=True)
+    return passes
 
 
 def predict(network: Network, inputs: ArrayLike) -> Array:
@@ -38,13 +43,13 @@ def predict(network: Network, inputs: ArrayLike) -> Array:
     rows = as_rows(network, inputs)
     outputs = np.empty((len(rows), network.sizes[-1]))
     step = max(256, _VALUES_AT_ONCE // sum(network.sizes))
-    parameters, size = Parameters.of(network), 0
+    passes = Propagation(network, Parameters.of(network), min(step, len(rows)))
     with np.errstate(all="ignore"):
         for start in range(0, len(rows), step):
             batch = rows[start : start + step]
-            if len(batch) != size:
-                passes, size = Propagation(network, parameters, len(batch)), len(batch)
-            outputs[start : start + step] = passes.forward_marking_overflow(batch)
+            if start > 0 and len(batch) < step:
+                passes = Propagation(network, Parameters.of(network), len(batch))
+            outputs[start : start + step] = passes.forward(batch, mark_overflow=True)
     return without_overflow(outputs, "a value in the network")
 
 
@@ -58,14 +63,11 @@ def as_rows(network: Network, inputs: ArrayLike) -> Array:
     """One row or many, checked against the input layer."""
     if not network.layers:
         raise StudioError("The network has no layers yet.")
-    try:
-        rows = np.atleast_2d(np.asarray(inputs, dtype=np.float64))
-    except (TypeError, ValueError):
-        raise StudioError("Inputs must be rows of numbers, all of one length.") from None
-    if rows.ndim != 2 or rows.shape[1] != network.sizes[0]:
+    rows = np.atleast_2d(as_floats(inputs, "Inputs"))
+    if rows.shape[1] != network.sizes[0]:
         raise StudioError(
             f"The network takes {count_of(network.sizes[0], 'input')}, "
-            f"but a row has {count_of(rows[0].size if len(rows) else 0, 'value')}."
+            f"but a row has {count_of(rows.shape[1], 'value')}."
         )
     if not np.isfinite(rows).all():
         raise StudioError("Inputs must be finite numbers.")

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from nnstudio.errors import StudioError
 from nnstudio.network import edits, reshaping
 from nnstudio.network.building import dense
+from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Names
 from nnstudio.network.parts import Bias, Edge, Neuron, Renumbering, value_of
 from tests.support.networks import contents, networks, quick, weights_by_key
@@ -81,6 +82,12 @@ def test_a_shared_bias_starts_as_the_mean():
     assert value_of(edits.set_bias_kind(network, 1, "shared"), Bias(1, 1)) == 1.5
 
 
+@pytest.mark.parametrize("value", [0.1, 1e308])
+def test_equal_biases_are_shared_exactly(value):
+    network = Network((Layer(1), Layer(3, bias=[value] * 3)))
+    assert value_of(edits.set_bias_kind(network, 1, "shared"), Bias(1, 0)) == value
+
+
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
@@ -89,6 +96,9 @@ def test_a_shared_bias_starts_as_the_mean():
         (lambda network: edits.set_value(network, Edge(0, 1, 0, 0), np.inf), "finite"),
         (lambda network: edits.set_activation(network, 0, "relu"), "input layer"),
         (lambda network: reshaping.resize_layer(network, 1, 10**9), "1 to 4,096"),
+        (lambda network: reshaping.remove_layer(network, -1), "no layer -1"),
+        (lambda network: reshaping.insert_layer(network, 3, 1), "no layer 3"),
+        (lambda network: Connection.of(0, 1, [[1], [1, 2]]), "rows of numbers"),
     ],
 )
 def test_impossible_edits_are_refused(edit, message):

@@ -44,6 +44,12 @@ def test_activation_and_slope_stay_finite_far_from_zero(name):
     assert np.isfinite([a, gradient]).all()
 
 
+def test_gelu_has_a_slope_where_its_cube_overflows():
+    z, gelu = np.array([-1e200, 1e200]), ACTIVATIONS["gelu"]
+    with np.errstate(over="ignore"):
+        assert gelu.slope(z, gelu(z), 0).tolist() == [0, 1]
+
+
 def test_relu_is_flat_at_zero():
     assert ACTIVATIONS["relu"].slope(np.zeros(1), np.zeros(1), 0) == 0
 

@@ -39,3 +39,10 @@ def test_copied_values_are_exact(values):
 def test_bad_text_is_refused_with_the_reason(text, reason):
     with pytest.raises(StudioError, match=reason):
         read_matrix(text)
+
+
+@pytest.mark.parametrize(("start", "space", "end"), [("[1], a=", " ", "["), ("1", "\xa0", "x")])
+def test_a_very_long_gap_is_refused(start, space, end):
+    """A pattern that backtracks would take hours."""
+    with pytest.raises(StudioError):
+        read_matrix(start + space * 1_000_000 + end)

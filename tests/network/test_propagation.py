@@ -5,6 +5,7 @@ from hypothesis import given
 from nnstudio.errors import StudioError
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.building import dense
+from nnstudio.network.descent import descend
 from nnstudio.network.losses import LOSSES, loss_for
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.parameters import Parameters, flatten, trainable, with_trained
@@ -95,6 +96,8 @@ def test_prediction_in_batches_equals_one_pass():
     [
         ([1, 2, 3], "takes 2 inputs, but a row has 3 values"),
         ([[1, 2], [1]], "all of one length"),
+        ([[[1, 2]]], "rows of numbers"),
+        ([1, 10**400], "rows of numbers"),
         ([1, np.nan], "finite"),
         ([1e308, 1e308], "Overflow"),
     ],
@@ -103,3 +106,16 @@ def test_unusable_inputs_are_refused(inputs, message):
     network = Network((Layer(2), Layer(1)), (Connection.of(0, 1, [[2], [2]]),))
     with pytest.raises(StudioError, match=message):
         predict(network, inputs)
+
+
+@pytest.mark.parametrize(
+    ("targets", "message"),
+    [
+        ([[1], [2]], "3 cases, but 2 rows of targets"),
+        ([[1, 2]] * 3, "1 output, but the target has 2 values"),
+        ([["a"]] * 3, "rows of numbers"),
+    ],
+)
+def test_unusable_targets_are_refused(targets, message):
+    with pytest.raises(StudioError, match=message):
+        descend(trace(dense([2, 1]), np.ones((3, 2))), targets, None, 0.1)
