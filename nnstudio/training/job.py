@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
@@ -28,6 +29,9 @@ class Samples:
     def __len__(self) -> int:
         return len(self.inputs)
 
+    def in_precision(self, dtype: DTypeLike) -> "Samples":
+        return Samples(np.asarray(self.inputs, dtype), np.asarray(self.targets, dtype))
+
     def sample(self, count: int) -> "Samples":
         """`count` rows, drawn at random but always the same."""
         if count >= len(self):
@@ -38,7 +42,7 @@ class Samples:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """`curve` is the loss curve so far, as in `Progress`. Training goes on from its last epoch."""
+    """`curve` is the loss curve so far. Training goes on from its last epoch."""
 
     network: Network
     settings: TrainingSettings

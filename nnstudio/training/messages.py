@@ -61,8 +61,9 @@ def receive(stream: IO[bytes], kind: type[Message]) -> Message:
         return data
 
     def fetch(_kind: type, description: Any) -> Any:
-        dtype, shape = np.dtype(description[0]), description[1]
-        return np.frombuffer(read(math.prod(shape) * dtype.itemsize), dtype).reshape(shape)
+        dtype, shape = description
+        cells = read(math.prod(shape) * np.dtype(dtype).itemsize)
+        return np.frombuffer(cells, dtype).reshape(shape)
 
     (length,) = _LENGTH.unpack(read(_LENGTH.size))
     return msgspec.msgpack.decode(read(length), type=kind, dec_hook=fetch)

@@ -1,4 +1,7 @@
-"""Rules that turn a gradient into a step, for all parameters at once in one flat vector."""
+"""Rules that turn a gradient into a step, for all parameters at once in one flat vector.
+
+Nothing is allocated in a step: the last argument of a NumPy function is where its result goes.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -81,13 +84,13 @@ class RMSProp(Optimizer):
         self._change = np.empty_like(parameters)
 
     def step(self, parameters: Array, gradient: Array, rate: float) -> None:
-        change = np.square(gradient, out=self._change)
+        change = np.square(gradient, self._change)
         change *= 1 - self.DECAY
         self._mean_square *= self.DECAY
         self._mean_square += change
-        np.sqrt(self._mean_square, out=change)
+        np.sqrt(self._mean_square, change)
         change += self.EPSILON
-        np.divide(gradient, change, out=change)
+        np.divide(gradient, change, change)
         change *= rate
         parameters -= change
 
@@ -102,26 +105,25 @@ class Adam(Optimizer):
 
     def __init__(self, parameters: Array) -> None:
         super().__init__(parameters)
-        self._sums = self._running_sum(parameters), self._running_sum(parameters)
-        self._decays = self._constant(self.MEAN_DECAY), self._constant(self.SQUARE_DECAY)
-        self._weights = 0.0, 0.0
+        # A running mean is a decayed sum, divided by a count that decays in the same way.
+        self._sum, self._count = self._running_sum(parameters), 0.0
+        self._square_sum, self._square_count = self._running_sum(parameters), 0.0
+        self._decay = self._constant(self.MEAN_DECAY)
+        self._square_decay = self._constant(self.SQUARE_DECAY)
 
     def step(self, parameters: Array, gradient: Array, rate: float) -> None:
-        (total, squares), (decay, square_decay) = self._sums, self._decays
-        total *= decay
-        total += gradient
-        squares *= square_decay
-        squares += np.square(gradient, gradient)
-        # A mean is a decayed sum over its total weight. Those divisions are folded into scalars.
-        weight, square_weight = self._weights = (
-            self._weights[0] * self.MEAN_DECAY + 1,
-            self._weights[1] * self.SQUARE_DECAY + 1,
-        )
-        root_weight = math.sqrt(square_weight)
-        change = np.sqrt(squares, gradient)
-        change += self.EPSILON * root_weight
-        np.divide(total, change, change)
-        change *= rate * root_weight / weight
+        self._sum *= self._decay
+        self._sum += gradient
+        self._count = self._count * self.MEAN_DECAY + 1
+        self._square_sum *= self._square_decay
+        self._square_sum += np.square(gradient, gradient)
+        self._square_count = self._square_count * self.SQUARE_DECAY + 1
+        # The counts go into the scalars, which spares two passes over the arrays.
+        root_count = math.sqrt(self._square_count)
+        change = np.sqrt(self._square_sum, gradient)
+        change += self.EPSILON * root_count
+        np.divide(self._sum, change, change)
+        change *= rate * root_count / self._count
         parameters -= change
 
 

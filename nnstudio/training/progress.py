@@ -7,19 +7,17 @@ import numpy as np
 from nnstudio.data.encoding import Encoding
 from nnstudio.network.arrays import Array, read_only
 from nnstudio.network.model import Network
+from nnstudio.training.curve import last_epoch
 from nnstudio.training.runs import MAX_RUNS, Ending, Recipe, Run
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.snapshots import Moment, Snapshots
 
-MAX_CURVE_POINTS = 1000
-
 
 @dataclass(frozen=True, eq=False)
 class Progress:
-    """`curve` has a row of (epoch, train loss, test loss) for each recorded epoch.
+    """`start` is the network as it was before training, which Reset returns to.
 
-    The test loss is NaN where there are no test rows. `start` is the network as it was before
-    training, which Reset returns to. `runs` are earlier curves, the oldest first.
+    `curve` is the present run's loss curve, and `runs` are earlier ones, the oldest first.
     """
 
     start: Network
@@ -31,7 +29,7 @@ class Progress:
 
     @property
     def epoch(self) -> int:
-        return int(self.curve[-1, 0]) if len(self.curve) else 0
+        return last_epoch(self.curve)
 
     @property
     def is_reset(self) -> bool:
@@ -75,7 +73,7 @@ class Progress:
         earlier = self.curve[self.curve[:, 0] < moment.epoch]
         curve = np.vstack([earlier, (moment.epoch, moment.train_loss, moment.test_loss)])
         snapshots = self.snapshots.until(moment.epoch)
-        ending = self.ending and replace(self.ending, moment=moment)
+        ending = replace(self.ending, moment=moment) if self.ending else None
         runs = self.all_runs[-MAX_RUNS:]
         return Progress(self.start, read_only(curve), self.recipe, runs, snapshots, ending)
 
@@ -87,29 +85,3 @@ class Progress:
             return self
         snapshots = Snapshots((run.ending.moment,))
         return Progress(run.ending.start, run.curve, run.recipe, tuple(runs), snapshots, run.ending)
-
-
-class CurveRecorder:
-    """A growing loss curve in fixed memory: evenly spaced epochs, and always the newest."""
-
-    def __init__(self, curve: Array) -> None:
-        self._rows = np.empty((max(len(curve), MAX_CURVE_POINTS) + 2, 3))
-        self._rows[: len(curve)] = curve
-        self._count = len(curve)
-        self._spacing = 1
-
-    @property
-    def curve(self) -> Array:
-        return read_only(self._rows[: self._count])
-
-    def add(self, epoch: int, train_loss: float, test_loss: float) -> None:
-        while epoch > self._spacing * MAX_CURVE_POINTS or self._count == len(self._rows):
-            self._spacing *= 2
-            rows = self._rows[: self._count]
-            kept = rows[rows[:, 0] % self._spacing == 0][-MAX_CURVE_POINTS - 1 :]
-            self._count = len(kept)
-            self._rows[: self._count] = kept
-        if self._count and self._rows[self._count - 1, 0] % self._spacing:
-            self._count -= 1  # it was there only as the newest
-        self._rows[self._count] = epoch, train_loss, test_loss
-        self._count += 1

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnstudio.network.arrays import Indices
+from nnstudio.network.arrays import Indices, safe_mean
 from nnstudio.network.model import Connection, Layer, Network
 
 
@@ -18,7 +18,7 @@ def rewind(network: Network, start: Network) -> Network:
         old = start.layers[was_at[layer.key]]
         old_bias = np.zeros(()) if old.bias is None else old.bias
         if layer.bias_kind == "shared":
-            return replace(layer, bias=np.array(old_bias.mean()))
+            return replace(layer, bias=np.array(safe_mean(old_bias)))
         places = _places(layer, old)
         values = np.broadcast_to(old_bias, old.size)[places]
         return replace(layer, bias=np.where(places >= 0, values, layer.bias))

@@ -46,7 +46,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
         return (LOSSES[name] if name else loss_for(None, self.activations[-1])).title
 
     def traits(self) -> dict[str, str]:
-        """A phrase for each thing in which two runs can differ. Their length is plain to see."""
+        """A phrase for each thing in which two runs can differ, but for their length."""
         *hidden, output = (activation_named(name).title for name in self.activations)
         traits = {
             "sizes": "-".join(map(str, self.sizes)),
@@ -55,10 +55,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
             "skips": count_of(self.skips, "skip"),
         }
         for name, value in msgspec.structs.asdict(self.settings).items():
-            shown = (
-                "off" if value is None else format_exact(value) if type(value) is float else value
-            )
-            traits[name] = f"{_SHORT_NAMES.get(name, name.replace('_', ' '))} {shown}"
+            traits[name] = f"{_SHORT_NAMES.get(name, name.replace('_', ' '))} {_shown(value)}"
         del traits["epochs"]
         optimizer = OPTIMIZERS[self.settings.optimizer].title
         return traits | {"optimizer": optimizer, "loss": self.loss_title}
@@ -91,9 +88,16 @@ def name_runs(recipes: Sequence[Recipe | None]) -> list[str]:
     names = [
         ", ".join(text for key, text in each.items() if text and differs(key)) for each in traits
     ]
-    return [
-        name
-        if name and names.count(name) == 1
-        else ", ".join(filter(None, (name, f"run {number}")))
-        for number, name in enumerate(names, 1)
-    ]
+
+    def numbered(number: int, name: str) -> str:
+        if not name:
+            return f"run {number}"
+        return name if names.count(name) == 1 else f"{name}, run {number}"
+
+    return [numbered(number, name) for number, name in enumerate(names, 1)]
+
+
+def _shown(setting: object) -> str:
+    if isinstance(setting, float):
+        return format_exact(setting)
+    return "off" if setting is None else str(setting)

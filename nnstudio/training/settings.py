@@ -6,7 +6,7 @@ import msgspec
 
 from nnstudio.data.source import check_seed
 from nnstudio.errors import StudioError
-from nnstudio.network.losses import LOSSES
+from nnstudio.network.losses import loss_named
 from nnstudio.training.optimizers import OPTIMIZERS
 
 MAX_COUNT = 1_000_000_000
@@ -30,8 +30,8 @@ class TrainingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, 
         if self.optimizer not in OPTIMIZERS:
             known = ", ".join(OPTIMIZERS)
             raise StudioError(f"“{self.optimizer}” is not an optimizer. Use one of {known}.")
-        if self.loss is not None and self.loss not in LOSSES:
-            raise StudioError(f"“{self.loss}” is not a loss. Use one of {', '.join(LOSSES)}.")
+        if self.loss is not None:
+            loss_named(self.loss)
         if not 0 < self.learning_rate < math.inf:
             raise StudioError("The learning rate must be a finite number above 0, such as 0.01.")
         counts = {

@@ -1,6 +1,7 @@
 """The network as it was at earlier epochs, thinned evenly to a memory budget."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from nnstudio.network.model import Network
 
@@ -44,11 +45,16 @@ class Snapshots:
         room = self.budget - moment.nbytes
         while len(kept) > 1 and (len(kept) >= MAX_MOMENTS or sum(m.nbytes for m in kept) > room):
             spacing *= 2
-            kept = list({each.epoch // spacing: each for each in reversed(kept)}.values())[::-1]
+            kept = _first_of_each_stretch(kept, spacing)
         return Snapshots((*kept, moment), spacing, self.budget)
 
     def until(self, epoch: int) -> "Snapshots":
         """Without what came later. The room that this frees goes to closer snapshots."""
         kept = tuple(moment for moment in self.moments if moment.epoch <= epoch)
         shrunk = self.spacing * len(kept) // max(1, len(self.moments))
-        return Snapshots(kept, 1 << max(0, shrunk.bit_length() - 1), self.budget)
+        power_of_two = 2 ** max(0, shrunk.bit_length() - 1)
+        return Snapshots(kept, power_of_two, self.budget)
+
+
+def _first_of_each_stretch(moments: list[Moment], spacing: int) -> list[Moment]:
+    return [next(stretch) for _, stretch in groupby(moments, lambda each: each.epoch // spacing)]

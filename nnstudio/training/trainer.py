@@ -10,8 +10,8 @@ from nnstudio.network.arrays import Array
 from nnstudio.network.model import Network
 from nnstudio.network.parameters import Parameters, flatten
 from nnstudio.network.propagation import Dropout, Propagation
+from nnstudio.training.curve import CurveRecorder, last_epoch
 from nnstudio.training.job import Job, Samples
-from nnstudio.training.progress import CurveRecorder
 from nnstudio.training.stopping import EarlyStopping
 from nnstudio.training.update import Update
 
@@ -36,25 +36,20 @@ class Trainer:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.epoch = int(job.curve[-1, 0]) if len(job.curve) else 0
+        self.epoch = last_epoch(job.curve)
         self.recorder = CurveRecorder(job.curve)
         self.stopped = ""
-        start = flatten(job.network)
         dtype = precision_for(job.network)
-        with np.errstate(over="ignore"):  # the first epoch reports it
-            self.vector: Array = start.astype(dtype)
-        self._working = self.vector.copy()  # the parameters in the middle of an epoch
-        self._gradient = np.zeros_like(self.vector)
+        with np.errstate(over="ignore"):  # what is too large for float32, the first epoch reports
+            self.vector: Array = flatten(job.network).astype(dtype)
+            self._working = self.vector.copy()  # the parameters in the middle of an epoch
+            gradient = np.zeros_like(self.vector)
+            self._update = Update(job.network, job.settings, self._working, gradient)
+            self._train, self._test = job.train.in_precision(dtype), job.test.in_precision(dtype)
         self._parameters = Parameters.viewing(self._working, job.network)
-        self._gradients = Parameters.viewing(self._gradient, job.network)
-        with np.errstate(over="ignore"):
-            self._update = Update(job.network, job.settings, self._working, self._gradient)
+        self._gradients = Parameters.viewing(gradient, job.network)
         self._stopping = EarlyStopping(job.settings)
         self._loss = job.loss.simplified_for(job.train.targets)
-        self._train, self._test = (
-            Samples(each.inputs.astype(dtype, copy=False), each.targets.astype(dtype, copy=False))
-            for each in (job.train, job.test)
-        )
         self._watched = self._train.sample(job.watched_rows)
         self._passes: dict[int, Propagation] = {}
         self._rest_of_epoch: Iterator[None] | None = None
@@ -69,7 +64,8 @@ class Trainer:
 
         `interrupted` is asked after each batch. If it says yes, the next call goes on from there.
         """
-        work, self._rest_of_epoch = self._rest_of_epoch or self._one_epoch(), None
+        work = self._rest_of_epoch or self._one_epoch()
+        self._rest_of_epoch = None
         with np.errstate(all="ignore"):
             for _ in work:
                 if interrupted():
@@ -90,6 +86,7 @@ class Trainer:
             return sum(self._loss_shares(self._watched)), test
 
     def _one_epoch(self) -> Iterator[None]:
+        """Each `yield`, here and below, is a place at which the epoch can be interrupted."""
         if self.epoch == 0:
             yield from self._record(0)
         yield from self._descend()
@@ -152,6 +149,7 @@ class Trainer:
         return self._passes[rows]
 
     def _layout(self) -> object:
+        """Equal for two trainers whose optimizers' sums stand for the same parameters."""
         network = self.job.network
         layers = [(layer.neuron_keys, layer.bias_kind) for layer in network.layers]
         return self.job.settings.optimizer, layers, [each.ends for each in network.connections]

@@ -32,7 +32,8 @@ def serve(requests: SimpleQueue[Request | None], answer: Callable[[Snapshot], ob
         if job := request.job:
             if trainer and not len(job.train):
                 job = replace(job, train=trainer.job.train, test=trainer.job.test)
-            earlier, trainer, divergence = trainer, Trainer(job), ""
+            earlier = trainer
+            trainer, divergence = Trainer(job), ""
             threadpool_limits(job.threads())
             if earlier and request.keep_momentum:
                 trainer.take_over_from(earlier)

@@ -43,4 +43,4 @@ def test_decayed_momentum_is_dropped_before_it_turns_denormal():
     adam = Adam(parameters)
     adam.step(parameters, np.array([1e-30, 1], np.float32), 0.1)
     adam.drop_remnants()
-    assert adam._sums[0].tolist() == [0, 1]
+    assert adam._sum.tolist() == [0, 1]

@@ -11,9 +11,9 @@ from nnstudio.network.edits import set_activation, with_connection, with_layer
 from nnstudio.network.model import Connection
 from nnstudio.network.parameters import flatten, trainable
 from nnstudio.network.trace import predict
+from nnstudio.training.curve import MAX_CURVE_POINTS, CurveRecorder
 from nnstudio.training.metrics import r_squared
 from nnstudio.training.optimizers import OPTIMIZERS
-from nnstudio.training.progress import MAX_CURVE_POINTS, CurveRecorder
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.trainer import DivergedError, Trainer
 
@@ -102,6 +102,14 @@ def test_divergence_keeps_the_last_good_weights():
     assert trainer.epoch == len(history) - 1 > 0
     assert np.array_equal(trainer.vector, history[-1])
     assert np.isfinite(trainer.recorder.curve).all()
+
+
+def test_going_on_from_epoch_0_records_it_once():
+    job = learning.job_for(learning.network_for("iris"))
+    trainer = Trainer(replace(job, curve=np.array([[0.0, 9, 9]])))
+    trainer.run_epoch()
+    assert trainer.recorder.curve[:, 0].tolist() == [0, 1]
+    assert tuple(trainer.recorder.curve[0, 1:]) == Trainer(job).present_losses()
 
 
 def test_the_curve_stays_bounded_even_and_current():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Indices
+from nnstudio.network.arrays import Array, Indices
 from nnstudio.network.losses import CROSS_ENTROPY, loss_for
 from nnstudio.network.model import Layer
 from nnstudio.network.parts import Neuron, WholeLayer
@@ -18,7 +18,7 @@ from nnstudio.training.diagnosis.symptoms import dead_neurons, is_saturated, twi
 DEEP = 10  # hidden layers, which is more than anyone types from a textbook
 FIRM_L2 = 0.01  # a penalty under which more of it is no longer the answer to overfitting
 _RECENT = 10  # points of the loss curve
-_RANGES = {
+_RANGES = {  # of the activations that cannot give every value
     "sigmoid": (0, 1),
     "softmax": (0, 1),
     "step": (0, 1),
@@ -46,17 +46,19 @@ def is_defined(loss: str | None, output: Layer) -> bool:
 
 
 def _divergence(evidence: Evidence) -> Finding | None:
-    losses = evidence.curve[:, 1]
-    if not evidence.diverged:
-        if len(losses) < 2 or losses[-1] <= losses[0] or evidence.fits:
-            return None
-        recent = losses[-_RECENT:]
-        leaps = (recent[1:] > recent[:-1]) & (recent[1:] > 3 * losses[0])
-        # One leap in mid-run may be the user's own edit.
-        if np.count_nonzero(leaps) < 2 and min(losses[1], losses[-1]) <= 3 * losses[0]:
-            return None
+    if not evidence.diverged and (not _has_exploded(evidence.curve[:, 1]) or evidence.fits):
+        return None
     rate = format_significant(evidence.settings.learning_rate)
     return Finding(Kind.DIVERGENCE, f"The loss has exploded: a learning rate of {rate} overshoots.")
+
+
+def _has_exploded(losses: Array) -> bool:
+    if len(losses) < 2 or losses[-1] <= losses[0]:
+        return False
+    far_above, recent = 3 * losses[0], losses[-_RECENT:]
+    from_the_start = losses[1] > far_above and losses[-1] > far_above
+    leaps = (recent[1:] > recent[:-1]) & (recent[1:] > far_above)
+    return bool(from_the_start or leaps.sum() >= 2)  # one leap may be the user's own edit
 
 
 def _unsuited_loss(evidence: Evidence) -> Finding | None:
@@ -96,7 +98,7 @@ def _step(evidence: Evidence) -> Finding | None:
 
 
 def _identical_neurons(evidence: Evidence) -> Finding | None:
-    for at in () if evidence.fits else evidence.hidden:
+    for at in evidence.suspects:
         found = twins(evidence.network, at)
         if len(found) >= max(2, evidence.network.sizes[at] / 2):
             place = evidence.names.layer_phrase(at)
@@ -107,7 +109,7 @@ def _identical_neurons(evidence: Evidence) -> Finding | None:
 
 def _saturation(evidence: Evidence) -> Finding | None:
     network, z = evidence.network, evidence.probe.descent.trace.z
-    for at in () if evidence.fits else evidence.hidden:
+    for at in evidence.suspects:
         layer = network.layers[at]
         if is_saturated(layer, z[at]) and can_learn(network, at).any():
             place = evidence.names.layer_phrase(at)
@@ -142,7 +144,7 @@ def _dead_relus(evidence: Evidence) -> Finding | None:
     network, z = evidence.network, evidence.probe.descent.trace.z
     # A healthy layer has some dead neurons too.
     share = 0.5 if evidence.stalled else 0.8
-    for at in () if evidence.fits else evidence.hidden:
+    for at in evidence.suspects:
         dead, size = dead_neurons(network, at, z[at]), network.sizes[at]
         if len(dead) >= share * size:
             place = evidence.names.layer_phrase(at)

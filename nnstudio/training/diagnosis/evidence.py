@@ -38,7 +38,7 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`probe` ran on training rows if it has targets. `curve` is as in `Progress`."""
+    """`probe` ran on training rows if it has targets. `curve` is the loss curve."""
 
     probe: Probe
     names: Names
@@ -56,9 +56,13 @@ class Evidence:
     def hidden(self) -> range:
         return range(1, len(self.network.layers) - 1)
 
+    @property
+    def suspects(self) -> range:
+        """The layers to look into. A network that fits may have any insides that it likes."""
+        return range(0) if self.fits else self.hidden
+
     @cached_property
     def fits(self) -> bool:
-        """A network that does its job may have any insides that it likes."""
         descent = self.probe.descent
         return unexplained(descent.trace.a[-1], descent.targets) < _GOOD_FIT
 

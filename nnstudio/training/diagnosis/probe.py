@@ -55,5 +55,5 @@ def can_learn(network: Network, layer: int) -> Mask:
     """The neurons that have an incoming weight which is neither missing nor frozen."""
     free = np.zeros(network.sizes[layer], bool)
     for each in network.incoming(layer):
-        free |= (each.present & ~each.frozen).any(axis=0)
+        free |= each.trainable.any(axis=0)
     return free

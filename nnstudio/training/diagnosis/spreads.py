@@ -32,7 +32,7 @@ def spread_of(values: Array) -> Spread | None:
 def layer_values(probe: Probe, layer: int) -> tuple[Array, Array, Array]:
     """The weights that reach a layer, its activations, and the gradients of those weights."""
     weights: list[Array] = [np.empty(0)]
-    gradients = weights.copy()
+    gradients: list[Array] = [np.empty(0)]
     for each, gradient in zip(
         probe.network.connections, probe.descent.gradients.weights, strict=True
     ):

@@ -24,14 +24,15 @@ def is_saturated(layer: Layer, z: Array) -> bool:
 
 def twins(network: Network, layer: int) -> Indices:
     """Neurons that share their bias and all weights, in and out, with another of the layer."""
-    bias, size = network.layers[layer].bias, network.sizes[layer]
-    columns = [each.weights for each in network.incoming(layer)]
+    bias = network.layers[layer].bias
     # Equal columns have equal weighted sums, and unequal ones almost never do.
-    marks = sum(map(_fingerprints, columns), np.zeros(size) if bias is None else bias + 0.0)
+    marks: Array = np.zeros(network.sizes[layer]) + (0 if bias is None else bias)
+    for each in network.incoming(layer):
+        marks += _fingerprints(each.weights)
     if not _repeated(marks).any():
         return np.empty(0, np.intp)
     for each in network.outgoing(layer):
-        marks = marks + np.e * _fingerprints(each.weights.T)
+        marks += np.e * _fingerprints(each.weights.T)  # e, so that in and out cannot cancel
     return np.flatnonzero(_repeated(marks) & can_learn(network, layer))
 
 
