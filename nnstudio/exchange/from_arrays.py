@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array
+from nnstudio.network.arrays import as_floats
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.numerals import count_of
 
@@ -36,26 +35,20 @@ def from_arrays(
     for at, (values, bias) in enumerate(zip(weights, biases, strict=True)):
         name = output if at == len(weights) - 1 else activation
         try:
-            matrix = _numbers(values)
+            matrix = as_floats(values, "The weights")
             if matrix.ndim != 2:
                 raise StudioError(f"The weights are shaped {matrix.shape}, and not a matrix.")
             senders, receivers = matrix.shape
-            layers = layers or [Layer(senders)]
+            if at == 0:
+                layers.append(Layer(senders))
             if senders != layers[-1].size:
                 raise StudioError(
                     f"The weights have {count_of(senders, 'row')}, but the layer before has "
                     f"{count_of(layers[-1].size, 'neuron')}. Transpose a matrix from PyTorch."
                 )
-            function = _SCIKIT_LEARN_NAMES.get(name, name)
-            layers.append(Layer(receivers, function, None if bias is None else _numbers(bias)))
+            numbers = None if bias is None else as_floats(bias, "The biases")
+            layers.append(Layer(receivers, _SCIKIT_LEARN_NAMES.get(name, name), numbers))
             connections.append(Connection.of(at, at + 1, matrix))
         except StudioError as error:
             raise StudioError(f"weights[{at}] and biases[{at}]: {error}") from None
     return Document(Network(tuple(layers), tuple(connections)))
-
-
-def _numbers(values: ArrayLike) -> Array:
-    try:
-        return np.array(values, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise StudioError("An array must hold numbers, in rows of equal length.") from None

@@ -48,10 +48,10 @@ def _values(names: list[str]) -> str:
 def _columns(document: Document) -> tuple[list[str], list[str]]:
     if (encoding := document.encoding) is None:
         return plain_names(document)
-    return [*map(_recipe, encoding.inputs)], [*map(_recipe, encoding.outputs)]
+    return [*map(_meaning, encoding.inputs)], [*map(_meaning, encoding.outputs)]
 
 
-def _recipe(feature: Feature) -> str:
+def _meaning(feature: Feature) -> str:
     """What one value of the graph's input or output stands for."""
     match feature:
         case OneHot():
@@ -66,7 +66,8 @@ def _recipe(feature: Feature) -> str:
 def _encoding_notes(encoding: Encoding) -> list[str]:
     notes = []
     if len(encoding.classes) > len(encoding.outputs):
-        notes.append("The class is {1} from 0.5 up, and {0} below.".format(*encoding.classes))
+        no, yes = encoding.classes
+        notes.append(f"The class is {yes} from 0.5 up, and {no} below.")
     elif encoding.classes:
         notes.append(f"The largest output picks the class: {listed(encoding.classes)}.")
     if any(isinstance(each, Scaled) for each in encoding.inputs):

@@ -38,7 +38,7 @@ def test_a_bias_can_be_shared_or_absent():
         ([], [], "0 and 0"),
         ([[[1]]], [], "1 and 0"),
         ([[1, 2]], None, "not a matrix"),
-        ([[[1], [1, 2]]], None, "equal length"),
+        ([[[1], [1, 2]]], None, "all of one length"),
         ([np.ones((2, 3)), np.ones((1, 3))], None, r"weights\[1\].*Transpose"),
         ([[[1, 2]]], [[1, 2, 3]], "3 biases"),
         ([[[np.nan]]], None, "finite"),

@@ -1,6 +1,7 @@
 """Our own export opens as the same network, even after another tool has dropped its metadata."""
 
 import itertools
+import sys
 
 import numpy as np
 import onnx
@@ -8,6 +9,7 @@ import pytest
 
 from nnstudio.data.encoding import Encoding, Scaled
 from nnstudio.document.document import Document
+from nnstudio.document.storage import dumps, loads
 from nnstudio.exchange.onnx_export import export_onnx
 from nnstudio.exchange.onnx_import import read_onnx
 from nnstudio.network.activations import ACTIVATIONS
@@ -50,3 +52,10 @@ def test_a_random_network_comes_back(tmp_path, seed):
     onnx.save(model, path)
     for opened in (restored, read_onnx(path)):
         np.testing.assert_allclose(opened.predict(rows), document.predict(rows), 1e-4, 1e-4)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file name that is not UTF-8")
+def test_a_model_with_an_undecodable_name_can_be_saved(tmp_path):
+    path = tmp_path / "caf\udce9.onnx"
+    export_onnx(Document(Network((Layer(1), Layer(1)))), path)
+    assert loads(dumps(read_onnx(path))).title == "caf?"

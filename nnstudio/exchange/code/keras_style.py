@@ -70,8 +70,9 @@ def body(stages: list[Stage], inputs: int) -> Body:
         f"return keras.Model(x, {result_of(stages)})",
     ]
     build = f"def build():\n{indented(lines)}"
-    blocks = [build, *blocks, *needed(_DEFINITIONS, stages), "model = build()"]
-    return Body(["import keras", "from keras import layers"], blocks, "model.predict(x, verbose=0)")
+    blocks = [build, *blocks, *needed(_DEFINITIONS, stages)]
+    imports = ["import keras", "from keras import layers"]
+    return Body(imports, blocks, "model = build()", "model.predict(x, verbose=0)")
 
 
 def _needs_bias_layer(stage: Stage) -> bool:

@@ -36,23 +36,25 @@ _CALLS = {name: name + "({z})" for name in _DEFINITIONS} | {
 
 def body(stages: list[Stage], inputs: int) -> Body:
     links = [link for stage in stages for link in stage.links]
-    starts = [f"{each.weights}_start = {each.weights}.copy()" for each in links if _is_held(each)]
-    starts += [f"{each.bias}.flags.writeable = False  # frozen" for each in stages if _fixed(each)]
+    starts = [
+        f"{link.weights}_start = {link.weights}.copy()" for link in links if _has_frozen_edges(link)
+    ]
+    starts += [
+        f"{stage.bias}.flags.writeable = False  # frozen"
+        for stage in stages
+        if stage.bias and stage.layer.freeze_bias
+    ]
     lines = [
         f'"""From inputs shaped (rows, {inputs}) to the last layer\'s activations."""',
         *map(_line, stages),
         f"return {result_of(stages)}",
     ]
     forward = f"def forward(x):\n{indented(lines)}"
-    return Body([], [forward, *needed(_DEFINITIONS, stages), "\n".join(starts)], "forward(x)")
+    return Body([], [forward, *needed(_DEFINITIONS, stages)], "\n".join(starts), "forward(x)")
 
 
-def _is_held(link: Link) -> bool:
+def _has_frozen_edges(link: Link) -> bool:
     return link.connection.frozen_count > 0
-
-
-def _fixed(stage: Stage) -> bool:
-    return stage.layer.freeze_bias and stage.bias is not None
 
 
 def _line(stage: Stage) -> str:
@@ -63,6 +65,6 @@ def _line(stage: Stage) -> str:
 
 
 def _matrix(link: Link) -> str:
-    if _is_held(link):
+    if _has_frozen_edges(link):
         return f"np.where({link.mask}, {link.weights}, {link.weights}_start)"
     return f"({link.weights} * {link.mask})" if link.mask else link.weights

@@ -79,7 +79,7 @@ class Stage:
         for link in self.links:
             arrays[link.weights] = link.connection.weights
             if link.mask:
-                arrays[link.mask] = link.connection.present & ~link.connection.frozen
+                arrays[link.mask] = link.connection.trainable
         if self.layer.bias is not None:
             arrays[f"b{self.at}"] = self.layer.bias
         return arrays
@@ -90,7 +90,8 @@ class Body:
     """One library's part of a script."""
 
     imports: list[str]
-    blocks: list[str]  # top-level definitions
+    definitions: list[str]  # functions and classes
+    setup: str  # runs once the weights are defined
     outputs: str  # runs the network on the NumPy array `x`
 
 

@@ -47,30 +47,33 @@ def script(document: Document, style: str, weights_name: str = "weights.npz") ->
     standard = [*units.imports, *(["from pathlib import Path"] if is_large else [])]
     libraries = sorted(["import numpy as np", *body.imports], key=_import_order)
     values = [_loaded(groups, weights_name)] if is_large else [*map(_inline, groups)]
-    values[0] = "\n".join(filter(None, [_legend(stages), values[0]]))
+    values[0] = _joined("\n", _legend(stages), values[0])
     top = [_heading(document, style), *map("\n".join, (standard, libraries, units.constants))]
     predict = [
         '"""Takes rows of INPUTS, in the data\'s own units, and gives rows of OUTPUTS."""',
         *units.encode,
         f"return {body.outputs}{units.decode}",
     ]
-    # The model comes first. Only what runs at once has to wait for the values.
-    definitions = [each for each in body.blocks if each.startswith(("def ", "class "))]
-    blocks = [
-        "\n\n".join(filter(None, top)),
-        *definitions,
+    text = _joined(
+        "\n\n\n",
+        _joined("\n\n", *top),
+        *body.definitions,
         *units.blocks,
         f"def predict(rows):\n{indented(predict)}",
         classify(document.encoding),
-        "\n\n".join(filter(None, values)),
-        *(each for each in body.blocks if each not in definitions),
+        _joined("\n\n", *values),
+        body.setup,
         _example(document),
-    ]
-    return Script("\n\n\n".join(filter(None, blocks)) + "\n", arrays if is_large else None)
+    )
+    return Script(text + "\n", arrays if is_large else None)
 
 
 def loading_line(weights_name: str) -> str:
     return f"with np.load(Path(__file__).with_name({quoted(weights_name)})) as saved:"
+
+
+def _joined(gap: str, *parts: str) -> str:
+    return gap.join(part for part in parts if part)
 
 
 def _import_order(line: str) -> tuple[bool, str]:

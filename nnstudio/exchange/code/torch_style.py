@@ -54,8 +54,8 @@ def body(stages: list[Stage], inputs: int) -> Body:
     if has_masks(stages):
         imports.append("from torch.nn.utils.parametrize import register_parametrization")
         blocks.append(_HOLD)
-    blocks += [*needed(_DEFINITIONS, stages), "model = Network()"]
-    return Body(imports, blocks, "model(tensor(x)).detach().numpy()")
+    blocks += needed(_DEFINITIONS, stages)
+    return Body(imports, blocks, "model = Network()", "model(tensor(x)).detach().numpy()")
 
 
 def _parts(stage: Stage) -> list[str]:

@@ -1,4 +1,9 @@
-"""Opening a dense network that was saved as ONNX."""
+"""Opening a dense network that was saved as ONNX.
+
+`loading` reads the file, and `graph` puts its nodes in order. `interpreter` runs them on formulas
+(`affine`), which `linear` operators transform and in which `curves` finds the activations.
+`assembly` makes a document of the last formula, and `verification` checks its answers.
+"""
 
 import os
 from dataclasses import replace
@@ -28,4 +33,6 @@ def read_onnx(path: str | os.PathLike[str]) -> Document:
         document = restore(model, document)
     except StudioError as error:
         raise StudioError(f"Could not open {path}. {error}") from error
-    return replace(document, title=document.title or Path(path).stem)
+    # A file's name need not be valid text, but a title must be, or it could not be saved.
+    name = Path(path).stem.encode(errors="replace").decode()
+    return replace(document, title=document.title or name)

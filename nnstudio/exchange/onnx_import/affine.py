@@ -125,8 +125,15 @@ class Affine:
             used = term.columns != ABSENT
             rows = term.scale[used, None] * weights[used]
             np.add.at(matrices[term.source], term.columns[used], rows)
-        terms = tuple(Term(*each, np.arange(width), np.ones(width)) for each in matrices.items())
+        columns, scale = np.arange(width), np.ones(width)
+        terms = tuple(Term(source, matrix, columns, scale) for source, matrix in matrices.items())
         return Affine(shape, terms, None if self.offset is None else self.offset @ weights)
+
+    def check_whole_rows(self, axis: int, flattens: bool = False) -> None:
+        """Refuse an operator along `axis`, or along all axes from it on, unless that is a row."""
+        span = math.prod(self.shape[axis:]) if flattens else self.shape[axis]
+        if span != self.width or math.prod(self.shape[:axis]) != self.rows:
+            raise StudioError("it does not run across one whole layer. Check its axis.")
 
     def per_row(self, constant: Tensor) -> Array:
         """The numbers of `constant` that meet one of our rows."""

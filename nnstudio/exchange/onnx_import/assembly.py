@@ -8,7 +8,8 @@ from nnstudio.data.encoding import Encoding, Feature, OneHot, Scaled, listed
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.exchange.onnx_import.affine import ABSENT, Affine, Scaling, Source, Term
-from nnstudio.exchange.onnx_import.interpreter import Classified, Interpreter
+from nnstudio.exchange.onnx_import.classes import Classified
+from nnstudio.exchange.onnx_import.interpreter import Interpreter
 from nnstudio.network.arrays import Array
 from nnstudio.network.limits import check_size
 from nnstudio.network.model import Connection, Layer, Network
@@ -78,10 +79,12 @@ def _own_layer(value: Affine) -> Source | None:
 
 
 def _network(first: Source, last: Source) -> Network:
+    """The layers on which `last` depends, found by walking back from it."""
     arriving: dict[Source, dict[Source, list[Term]]] = {first: {}}
     waiting = [last]
     while waiting:
-        if (source := waiting.pop()) not in arriving and source.z:
+        source = waiting.pop()
+        if source not in arriving and source.z:
             arriving[source] = {}
             for term in source.z.terms:
                 if (term.columns != ABSENT).any():
@@ -89,10 +92,18 @@ def _network(first: Source, last: Source) -> Network:
             waiting += arriving[source]
     order = sorted(arriving, key=lambda source: source.place)
     places = {source: at for at, source in enumerate(order)}
-    joined = {(places[a], places[b]): terms for b in order for a, terms in arriving[b].items()}
+    joined = {
+        (places[sender], places[receiver]): terms
+        for receiver in order
+        for sender, terms in arriving[receiver].items()
+    }
     check_size([source.size for source in order], joined)
-    layers = [Layer(s.size, s.activation, s.z.offset if s.z else None, s.alpha) for s in order]
-    return Network(tuple(layers), tuple(_connection(*e, joined[e]) for e in sorted(joined)))
+    layers = (
+        Layer(each.size, each.activation, each.z.offset if each.z else None, each.alpha)
+        for each in order
+    )
+    connections = (_connection(*ends, joined[ends]) for ends in sorted(joined))
+    return Network(tuple(layers), tuple(connections))
 
 
 def _connection(source: int, target: int, terms: list[Term]) -> Connection:

@@ -1,7 +1,7 @@
 """Running a graph on formulas in place of numbers, to find the layers in it."""
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import onnx
 from nnstudio.errors import StudioError
 from nnstudio.exchange.onnx_import import curves, linear, reference
 from nnstudio.exchange.onnx_import.affine import Affine, Source, finite
+from nnstudio.exchange.onnx_import.classes import DECIDING, Classified, classified
 from nnstudio.exchange.onnx_import.graph import (
     Graph,
     Tensor,
@@ -23,7 +24,6 @@ from nnstudio.network.arrays import Array
 from nnstudio.network.limits import MAX_WEIGHTS, check_layer_size
 
 _CURVE_DEPTH = 16  # how many nodes back an activation's argument may lie
-_DECIDING = ("ArgMax", "Binarizer", "ZipMap")
 _NO_EQUAL = "no layer or activation here computes the same."
 _EXACT_GELU = "this is the exact GELU, and only its tanh form is available here."
 _REASONS = {
@@ -31,14 +31,6 @@ _REASONS = {
     "Gelu": _EXACT_GELU,
     "LogSoftmax": f"{_NO_EQUAL} Export the model with Softmax, or without this last step.",
 }
-
-
-@dataclass(frozen=True)
-class Classified:
-    """The class that the tensor named `scores` picks, or its scores by class."""
-
-    scores: str
-    classes: tuple[str, ...]
 
 
 # A refusal is a value too: a step that has no meaning alone may be part of an activation.
@@ -85,12 +77,13 @@ class Interpreter:
 
     def _apply(self, node: onnx.NodeProto, operands: list[Any]) -> list[Any]:
         operator, attributes = node.op_type, attributes_of(node)
-        if refused := [each for each in operands if isinstance(each, StudioError)]:
-            return refused[:1]
+        for operand in operands:
+            if isinstance(operand, StudioError):
+                return [operand]
         if domain_of(node) not in ("", "ai.onnx.ml") or operator in ("If", "Loop", "Scan"):
             raise StudioError(_NO_EQUAL)
-        if operator in _DECIDING or any(isinstance(v, Classified) for v in operands):
-            return [_classified(node, operands)]
+        if operator in DECIDING or any(isinstance(v, Classified) for v in operands):
+            return [classified(node, operands)]
         if operator in ("Shape", "CastLike") and isinstance(like := operands[-1], Affine):
             operands[-1] = np.broadcast_to(np.float32(0), like.shape)  # its values are not read
         if not any(isinstance(each, Affine) for each in operands):
@@ -105,7 +98,7 @@ class Interpreter:
             return [self._dense(node, *operands)]
         if operator == "Softmax":
             flattens = self.graph.opsets[""] < 13
-            _check_whole_rows(operands[0], attributes.get("axis", 1 if flattens else -1), flattens)
+            operands[0].check_whole_rows(attributes.get("axis", 1 if flattens else -1), flattens)
             return [self.layer(operands[0], "softmax")]
         raise StudioError(_REASONS.get(operator, _NO_EQUAL))
 
@@ -156,6 +149,7 @@ class Interpreter:
         return []
 
     def _curves_after(self, node: onnx.NodeProto, operands: list[Any]) -> dict[str, Array]:
+        """The node's curve over each earlier tensor of which all its inputs are functions."""
         constants = {n: v for n, v in zip(node.input, operands, strict=True) if _is_constant(v)}
         if not all(each.size and (each == each.flat[0]).all() for each in constants.values()):
             return {}
@@ -165,7 +159,8 @@ class Interpreter:
             if name and name not in constants
         }
         found = {}
-        for argument in itertools.islice(next(iter(known.values()), ()), _CURVE_DEPTH):
+        candidates = next(iter(known.values()), {})  # any one input's will do
+        for argument in itertools.islice(candidates, _CURVE_DEPTH):
             z = self.values[argument]
             if (
                 isinstance(z, Affine)
@@ -181,9 +176,8 @@ class Interpreter:
         """Scaling that every use of an input passes through is the input layer's encoding."""
         name, value = node.output[0], self.values[node.output[0]]
         sources = [each for each in node.input if each and not _is_constant(self.values[each])]
-        if not (isinstance(value, Affine) and len(node.output) == 1) or not all(
-            each in self._leading and self.graph.uses[each] == 1 for each in sources
-        ):
+        is_only_use = all(each in self._leading and self.graph.uses[each] == 1 for each in sources)
+        if not (is_only_use and isinstance(value, Affine) and len(node.output) == 1):
             return
         term = value.lone_term
         if term is None or term.source is not self.input or not term.scale.all():
@@ -198,37 +192,3 @@ class Interpreter:
 
 def _is_constant(value: Value | None) -> bool:
     return isinstance(value, np.ndarray)
-
-
-def _check_whole_rows(value: Affine, axis: int, flattens: bool = False) -> None:
-    span = np.prod(value.shape[axis:]) if flattens else value.shape[axis]
-    if span != value.width or np.prod(value.shape[:axis]) != value.rows:
-        raise StudioError("it does not run across one whole layer. Check its axis.")
-
-
-def _classified(node: onnx.NodeProto, operands: list[Any]) -> Classified:
-    """A classifier's tail: pick the best score, look its label up, and tidy the result."""
-    first, attributes = operands[0], attributes_of(node)
-    if node.op_type == "ArgMax" and isinstance(first, Affine) and first.width > 1:
-        _check_whole_rows(first, attributes.get("axis", 0))
-        if not attributes.get("select_last_index"):
-            return Classified(node.input[0], tuple(map(str, range(first.width))))
-    if node.op_type == "Binarizer" and attributes.get("threshold") == 0.5:
-        term = first.lone_term
-        if term and term.source.activation == "sigmoid":  # a yes or no for each of several labels
-            return Classified(node.input[0], ())
-    if node.op_type == "ZipMap" and isinstance(first, Affine):
-        names = [each.decode() for each in attributes.get("classlabels_strings", ())]
-        return Classified(
-            node.input[0], (*names, *map(str, attributes.get("classlabels_int64s", ())))
-        )
-    if (
-        node.op_type in ("ArrayFeatureExtractor", "Gather")
-        and _is_constant(first)
-        and first.ndim == 1
-    ):
-        picked: Classified = operands[1]
-        return replace(picked, classes=tuple(str(first[int(at)]) for at in picked.classes))
-    if node.op_type in ("Cast", "Identity", "Reshape", "Squeeze") and isinstance(first, Classified):
-        return first
-    raise StudioError("it does more than pick the class with the highest score.")
