@@ -9,10 +9,10 @@ from nnstudio.data.encoding import Scaled, class_indices
 from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
 from nnstudio.numerals import count_of, format_brief, format_number
+from nnstudio.ui.canvas.boxes import FOOTER
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.geometry import (
     CONTROLS_FROM,
-    FOOTER,
     NAME_ROOM,
     NAMES_FROM,
     TITLE_DROP,

@@ -13,12 +13,13 @@ from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
 from nnstudio.numerals import format_brief
-from nnstudio.ui.canvas.geometry import CAPTION_DROP, NAMES_FROM
+from nnstudio.ui.canvas.boxes import CAPTION_DROP
+from nnstudio.ui.canvas.geometry import NAMES_FROM
 from nnstudio.ui.canvas.insets import draw_cells, draw_insets, inset_values, signed_image
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.canvas.spots import BLANK
 from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, size_to_fit
-from nnstudio.ui.theme import Colours, mix
+from nnstudio.ui.theme import Colours, mix, translucent
 
 _SHADES = 100
 _SMALLEST_TILE = 14  # pixels
@@ -66,7 +67,8 @@ def draw_neurons(
         if has_insets:
             _write_beside_insets(painter, list(rects.values()), sums, activations, size)
         else:
-            _write_values(painter, list(rects.values()), sums, activations, size, colours.faint)
+            divider = translucent(colours.text, 0.25)  # shows on every fill
+            _write_values(painter, list(rects.values()), sums, activations, size, divider)
 
 
 def _entries(

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnimation, Signal
 
+from nnstudio.ui.canvas.boxes import FRAME_WIDTH
 from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT, Camera
 from nnstudio.ui.canvas.emphasis import Emphasis
-from nnstudio.ui.canvas.geometry import FRAME_WIDTH, NAMES_FROM, Diagram
+from nnstudio.ui.canvas.geometry import NAMES_FROM, Diagram
 from nnstudio.ui.canvas.insets import layers_with_insets
 from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.editor import Editor

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import nnstudio
 from nnstudio.ui.canvas.painting import Painting
+from nnstudio.ui.export import figure_dialog
 from nnstudio.ui.export.figure_dialog import FigureDialog
 from nnstudio.ui.shell.recent import recent_files
 from nnstudio.ui.theme import theme
@@ -163,3 +164,22 @@ def test_a_large_diagram_is_never_drawn_on_the_windows_thread(window, tmp_path, 
     assert (tmp_path / name).stat().st_size > 10_000
     assert threads
     assert threading.main_thread() not in threads
+
+
+def test_cancelling_a_large_figure_closes_its_dialog(window, monkeypatch):
+    monkeypatch.setattr(figure_dialog, "run_in_background", lambda *_: None)
+    dialog = FigureDialog(window, nnstudio.Document(nnstudio.dense([8] * 30)), {}, None)
+    assert dialog.exec() == FigureDialog.DialogCode.Rejected
+
+
+def test_a_large_figure_is_copied_as_vectors_and_as_a_picture(window):
+    def copy(dialog):
+        click(dialog, "Copy")
+
+    window.editor.open(nnstudio.Document(nnstudio.dense([8] * 30)))
+    with answering(copy), waiting_for_work():
+        export(window, "figure")
+    content = QApplication.clipboard().mimeData()
+    assert content.hasImage()
+    assert b"<svg" in content.data("image/svg+xml").data()
+    QApplication.clipboard().clear()
