@@ -1,8 +1,9 @@
 """Breaks a formula into lines. The caller says how wide a piece is, in its own units."""
 
+import itertools
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from nnstudio.explain.formula import Atom, Fraction, Piece, flattened
@@ -27,28 +28,25 @@ def with_slashes(line: Line, widest: float, measure: Measure) -> Line:
 
 
 def wrapped(line: Line, width: float, measure: Measure) -> list[Line]:
-    if sum(map(measure, line)) <= width:
+    if all(used <= width for used in itertools.accumulate(map(measure, line))):
         return [line]
     lines: list[Line] = []
-    rest = [part for piece in line for part in _divided(piece)]
+    rest: Line = []
+    for piece in line:
+        if isinstance(piece, Atom) and piece.part is None and _BREAK.search(piece.text, 1):
+            rest += _divided(piece)
+        else:
+            rest.append(piece)
     while (end := _line_end(rest, width, measure)) < len(rest):
         lines.append(rest[:end])
         rest = [INDENT, INDENT, *rest[end:]]
     return [*lines, rest]
 
 
-def _divided(piece: Piece) -> Iterator[Piece]:
-    """Written mathematics comes apart wherever a line may end. A symbol or a number does not."""
-    if (
-        isinstance(piece, Fraction)
-        or piece.part
-        or piece.sub
-        or piece.sup
-        or len(texts := _BREAK.split(piece.text)) == 1
-    ):
-        yield piece
-    else:
-        yield from (replace(piece, text=text) for text in texts if text)
+def _divided(written: Atom) -> list[Atom]:
+    """Written mathematics comes apart wherever a line may end. Scripts stay with its last part."""
+    *firsts, last = filter(None, _BREAK.split(written.text))
+    return [*(Atom(text, written.role) for text in firsts), replace(written, text=last)]
 
 
 def _line_end(line: Line, width: float, measure: Measure) -> int:
