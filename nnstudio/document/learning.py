@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import DTypeLike
 
-from nnstudio.data.encoding import Cell, Derived, Encoding, Feature, Scaled, listed
+from nnstudio.data.encoding import GAP, Cell, Derived, Encoding, Feature, Scaled, listed
 from nnstudio.data.fitting import fit_encoding, plain_encoding, suits
 from nnstudio.data.source import DataSource
 from nnstudio.data.splitting import Split
@@ -260,8 +260,15 @@ def with_encoding(document: Document, new: Encoding, seed: Seed) -> Document:
     )
     if list(new.input_kinds.items()) != list(old.input_kinds.items()):
         return replace(edited, case=(), batch=())
-    case = new.known_case(document.case) if document.case else ()
-    return replace(edited, case=case, batch=tuple(map(new.known_case, document.batch)))
+    case = _usable_case(new, document.case) if document.case else ()
+    batch = tuple(_usable_case(new, each) for each in document.batch)
+    return replace(edited, case=case, batch=batch)
+
+
+def _usable_case(encoding: Encoding, case: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    """A case that the encoding would overflow on becomes all gaps."""
+    case = encoding.known_case(case)
+    return case if np.isfinite(encoding.encode_cases([case])).all() else (GAP,) * len(case)
 
 
 def _rescaled(target: tuple[float, ...], old: Encoding, new: Encoding) -> tuple[float, ...]:

@@ -82,3 +82,9 @@ def test_painting_from_nothing():
         "second",
         "third",
     ]
+
+
+def test_an_input_whose_new_square_overflows_gives_way_to_gaps():
+    circle = learning.network_for("circle").with_input(0, 1e300)
+    squared = learning.with_data(circle, circle.data.changed(features=("x^2",)))
+    assert squared.current_trace.a[0].tolist() == [[0, 0, 0]]
