@@ -164,7 +164,7 @@ class _Section:
 
 
 def _answers(paper: Paper, document: Document) -> Iterator[None]:
-    # An exercise that hides nothing: with none at all, the figure would leave out the δs.
+    # An exercise that hides nothing: with none at all, the figure would leave out the target.
     solved = replace(document, exercise=Exercise())
     _figure(paper, solved, _SMALLEST_FIGURE)
     working = working_of(solved)
