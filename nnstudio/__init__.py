@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from nnstudio.network.parts import Bias, Edge, value_of
     from nnstudio.network.trace import Trace
     from nnstudio.training.settings import TrainingSettings
-    from nnstudio.ui.launch import show
+    from nnstudio.ui.startup.launch import show
 
 __all__ = [
     "EXAMPLES",
@@ -95,7 +95,7 @@ _HOMES = {
     "network.parts": ("Bias", "Edge", "value_of"),
     "network.trace": ("Trace",),
     "training.settings": ("TrainingSettings",),
-    "ui.launch": ("show",),
+    "ui.startup.launch": ("show",),
 }
 
 if not TYPE_CHECKING:  # a type checker that saw this would accept any misspelt name

@@ -29,7 +29,7 @@ def format_number(value: float, decimals: int = 2) -> str:
     else:
         text = f"{value:.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if "." in text else text
-    return _typeset(text)
+    return typeset_number(text)
 
 
 def format_brief(value: float, decimals: int = 2) -> str:
@@ -48,7 +48,7 @@ def format_exact(value: float) -> str:
     """The shortest text that reads back as exactly this value."""
     if not math.isfinite(value):
         return OVERFLOW
-    return _typeset(repr(float(value) + 0.0).removesuffix(".0"))
+    return typeset_number(repr(float(value) + 0.0).removesuffix(".0"))
 
 
 def shown_value(value: float, decimals: int = 2) -> float:
@@ -103,6 +103,6 @@ def _refusal(text: str, reason: str) -> StudioError:
     return StudioError(f"“{text.strip()[:40]}” {reason}")
 
 
-def _typeset(text: str) -> str:
+def typeset_number(text: str) -> str:
     digits, _, exponent = text.partition("e")
     return (f"{digits}e{int(exponent)}" if exponent else digits).replace("-", MINUS)

@@ -30,7 +30,7 @@ def succeeds(*command: str | Path) -> bool:
 
 
 def missing_system_packages() -> list[str]:
-    needs = runpy.run_path(str(ROOT / "nnstudio" / "ui" / "system_packages.py"))
+    needs = runpy.run_path(str(ROOT / "nnstudio" / "ui" / "startup" / "system_packages.py"))
     packages: list[str] = needs["missing_packages"]()
     if importlib.util.find_spec("ensurepip") is None:  # Debian ships it apart from Python
         packages.append(f"python3.{sys.version_info.minor}-venv")

@@ -61,10 +61,10 @@ def _studio(context: click.Context) -> None:
 
 
 def _open_window(path: Path | None) -> NoReturn:
-    from nnstudio.ui.preflight import check_display
+    from nnstudio.ui.startup.preflight import check_display
 
     check_display()  # before Qt loads, which aborts the process where it cannot start
-    sys.exit(_load("nnstudio.ui.application").run(path))
+    sys.exit(_load("nnstudio.ui.startup.application").run(path))
 
 
 def _load(module: str) -> ModuleType:

@@ -78,9 +78,9 @@ def _check_options(suffix: str) -> None:
 
 def _draw(document: Document, suffix: str, scale: float, transparent: bool, values: bool) -> bytes:
     # Imported here, so that the other formats need no Qt.
-    from nnstudio.ui.export.figure_files import figure_file
     from nnstudio.ui.figures.animation import forward_gif
     from nnstudio.ui.figures.diagram import diagram_drawing
+    from nnstudio.ui.figures.formats import figure_file
     from nnstudio.ui.figures.headless import ensure_application
 
     ensure_application()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.ui.shell.files import commit_typing
 from nnstudio.ui.theme import icon, theme
-from nnstudio.ui.widgets.basics import tooltip
+from nnstudio.ui.widgets.basics import literal, tooltip
+from nnstudio.ui.widgets.fields import commit_typing
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,6 @@ class Command:
     icon: str | Callable[[], str] = ""
     why_not: Callable[[], str | None] = lambda: None  # None while it can run
     checked: Callable[[], bool] | None = None
-
-
-def literal(text: str) -> str:
-    """A user's text for a menu, where & would mark a mnemonic and a tab start the shortcut."""
-    return text.replace("&", "&&").replace("\t", " ")
 
 
 class Action(QAction):

@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnstudio.document.document import Document
 
+THROTTLE_MS = 300
+_THROTTLE_REST = 20  # times as long as the work took, which keeps a huge network's window live
 _GAP_MS = 5
 _REST = 15  # times as long as background work took, which leaves the cores to training
 _LONGEST_REST_MS = 3000
@@ -107,3 +109,26 @@ class Newest(QObject):
         self._rest.start(min(round(_REST * took_ms), _LONGEST_REST_MS) if self._is_wanted else 0)
         if self._is_wanted:
             self.done.emit(future.result())
+
+
+class Throttle(QObject):
+    """Does work soon after a change, but only a few times a second."""
+
+    def __init__(self, work: Callable[[], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._work = work
+        self._timer = QTimer(self, singleShot=True, interval=THROTTLE_MS)
+        self._timer.timeout.connect(self.run_now)
+
+    def request(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def run_now(self) -> None:
+        self._timer.stop()
+        start = time.perf_counter()
+        self._work()
+        took_ms = 1000 * (time.perf_counter() - start)
+        self._timer.setInterval(
+            min(max(THROTTLE_MS, round(_THROTTLE_REST * took_ms)), _LONGEST_REST_MS)
+        )

@@ -21,29 +21,29 @@ from nnstudio.ui.batch.panel import BatchPanel
 from nnstudio.ui.canvas.hints import hint_for
 from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.canvas.view import Canvas
+from nnstudio.ui.commands.menus import ON_PLOT, context_menu, fill_menu, fill_menu_bar
 from nnstudio.ui.commands.table import commands
+from nnstudio.ui.commands.toolbar import Toolbar
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.diagnosis.bar import HintBar
 from nnstudio.ui.diagnosis.spreads import SpreadsPanel
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.filing.autosave import Autosave
+from nnstudio.ui.filing.files import Files
 from nnstudio.ui.help.guide import Guide
 from nnstudio.ui.inspector.panel import Inspector
 from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
 from nnstudio.ui.pacing import Staggered
-from nnstudio.ui.panels.transport import Transport
 from nnstudio.ui.practice.bar import PracticeBar
-from nnstudio.ui.recovery.autosave import Autosave
 from nnstudio.ui.results.panel import ResultsPanel
 from nnstudio.ui.shell import windows
 from nnstudio.ui.shell.arrangement import Arrangement
 from nnstudio.ui.shell.bottom_tabs import BottomTabs
-from nnstudio.ui.shell.files import Files
-from nnstudio.ui.shell.menus import context_menu, fill_menu_bar
 from nnstudio.ui.shell.presentation import Presentation
 from nnstudio.ui.shell.side_tabs import SideTabs
 from nnstudio.ui.shell.status import StatusBar
-from nnstudio.ui.shell.toolbar import Toolbar
+from nnstudio.ui.shell.transport import Transport
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.tables.data_panel import DataPanel
 from nnstudio.ui.tables.predictions_panel import PredictionsPanel
@@ -111,6 +111,7 @@ class MainWindow(QMainWindow):
         self.actions_by_name = {each.name: Action(each, self) for each in commands(self)}
 
         fill_menu_bar(self.menuBar(), self.actions_by_name, self.files)
+        fill_menu(self.training_panel.monitor.menu, ON_PLOT, self.actions_by_name)
         self.toolbar.fill(self.actions_by_name)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)

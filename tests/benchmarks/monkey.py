@@ -1,7 +1,7 @@
 """A long run of the monkey: `python -m tests.benchmarks.monkey [gestures] [seed]`.
 
-It reports each distinct fault once and carries on. Playing and training follow the clock, so a
-seed repeats the kind of run, not every gesture of it.
+It reports each distinct fault once and carries on, and fails too if anything piles up. Playing
+and training follow the clock, so a seed repeats the kind of run, not every gesture of it.
 """
 
 import faulthandler
@@ -13,19 +13,22 @@ import time
 import traceback
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
 from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.examples import load_example
-from nnstudio.ui.safe_raising import with_safe_raising
+from nnstudio.ui.startup.safe_raising import with_safe_raising
 from nnstudio.ui.theme import theme
 from nnstudio.ui.window import MainWindow
 from tests.support.at_rest import census, check_views
 from tests.support.roaming import RoamingMonkey
 
-_PAINT_EVERY, _CHECK_EVERY, _COUNT_EVERY = 20, 250, 1000
+_PAINT_EVERY, _CHECK_EVERY, _COUNT_EVERY = 20, 100, 1000
 _STUCK_S = 60
+_FEWEST_COUNTS = 3  # in a quarter of the run, to judge growth by
+_LEVEL = 1.1
 
 
 class Faults(Counter):
@@ -55,9 +58,10 @@ class Faults(Counter):
 
     def attempt(self, work, *arguments):
         try:
-            work(*arguments)
+            return work(*arguments)
         except Exception as error:  # noqa: BLE001  (one fault must not end the run)
             self(type(error), error, error.__traceback__)
+            return None
 
 
 def count(window):
@@ -68,6 +72,22 @@ def count(window):
     if status.exists():
         counts["MB"] = int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
     print(counts)
+    return counts
+
+
+def growth(counts):
+    """What is higher in the run's last quarter than in its second. Caches fill in the first."""
+    quarter = len(counts) // 4
+    grown = {}
+    for name in counts[0] if quarter >= _FEWEST_COUNTS else ():
+        before, after = (
+            median(each[name] for each in part)
+            for part in (counts[quarter : 2 * quarter], counts[-quarter:])
+        )
+        print(f"{name}: {before:,} in the second quarter, {after:,} in the last")
+        if after > before * _LEVEL + 2:
+            grown[f"growth in {name}"] = 1
+    return grown
 
 
 def roam(gestures, seed, scratch):
@@ -78,6 +98,7 @@ def roam(gestures, seed, scratch):
     monkey, start = RoamingMonkey(window, seed, scratch), time.monotonic()
     sys.excepthook = faults = Faults(monkey.log)
     qInstallMessageHandler(faults.hear)
+    counts = []
     with monkey.at_large():
         for done in range(1, gestures + 1):
             faulthandler.dump_traceback_later(_STUCK_S, exit=True)
@@ -87,10 +108,11 @@ def roam(gestures, seed, scratch):
                 faults.attempt(check_views, window)
                 print(f"{done} gestures, {time.monotonic() - start:.0f} s, {faults.total()} faults")
             if done % _COUNT_EVERY == 0:
-                faults.attempt(count, window)
+                counts.append(faults.attempt(count, window))
     faulthandler.cancel_dump_traceback_later()
     window.training.shutdown()
     qInstallMessageHandler(None)
+    faults.update(growth([each for each in counts if each] or [{}]))
     print(f"Finished {gestures} gestures with seed {seed}. Faults: {dict(faults) or 'none'}")
     return bool(faults)
 

@@ -3,28 +3,43 @@
 import gc
 import threading
 import time
+from operator import attrgetter
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
-from nnstudio.ui.diagnosis.throttle import Throttle
-from nnstudio.ui.pacing import Newest, Staggered
+from nnstudio.document.document import Document
+from nnstudio.ui.pacing import Newest, Staggered, Throttle
+from nnstudio.ui.window import MainWindow
 from tests.support.drawn import check_canvas
+from tests.support.gui import activate
 
 _PATIENCE_S = 20
+_VIEWS_OF_THE_DOCUMENT = {  # other views also remember what the user did in them
+    name: attrgetter(name)
+    for name in (
+        *("status.summary", "inspector", "backward_bar", "math_panel", "data_panel"),
+        *("training_panel.settings", "training_panel.monitor.readout", "spreads_panel"),
+    )
+}
 
 
 def settle(window):
     """Pause what runs, and wait for the views that lag."""
     window.setUpdatesEnabled(True)
+    activate(window)
     window.canvas.setFocus()
     QTest.mouseMove(window.canvas, QPoint(1, 1))  # a panel shows more under the pointer
     if window.training.running:
         window.training.toggle()
     if window.stepper.step:
         window.stepper.seek(window.stepper.position)
+    _wait_for(window)
+
+
+def _wait_for(window):
     deadline, quiet = time.monotonic() + _PATIENCE_S, 0
     while quiet < 3:
         assert time.monotonic() < deadline, "the window does not come to rest"
@@ -43,6 +58,7 @@ def check_views(window):
     if (bar := window.backward_bar).isVisible():
         assert bar.apply.isEnabled() == window.actions_by_name["apply_step"].isEnabled()
     _check_against_a_second_look(window)
+    _check_against_a_new_window(window)
 
 
 def census(window):
@@ -92,10 +108,46 @@ def _check_against_a_second_look(window):
         assert picture == picture_now, f"{name} has a stale picture"
 
 
-def _look(panel):
-    children = (each for each in panel.findChildren(QWidget) if each.isVisible())
+def _check_against_a_new_window(window):
+    """A window that has seen nothing but this document must say the same of it."""
+    editor, stepper = window.editor, window.stepper
+    document = editor.document
+    if document is not editor.history.document or window.presentation.is_on:
+        return
+    fresh = MainWindow(document)
+    fresh.resize(window.size())
+    fresh.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    fresh.show()
+    try:
+        fresh.editor.select(editor.selection)
+        fresh.stepper.grain = stepper.grain
+        if stepper.step:
+            fresh.stepper.seek(stepper.position)
+        for name in ("tabs", "side_tabs", "training_panel"):
+            getattr(fresh, name).setCurrentIndex(getattr(window, name).currentIndex())
+        _wait_for(fresh)
+        if fresh.data_panel.grid.isVisible():  # its controls are about the current column
+            fresh.data_panel.grid.go_to(0, max(window.data_panel.grid.currentIndex().column(), 0))
+        for name, view in _VIEWS_OF_THE_DOCUMENT.items():
+            if editor.document is document and view(window).isVisible():
+                old, new = _words(view(window)), _words(view(fresh))
+                change = [each for each in old if each not in new], set(new) - set(old)
+                assert old == new, "{} differs from a new one: {} for {}".format(name, *change)
+    finally:
+        fresh.editor.open(Document())
+        fresh.close()
+        fresh.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _words(panel):
+    children = (each for each in (panel, *panel.findChildren(QWidget)) if each.isVisible())
     kinds = QLabel | QLineEdit | QAbstractButton
-    return [each.text() for each in children if isinstance(each, kinds)], panel.grab().toImage()
+    return [each.text() for each in children if isinstance(each, kinds)]
+
+
+def _look(panel):
+    return _words(panel), panel.grab().toImage()
 
 
 def _child_count():

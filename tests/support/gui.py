@@ -99,3 +99,10 @@ def answering(*answers, progress=False):
     if faults:
         raise faults[0]
     assert not waiting, f"no dialog came for {waiting}"
+
+
+def activate(window):
+    """Offscreen there is no window manager to do this when a dialog or another window closes."""
+    if not window.isActiveWindow():
+        window.activateWindow()
+        QApplication.processEvents()

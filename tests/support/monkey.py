@@ -11,6 +11,7 @@ from nnstudio.network.parts import Neuron, WholeLayer
 from nnstudio.ui.canvas.hits import layer_handle
 from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.canvas.spots import Role
+from tests.support.gui import activate
 from tests.support.hand import LEFT, PLAIN, Hand
 
 _SHIFT, _CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -58,6 +59,7 @@ class Monkey:
     def act(self):
         (chosen,) = self.random.choices(list(self.repertoire), list(self.repertoire.values()))
         self.log.append(chosen.__name__)
+        activate(self.window)
         self.canvas.setFocus()
         chosen(self)
         self._answer_what_opened()

@@ -13,10 +13,10 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from nnstudio.network.parts import Neuron
-from nnstudio.ui import application
 from nnstudio.ui.canvas.palette import Palette
 from nnstudio.ui.math.panel import MathPanel
-from nnstudio.ui.panels.transport import Transport
+from nnstudio.ui.shell.transport import Transport
+from nnstudio.ui.startup import application
 from nnstudio.ui.window import MainWindow
 from tests.support.hand import Hand
 

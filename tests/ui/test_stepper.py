@@ -6,7 +6,7 @@ from nnstudio.explain.timeline import Grain, Phase, Step
 from nnstudio.network.building import dense
 from nnstudio.network.reshaping import add_neuron, remove_layer
 from nnstudio.ui.editor import Editor, on_network
-from nnstudio.ui.panels.transport import Transport
+from nnstudio.ui.shell.transport import Transport
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import theme
 

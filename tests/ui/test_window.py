@@ -12,7 +12,7 @@ from nnstudio.document.examples import load_example
 from nnstudio.network.building import dense
 from nnstudio.network.parts import Edge, Neuron, WholeLayer
 from nnstudio.ui.preferences import preferences
-from nnstudio.ui.recovery.faults import FaultReporter
+from nnstudio.ui.startup.faults import FaultReporter
 from nnstudio.ui.theme import DARK, theme
 from tests.support.gui import answering, click, control, press, type_into
 
@@ -132,7 +132,7 @@ def test_a_repeating_fault_is_reported_once(window, qtbot):
 _ANNOUNCE_START = """
 import sys
 from PySide6.QtCore import QTimer
-from nnstudio.ui import application
+from nnstudio.ui.startup import application
 
 class Window(application.MainWindow):
     def showEvent(self, event):

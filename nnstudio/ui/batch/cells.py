@@ -17,9 +17,9 @@ from nnstudio.ui.cells.delegate import FieldDelegate
 from nnstudio.ui.cells.painting import outline, write
 from nnstudio.ui.cells.table import CellModel, CellTable, DataRole, Index
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.tables.cell_field import CellField
 from nnstudio.ui.theme import font, mix, theme
 from nnstudio.ui.widgets.basics import tooltip
+from nnstudio.ui.widgets.cell_field import CellField
 from nnstudio.ui.widgets.fields import NumberField, TextField
 
 CELL_TEXT_SIZE = 11

@@ -16,12 +16,13 @@ from nnstudio.network.parts import (
     value_of,
 )
 from nnstudio.ui import operations
+from nnstudio.ui.answering import submit
 from nnstudio.ui.canvas.note_field import NoteField
 from nnstudio.ui.canvas.spots import Role, Spot
 from nnstudio.ui.canvas.stage import Stage
 from nnstudio.ui.canvas.typing_order import blank_instead, main_value, neighbour
-from nnstudio.ui.practice.answering import submit
-from nnstudio.ui.tables.cell_field import CellField
+from nnstudio.ui.widgets.basics import literal
+from nnstudio.ui.widgets.cell_field import CellField
 from nnstudio.ui.widgets.fields import NumberField, TextField
 
 _PROMPTS = {
@@ -97,7 +98,7 @@ class InPlaceEditor(QObject):
     def _choose_category(self, spot: Spot, position: int, categories: tuple[str, ...]) -> None:
         menu = self._menu(spot)
         for category in categories:
-            menu.addAction(category.replace("&", "&&")).triggered.connect(
+            menu.addAction(literal(category)).triggered.connect(
                 lambda _=False, each=category: operations.set_input(self._editor, position, each)
             )
         menu.popup(menu.pos())

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from nnstudio.document.layout import Note
 from nnstudio.ui import operations
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.widgets.fields import ENTER_KEYS
 
 
 class NoteField(QPlainTextEdit):
@@ -32,7 +33,7 @@ class NoteField(QPlainTextEdit):
             operations.write_note(self._editor, self._note.key, self.toPlainText().strip())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        is_enter = event.key() in ENTER_KEYS
         if event.key() == Qt.Key.Key_Escape:
             self.document().setModified(False)
             self._canvas.setFocus()

@@ -15,8 +15,8 @@ from nnstudio.network.parts import (
     Part,
     WholeLayer,
 )
+from nnstudio.ui.answering import next_blank
 from nnstudio.ui.canvas.spots import Role, Spot
-from nnstudio.ui.practice.answering import next_blank
 
 
 def main_value(document: Document, part: Part) -> Spot | None:

@@ -28,6 +28,7 @@ from nnstudio.ui.canvas.typing_order import main_value
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.theme import theme
+from nnstudio.ui.widgets.fields import ENTER_KEYS
 
 _ZOOM_STEP = 1.25
 _PRESENTATION_ZOOM = 3.0
@@ -186,7 +187,7 @@ class Canvas(QWidget):
             self.pointer.cancel()
         elif key == Qt.Key.Key_Escape and self.editor.selection:
             self.editor.select([])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER_KEYS:
             self.edit_selection()
         elif key == Qt.Key.Key_Space:
             self._want_to_pan(True)

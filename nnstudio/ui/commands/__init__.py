@@ -1,1 +1,1 @@
-"""Everything that menus, toolbar and shortcuts can do, with a module for each menu."""
+"""Every command as a record, a module for each menu; and the menus, toolbar and list of them."""

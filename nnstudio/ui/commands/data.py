@@ -1,6 +1,9 @@
 """The Data menu."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
 
 from nnstudio.ui.actions import Command
 from nnstudio.ui.commands.conditions import unless
@@ -21,5 +24,34 @@ def data_commands(window: "MainWindow") -> list[Command]:
             why_not=unless(
                 lambda: editor.document.data and editor.document.data.own, "Import a table first."
             ),
+        ),
+        *_panel_commands(window),
+    ]
+
+
+def _panel_commands(window: "MainWindow") -> list[Command]:
+    data, predictions = window.data_panel, window.predictions_panel
+
+    def in_tab(panel: QWidget, run: Callable[[], None]) -> Callable[[], None]:
+        def show_and_run() -> None:
+            window.tabs.setCurrentWidget(panel)
+            run()
+
+        return show_and_run
+
+    return [
+        Command("new_table", "Type a new table", in_tab(data, data.start_table), icon="table-plus"),
+        Command(
+            "predict_table",
+            "Predict on a table…",
+            in_tab(predictions, predictions.choose_table),
+            icon="table-arrow-right",
+            why_not=predictions.why_no_table,
+        ),
+        Command(
+            "export_predictions",
+            "Export predictions…",
+            predictions.export,
+            why_not=predictions.why_no_rows,
         ),
     ]

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from nnstudio.ui.actions import Command
-from nnstudio.ui.shell.command_list import choose_command
+from nnstudio.ui.commands.command_list import choose_command
 from nnstudio.ui.widgets.dialogs import tell
 
 if TYPE_CHECKING:

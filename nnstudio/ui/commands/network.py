@@ -9,6 +9,7 @@ from nnstudio.ui import operations
 from nnstudio.ui.actions import Command
 from nnstudio.ui.commands.conditions import needs_layers, unless
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.weights.commands import bulk_commands
 
 if TYPE_CHECKING:
     from nnstudio.ui.window import MainWindow
@@ -33,6 +34,7 @@ def network_commands(window: "MainWindow") -> list[Command]:
         _move_layer(editor, -1, "earlier", "Ctrl+["),
         _move_layer(editor, 1, "later", "Ctrl+]"),
         *(_activation(editor, name) for name in ACTIVATIONS),
+        *bulk_commands(editor, window),
         Command(
             "connect",
             "Connect",

@@ -5,16 +5,14 @@ from typing import TYPE_CHECKING
 from nnstudio.ui.actions import Command
 from nnstudio.ui.commands.data import data_commands
 from nnstudio.ui.commands.edit import edit_commands
+from nnstudio.ui.commands.export import export_commands
 from nnstudio.ui.commands.file import file_commands
 from nnstudio.ui.commands.help import help_commands
+from nnstudio.ui.commands.history import history_commands
 from nnstudio.ui.commands.network import network_commands
+from nnstudio.ui.commands.practice import practice_commands
 from nnstudio.ui.commands.run import stepping_commands, training_commands
 from nnstudio.ui.commands.view import view_commands
-from nnstudio.ui.export.commands import export_commands
-from nnstudio.ui.practice.commands import practice_commands
-from nnstudio.ui.tables.commands import table_commands
-from nnstudio.ui.training.commands import history_commands
-from nnstudio.ui.weights.commands import weight_commands
 
 if TYPE_CHECKING:
     from nnstudio.ui.window import MainWindow
@@ -24,9 +22,7 @@ _GROUPS = (
     export_commands,
     edit_commands,
     network_commands,
-    weight_commands,
     data_commands,
-    table_commands,
     view_commands,
     stepping_commands,
     training_commands,

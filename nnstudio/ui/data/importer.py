@@ -13,13 +13,13 @@ from nnstudio.data.sheet import ReadOptions, Report
 from nnstudio.data.source import DataSource
 from nnstudio.data.table_file import TableFile
 from nnstudio.errors import StudioError
+from nnstudio.ui import recent
 from nnstudio.ui.data.draft import Draft, Origin
 from nnstudio.ui.data.preview import Preview
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.shell import recent
-from nnstudio.ui.shell.open_dialog import ask_which
 from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.dialogs import ask
+from nnstudio.ui.widgets.file_dialogs import ask_which
 
 TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 TABLE_FILTER = f"Tables ({TABLE_PATTERNS});;All files (*)"

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 from nnstudio.data.roles import Role
 from nnstudio.document.table_view import ROLE_NAMES, cell_text
 from nnstudio.numerals import count_of
+from nnstudio.ui.cells.grid import Grid, GridModel
 from nnstudio.ui.data.column_heads import KIND_NAMES, ColumnHeads
 from nnstudio.ui.data.draft import Draft
-from nnstudio.ui.tables.grid import Grid, GridModel
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row
 from nnstudio.ui.widgets.fields import Choice

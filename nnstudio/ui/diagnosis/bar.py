@@ -9,9 +9,8 @@ from nnstudio.document.checkup import examine
 from nnstudio.document.remedies import remedy_for
 from nnstudio.training.diagnosis.evidence import Finding, Kind
 from nnstudio.training.settings import TrainingSettings
-from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.pacing import Newest, has_large_data
+from nnstudio.ui.pacing import Newest, Throttle, has_large_data
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, row, tooltip

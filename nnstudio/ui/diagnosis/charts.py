@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from nnstudio.network.naming import Names
-from nnstudio.numerals import MINUS, OVERFLOW, format_significant
+from nnstudio.numerals import MINUS, OVERFLOW, format_significant, typeset_number
 from nnstudio.training.diagnosis.probe import Probe
 from nnstudio.training.diagnosis.spreads import BINS, Spread, layer_values, spread_of
 from nnstudio.ui.text import Scribe, draw_centred, elided, size_to_fit, text_width
@@ -120,5 +120,4 @@ def _draw_histogram(painter: QPainter, cell: QRectF, spread: Spread) -> None:
 def _short(value: float) -> str:
     if value == 0 or 0.01 <= abs(value) < 1e4:
         return format_significant(value, 1 if abs(value) < 100 else 0)
-    digit, power = f"{value:.0e}".split("e")
-    return f"{digit}e{int(power)}".replace("-", MINUS)
+    return typeset_number(f"{value:.0e}")

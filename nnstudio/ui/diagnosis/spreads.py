@@ -9,8 +9,8 @@ from nnstudio.network.parts import WholeLayer
 from nnstudio.numerals import count_of
 from nnstudio.training.diagnosis.probe import Probe
 from nnstudio.ui.diagnosis import charts
-from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.pacing import Throttle
 from nnstudio.ui.text import draw_centred
 from nnstudio.ui.theme import SPACE, TEXT_SIZE, theme
 from nnstudio.ui.widgets.cached_picture import CachedPicture

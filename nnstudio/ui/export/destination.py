@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
-from nnstudio.ui.shell.save_dialog import ask_where
 from nnstudio.ui.widgets.dialogs import tell
+from nnstudio.ui.widgets.file_dialogs import ask_where
 
 
 def export_to(

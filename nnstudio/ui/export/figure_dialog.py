@@ -12,11 +12,10 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QWidget
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.ui.export.destination import export_to, saved
-from nnstudio.ui.export.figure_files import FORMATS, figure_file
 from nnstudio.ui.export.preview import FigurePreview, quick_copy
 from nnstudio.ui.figures.diagram import diagram_drawing, is_slow_to_draw
 from nnstudio.ui.figures.drawing import Drawing
-from nnstudio.ui.figures.formats import as_image, as_svg, as_tikz, compressed
+from nnstudio.ui.figures.formats import FORMATS, as_image, as_svg, as_tikz, compressed, figure_file
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.basics import Button, Label, column, row

@@ -13,7 +13,6 @@ from nnstudio.ui.results.view import View
 from nnstudio.ui.theme import LIGHT, theme
 from nnstudio.ui.training.charts import Chart
 from nnstudio.ui.training.loss_plot import LossPlot
-from nnstudio.ui.training.traveller import Traveller
 
 _CHART_SIZE = QSizeF(480, 300)
 _VIEW_SIZE = QSizeF(420, 400)
@@ -30,11 +29,11 @@ def with_legend(loss: Chart) -> Chart:
     return replace(loss, legend=legend)
 
 
-def chart_drawing(chart: Chart, traveller: Traveller) -> Drawing:
+def chart_drawing(chart: Chart) -> Drawing:
     def draw(painter: QPainter) -> None:
         area = _inside(_CHART_SIZE)
         with _light_colours():
-            plot = LossPlot(traveller)  # the window's own has its theme, size and pointer mark
+            plot = LossPlot()  # the window's own has its theme, size and pointer mark
             plot.setBackground(None)
             plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             plot.resize(area.size().toSize())

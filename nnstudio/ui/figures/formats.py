@@ -8,6 +8,7 @@ from nnstudio.errors import StudioError
 from nnstudio.ui.figures.drawing import Drawing
 from nnstudio.ui.figures.tikz import svg_to_tikz
 
+FORMATS = {".svg": "SVG", ".pdf": "PDF", ".png": "PNG", ".tex": "TikZ"}
 MOST_PIXELS = 100_000_000
 _LONGEST_SIDE = 32_767  # of what QPainter can fill
 _LONGEST_PAGE = 14_400  # points; PDF readers show no more
@@ -92,3 +93,10 @@ def _buffer() -> QBuffer:
 
 def _content(buffer: QBuffer) -> bytes:
     return bytes(buffer.data().data())
+
+
+def figure_file(drawing: Drawing, suffix: str, scale: float, transparent: bool) -> bytes:
+    """`scale` and `transparent` are for PNG only."""
+    if suffix == ".png":
+        return as_png(drawing, scale, transparent)
+    return {".svg": as_svg, ".pdf": as_pdf, ".tex": as_tikz}[suffix](drawing)

@@ -20,7 +20,7 @@ _POINTS_PER_PIXEL = 0.75
 _LONGEST_SIDE = 5000  # points; TeX's own limit is about 16,000
 _MOST_CELLS = 48  # along a bitmap's side, each of which becomes a rectangle
 _NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?")
-_STAND_INS = str.maketrans({FROZEN[1]: "*", FROZEN[2]: "", "˒": ",", "✗": "×", "✓": "", "━": "---"})
+_STAND_INS = str.maketrans({FROZEN[1]: "*", FROZEN[2]: "", "✗": "×", "✓": "", "━": "---"})
 _DOCUMENT = r"""%% Made with nnstudio. Compile it alone, or copy the tikzpicture into your document.
 \documentclass[tikz]{standalone}
 \usepackage{iftex}

@@ -11,9 +11,9 @@ from nnstudio.data.sheet import ColumnKind
 from nnstudio.network.parts import Bias, Edge, value_of
 from nnstudio.numerals import format_number, is_shown_exactly
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.tables.cell_field import CellField
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
+from nnstudio.ui.widgets.cell_field import CellField
 from nnstudio.ui.widgets.fields import Choice, NumberField, TextField, drop_typing
 
 PAGE_SIZE = 16

@@ -11,14 +11,14 @@ from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.quantities import Kind
 from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 from nnstudio.ui import operations
-from nnstudio.ui.actions import literal
+from nnstudio.ui.answering import submit
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.practice.answering import submit
-from nnstudio.ui.tables.cell_field import CellField
-from nnstudio.ui.widgets.fields import NumberField, TextField
+from nnstudio.ui.widgets.basics import literal
+from nnstudio.ui.widgets.cell_field import CellField
+from nnstudio.ui.widgets.fields import ENTER_KEYS, NumberField, TextField
 
 _HEIGHT, _LEAST_WIDTH = 28, 76
-_CLOSING_KEYS = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_CLOSING_KEYS = (Qt.Key.Key_Escape, *ENTER_KEYS)
 _POPUP = Qt.FocusReason.PopupFocusReason
 
 

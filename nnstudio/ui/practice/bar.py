@@ -11,8 +11,8 @@ from nnstudio.explain.exercise import Verdict
 from nnstudio.explain.questions import blank_name, listing
 from nnstudio.explain.slips import hint
 from nnstudio.numerals import format_exact
+from nnstudio.ui.answering import current_blank, show_me
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.practice.answering import current_blank, show_me
 from nnstudio.ui.practice.export import export_worksheet
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import (

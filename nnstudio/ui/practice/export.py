@@ -14,8 +14,8 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.practice.handout_dialog import HandoutOptions, ask_for_options
 from nnstudio.ui.practice.setup import exercise_for_paper
 from nnstudio.ui.practice.worksheet import Handout, check_fits_paper
-from nnstudio.ui.shell.save_dialog import ask_where, may_write
 from nnstudio.ui.widgets.dialogs import tell
+from nnstudio.ui.widgets.file_dialogs import ask_where, may_write
 
 _UNNOTICED_MS = 300
 

@@ -1,1 +1,1 @@
-"""What surrounds the panels: files, bars and the dialogs that start a document."""
+"""What surrounds the panels: tabs, bars, presentation mode and the list of windows."""

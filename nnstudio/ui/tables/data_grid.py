@@ -15,10 +15,10 @@ from nnstudio.document.table_view import ROLE_NAMES, TableView, cell_text
 from nnstudio.errors import StudioError
 from nnstudio.ui.cells.area import Area
 from nnstudio.ui.cells.delegate import FieldDelegate
+from nnstudio.ui.cells.grid import Grid, GridModel
 from nnstudio.ui.cells.keys import EditingKeys
 from nnstudio.ui.cells.table import ROOT, Index
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.tables.grid import Grid, GridModel
 from nnstudio.ui.tables.writer import TableWriter
 from nnstudio.ui.theme import mix, theme
 from nnstudio.ui.widgets.fields import TextField

@@ -19,17 +19,16 @@ from nnstudio.document.results import Rows, rows_of
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices
 from nnstudio.network.model import Network
+from nnstudio.ui.cells.grid import Grid, GridModel
 from nnstudio.ui.data.importer import TABLE_FILTER
-from nnstudio.ui.diagnosis.throttle import Throttle
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.shell.files import Files
-from nnstudio.ui.shell.open_dialog import ask_which
-from nnstudio.ui.shell.save_dialog import ask_where
-from nnstudio.ui.tables.grid import Grid, GridModel
+from nnstudio.ui.filing.files import Files
+from nnstudio.ui.pacing import Throttle
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.basics import Button, Label, column, row, tooltip
 from nnstudio.ui.widgets.dialogs import ask, tell
+from nnstudio.ui.widgets.file_dialogs import ask_where, ask_which
 
 _PATIENCE_S = 0.01  # a small table is ready by then, and so never shows as out of date
 _POLL_MS = 30

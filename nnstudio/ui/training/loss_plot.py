@@ -12,6 +12,7 @@ import pyqtgraph as pg  # after PySide6, or it may pick another Qt binding
 from nnstudio.ui.theme import font, theme, translucent
 from nnstudio.ui.training.charts import Chart, Line
 from nnstudio.ui.training.traveller import Traveller
+from nnstudio.ui.widgets.fields import ENTER_KEYS
 
 _TITLE_HEIGHT, _SWATCH_ROOM = 18, 30
 _FEW_EPOCHS = 8  # below this, pyqtgraph may label fractions of an epoch
@@ -143,7 +144,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         return self._traveller is not None and self._traveller.moment is not None
 
     def _takes(self, event: QKeyEvent) -> bool:
-        ends_visit = event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        ends_visit = event.key() in (Qt.Key.Key_Escape, *ENTER_KEYS)
         return event.key() in _STEPS or (ends_visit and self._is_visiting)
 
     def _epoch_at(self, x: float) -> float:

@@ -15,7 +15,6 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.training.charts import WeightCharts, loss_chart
-from nnstudio.ui.training.commands import fill_plot_menu
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.training.loss_plot import LossPlot
 from nnstudio.ui.training.plot_tools import PlotTools
@@ -55,7 +54,7 @@ class Monitor(QWidget):
         self.menu_button = Button(
             icon_name="dots-horizontal", tip="Pace, plot and runs", role="quiet"
         )
-        self.menu = QMenu(self.menu_button)
+        self.menu = QMenu(self.menu_button)  # the window fills it
         self._hint = Label(role="muted", wrap=True)
         self._run_page = QWidget()
         self._pages = QStackedWidget()
@@ -116,13 +115,9 @@ class Monitor(QWidget):
         self.tools.changed.connect(self.refresh)
         self._editor.selection_changed.connect(self._follow_selection)
         theme.changed.connect(self._show_numbers)  # the plot's mark has a colour
-        self.menu.aboutToShow.connect(self._fill_menu, Qt.ConnectionType.SingleShotConnection)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._guard_other_shape)
-
-    def _fill_menu(self) -> None:
-        fill_plot_menu(self.menu, self.window())  # its actions are made after its panels
 
     def _follow_selection(self) -> None:
         if self.tools.plots_weights:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from nnstudio.document import learning
 from nnstudio.errors import StudioError
-from nnstudio.ui.actions import literal
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.picker import choose_data
 from nnstudio.ui.editor import Editor
@@ -20,7 +19,7 @@ from nnstudio.ui.training.monitor import Monitor
 from nnstudio.ui.training.sample_picker import SamplePicker
 from nnstudio.ui.training.settings_tab import SettingsTab, change_setting
 from nnstudio.ui.widgets.background import run_in_background
-from nnstudio.ui.widgets.basics import Button, column, row, tooltip
+from nnstudio.ui.widgets.basics import Button, column, literal, row, tooltip
 from nnstudio.ui.widgets.dialogs import tell
 from nnstudio.ui.widgets.fields import NumberField
 

@@ -13,7 +13,7 @@ from nnstudio.document import learning
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.network.model import Network
-from nnstudio.numerals import format_number
+from nnstudio.numerals import format_number, typeset_number
 from nnstudio.training.job import watched_rows
 from nnstudio.ui.pacing import Newest, has_large_data
 from nnstudio.ui.theme import theme
@@ -125,8 +125,7 @@ def _measured(document: Document, *, with_losses: bool) -> _Measured:
 def loss_text(loss: float) -> str:
     if loss in (0, math.inf) or 1e-3 <= loss < 1e5:
         return format_number(loss, 4 if loss < 10 else 1)
-    digits, exponent = f"{loss:.1e}".split("e")
-    return f"{digits}e{int(exponent)}".replace("-", "−")
+    return typeset_number(f"{loss:.1e}")
 
 
 def score_text(document: Document) -> tuple[str, str]:

@@ -1,7 +1,6 @@
 """The bulk edits as commands, for the window's menus and for the Weights panel."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,13 +10,6 @@ from nnstudio.ui.actions import Command
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.weights import operations
 from nnstudio.ui.weights.prompt import ask_number
-
-if TYPE_CHECKING:
-    from nnstudio.ui.window import MainWindow
-
-
-def weight_commands(window: "MainWindow") -> list[Command]:
-    return bulk_commands(window.editor, window)
 
 
 def bulk_commands(editor: Editor, parent: QWidget) -> list[Command]:

@@ -12,9 +12,9 @@ from nnstudio.network.initialisers import SCHEMES
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Edge, Part
 from nnstudio.numerals import count_of
+from nnstudio.ui.answering import submit
 from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.operations import set_value
-from nnstudio.ui.practice.answering import submit
 
 
 def take_typed(editor: Editor, part: Edge | Bias, value: float) -> None:

@@ -29,7 +29,7 @@ def run_in_background(
 ) -> Result | None:
     """What `work` returns, or None if the user cancels. What it raises is raised here.
 
-    `work` must not touch Qt. The window keeps painting, but takes no edits meanwhile.
+    `work` must not touch widgets. The window keeps painting, but takes no edits meanwhile.
     """
     cancelled = threading.Event()
     done_share = 0.0

@@ -163,3 +163,9 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change the network
+
+
+def commit_typing(window: QWidget) -> None:
+    """Menus, toolbar buttons and shortcuts leave the focus in a field, so it has not committed."""
+    if isinstance(field := window.focusWidget(), TextField):
+        field.commit()

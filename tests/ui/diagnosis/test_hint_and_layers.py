@@ -13,7 +13,7 @@ from nnstudio.network.building import dense, parse_shape
 from nnstudio.network.parts import Neuron, WholeLayer
 from nnstudio.network.reshaping import resize_layer
 from nnstudio.training.diagnosis.evidence import Kind
-from nnstudio.ui.diagnosis import throttle
+from nnstudio.ui import pacing
 from nnstudio.ui.diagnosis.bar import MAX_WIDTH, HintBar
 from nnstudio.ui.diagnosis.spreads import SpreadsPanel
 from nnstudio.ui.editor import Editor, on_network
@@ -30,7 +30,7 @@ def all_equal():
 
 @pytest.fixture
 def editor(qapp, monkeypatch):
-    monkeypatch.setattr(throttle, "INTERVAL_MS", 5)
+    monkeypatch.setattr(pacing, "THROTTLE_MS", 5)
     return Editor(all_equal())
 
 

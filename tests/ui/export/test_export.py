@@ -11,7 +11,7 @@ import nnstudio
 from nnstudio.ui.canvas.painting import Painting
 from nnstudio.ui.export import figure_dialog
 from nnstudio.ui.export.figure_dialog import FigureDialog
-from nnstudio.ui.shell.recent import recent_files
+from nnstudio.ui.recent import recent_files
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets import background
 from tests.support.gui import answering, click, control, pick_file, press, texts

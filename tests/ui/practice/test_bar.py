@@ -13,7 +13,7 @@ from nnstudio.network.edits import set_activation
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Edge, Neuron, WholeConnection, value_of
-from nnstudio.ui.practice.answering import submit
+from nnstudio.ui.answering import submit
 from nnstudio.ui.practice.tables import Tables
 from nnstudio.ui.weights import operations as weights
 from tests.support.gui import answering, click, control, pick_file, texts, type_into

@@ -15,7 +15,7 @@ from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.parts import Neuron
-from nnstudio.ui.practice.answering import submit
+from nnstudio.ui.answering import submit
 from nnstudio.ui.practice.paper import Paper
 from nnstudio.ui.practice.tables import Tables
 from tests.support.gui import answering, click, control, pick_file

@@ -19,8 +19,8 @@ from nnstudio.errors import StudioError
 from nnstudio.network.parts import Edge, Neuron, WholeLayer
 from nnstudio.ui import operations
 from nnstudio.ui.preferences import preferences
-from nnstudio.ui.recovery.faults import FaultReporter
 from nnstudio.ui.shell.windows import open_windows
+from nnstudio.ui.startup.faults import FaultReporter
 from nnstudio.ui.theme import DARK, LIGHT, theme
 from tests.support.gui import answering, control, press, texts, type_into
 from tests.support.hand import Hand

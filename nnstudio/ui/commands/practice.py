@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from nnstudio.document import practice
 from nnstudio.ui.actions import Command
+from nnstudio.ui.answering import show_me
 from nnstudio.ui.commands.conditions import unless
-from nnstudio.ui.practice.answering import show_me
 from nnstudio.ui.practice.export import export_worksheet
 from nnstudio.ui.practice.setup import set_exercise
 

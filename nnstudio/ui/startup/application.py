@@ -17,10 +17,10 @@ from nnstudio.exchange.opening import open_network
 from nnstudio.locations import resource
 from nnstudio.ui.data.importer import is_table, title_for
 from nnstudio.ui.preferences import preferences
-from nnstudio.ui.recovery.faults import reporting_faults
-from nnstudio.ui.recovery.offer import offer_recovery
-from nnstudio.ui.safe_raising import with_safe_raising
 from nnstudio.ui.shell import windows
+from nnstudio.ui.startup.faults import reporting_faults
+from nnstudio.ui.startup.recovery_offer import offer_recovery
+from nnstudio.ui.startup.safe_raising import with_safe_raising
 from nnstudio.ui.theme import THEMES, theme
 from nnstudio.ui.window import MainWindow
 

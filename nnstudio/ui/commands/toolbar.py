@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from nnstudio.ui.actions import Action
-from nnstudio.ui.shell.menus import EXPORTS, Actions, menu_of
+from nnstudio.ui.commands.menus import EXPORTS, Actions, menu_of
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button
 

@@ -16,28 +16,21 @@ from nnstudio.document.storage import dumps
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network
 from nnstudio.files import Stamp, stamp_of, write_atomically
+from nnstudio.ui import recent
 from nnstudio.ui.data.importer import TABLE_PATTERNS, Importer, is_table
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.recovery.copies import Provenance
-from nnstudio.ui.shell import recent
-from nnstudio.ui.shell.gallery import Gallery
-from nnstudio.ui.shell.open_dialog import ask_which
-from nnstudio.ui.shell.save_dialog import ask_where
-from nnstudio.ui.shell.shape_dialog import ShapeDialog
+from nnstudio.ui.filing.copies import Provenance
+from nnstudio.ui.filing.gallery import Gallery
+from nnstudio.ui.filing.shape_dialog import ShapeDialog
 from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.dialogs import ask, tell
-from nnstudio.ui.widgets.fields import TextField
+from nnstudio.ui.widgets.fields import commit_typing
+from nnstudio.ui.widgets.file_dialogs import ask_where, ask_which
 
 _OPEN_FILTER = (
     f"Networks and tables (*.json *.onnx {TABLE_PATTERNS});;Networks (*.json *.onnx);;All files (*)"
 )
 _SAVING = threading.Lock()  # a save that was cancelled too late must not land after the next
-
-
-def commit_typing(window: QWidget) -> None:
-    """Menus, toolbar buttons and shortcuts leave the focus in a field, so it has not committed."""
-    if isinstance(field := window.focusWidget(), TextField):
-        field.commit()
 
 
 class Files(QObject):

@@ -3,7 +3,7 @@ import sys
 
 _PROGRAM = """
 from PySide6.QtWidgets import QApplication, QWidget
-from nnstudio.ui.safe_raising import with_safe_raising
+from nnstudio.ui.startup.safe_raising import with_safe_raising
 
 class Faulty(QWidget):
     def paintEvent(self, event):

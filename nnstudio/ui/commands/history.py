@@ -4,18 +4,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu, QWidget
-
 from nnstudio.document import time_travel
 from nnstudio.document.overwriting import check_not_over_table
 from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
-from nnstudio.ui.actions import Action, Command
+from nnstudio.ui.actions import Command
 from nnstudio.ui.commands.conditions import unless
-from nnstudio.ui.shell.save_dialog import ask_where
 from nnstudio.ui.training.comparison import Comparison
 from nnstudio.ui.training.controller import DEFAULT_PACE, FLAT_OUT, TrainingController
 from nnstudio.ui.widgets.dialogs import tell
+from nnstudio.ui.widgets.file_dialogs import ask_where
 
 if TYPE_CHECKING:
     from nnstudio.ui.window import MainWindow
@@ -27,10 +25,6 @@ PACES = {
     "pace_fast": (300, "300 epochs a second"),
     "pace_flat_out": (FLAT_OUT, "As fast as possible"),
 }
-_MENU_GROUPS = (
-    ("log_scale", "plot_weight"),
-    ("run_again", "compare_runs", "clear_runs", "export_history"),
-)
 
 
 def history_commands(window: "MainWindow") -> list[Command]:
@@ -90,15 +84,6 @@ def history_commands(window: "MainWindow") -> list[Command]:
             why_not=why_no_runs,
         ),
     ]
-
-
-def fill_plot_menu(menu: QMenu, window: QWidget) -> None:
-    actions = {each.command.name: each for each in window.actions() if isinstance(each, Action)}
-    menu.addMenu("Pace").addActions([actions[name] for name in PACES])
-    for group in _MENU_GROUPS:
-        menu.addSeparator()
-        menu.addActions([actions[name] for name in group])
-    menu.setToolTipsVisible(True)  # they say why an entry is disabled
 
 
 def _pace_command(training: TrainingController, name: str) -> Command:

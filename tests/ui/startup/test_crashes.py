@@ -14,8 +14,8 @@ from nnstudio.document.document import Document
 from nnstudio.document.storage import load, save
 from nnstudio.network.building import dense
 from nnstudio.ui.preferences import home
-from nnstudio.ui.recovery.offer import offer_recovery
 from nnstudio.ui.shell.windows import open_windows
+from nnstudio.ui.startup.recovery_offer import offer_recovery
 from tests.support.gui import answering
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -28,7 +28,7 @@ from dataclasses import replace
 from pathlib import Path
 from PySide6.QtCore import QTimer
 import nnstudio
-from nnstudio.ui import application
+from nnstudio.ui.startup import application
 
 def retitle(window, title):
     window.editor.apply("Retitle", lambda old: replace(old, title=title))

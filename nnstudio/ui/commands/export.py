@@ -73,11 +73,7 @@ def _plots(window: "MainWindow") -> dict[str, Drawing]:
     charts = {"Loss plot": with_legend(loss_chart(document, monitor.tools.logarithmic))}
     if parts := monitor.tools.parts_plotted:
         charts["Weight plot"] = WeightCharts().of(document, parts)
-    plots = {
-        title: chart_drawing(chart, monitor.traveller)
-        for title, chart in charts.items()
-        if chart.lines
-    }
+    plots = {title: chart_drawing(chart) for title, chart in charts.items() if chart.lines}
     output = shown.output if (shown := window.results.plot.view) else 0
     if document.data and document.data.is_loaded:
         plots |= {kind.title: view_drawing(kind(document, output)) for kind in views_for(document)}

@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from nnstudio.errors import StudioError
-from nnstudio.ui import preflight
-from nnstudio.ui.preflight import check_display
-from nnstudio.ui.system_packages import PACKAGE_OF_LIBRARY
+from nnstudio.ui.startup import preflight
+from nnstudio.ui.startup.preflight import check_display
+from nnstudio.ui.startup.system_packages import PACKAGE_OF_LIBRARY
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is checked")
 
@@ -50,7 +50,7 @@ def test_a_dead_display_is_named(monkeypatch, tmp_path):
 
 def test_qt_starts_after_the_check_even_with_a_stale_wayland_display(x_display):
     code = (
-        "import sys; from nnstudio.ui.preflight import check_display; check_display();"
+        "import sys; from nnstudio.ui.startup.preflight import check_display; check_display();"
         "assert 'PySide6' not in sys.modules;"
         "from PySide6.QtWidgets import QApplication; print(QApplication().platformName())"
     )

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnstudio.document.document import Document
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.recovery.copies import Copy
-from nnstudio.ui.shell.files import Files
+from nnstudio.ui.filing.copies import Copy
+from nnstudio.ui.filing.files import Files
 
 DELAY_MS = 1500
 _REST_PER_WRITE = 20  # so that copying a large network takes a twentieth of the time at most

@@ -5,7 +5,7 @@ import pytest
 
 SCRIPT = """
 import nnstudio
-from nnstudio.ui import application
+from nnstudio.ui.startup import application
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
 

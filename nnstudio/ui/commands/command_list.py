@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from nnstudio.ui.actions import Action
-from nnstudio.ui.shell.gestures import GESTURES
-from nnstudio.ui.shell.menus import menu_entries
+from nnstudio.ui.commands.gestures import GESTURES
+from nnstudio.ui.commands.menus import menu_entries
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, column, row, rule
 from nnstudio.ui.widgets.dialogs import add_mnemonics

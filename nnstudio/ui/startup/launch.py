@@ -7,7 +7,7 @@ from types import ModuleType
 
 from nnstudio.document.document import Document
 from nnstudio.network.model import Network
-from nnstudio.ui.preflight import check_display
+from nnstudio.ui.startup.preflight import check_display
 
 
 def show(document: Document | Network) -> Document:
@@ -15,7 +15,7 @@ def show(document: Document | Network) -> Document:
     widgets = sys.modules.get("PySide6.QtWidgets")
     if not (widgets and widgets.QApplication.instance()):
         check_display()  # before Qt loads, which aborts the process where it cannot start
-    from nnstudio.ui.application import edit
+    from nnstudio.ui.startup.application import edit
 
     with _script_hidden():
         return edit(Document(document) if isinstance(document, Network) else document)

@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QApplication
 from nnstudio.document.document import Document
 from nnstudio.document.storage import load, save
 from nnstudio.network.building import dense
+from nnstudio.ui.filing import autosave, files
+from nnstudio.ui.filing.copies import Copy, Provenance
 from nnstudio.ui.preferences import home
-from nnstudio.ui.recovery import autosave
-from nnstudio.ui.recovery.copies import Copy, Provenance
-from nnstudio.ui.recovery.faults import reporting_faults
-from nnstudio.ui.recovery.offer import offer_recovery
-from nnstudio.ui.shell import files
+from nnstudio.ui.startup.faults import reporting_faults
+from nnstudio.ui.startup.recovery_offer import offer_recovery
 from tests.support.gui import answering, control, pick_file, press, type_into
 
 PATIENCE_MS = 60_000

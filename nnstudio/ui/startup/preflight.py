@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from nnstudio.errors import StudioError
-from nnstudio.ui.system_packages import missing_packages
+from nnstudio.ui.startup.system_packages import missing_packages
 
 _DISPLAY_ADVICE = (
     "Start nnstudio from a desktop session, or connect with `ssh -X`. "

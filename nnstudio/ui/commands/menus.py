@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.initialisers import SCHEMES
 from nnstudio.network.naming import Notation
-from nnstudio.ui.actions import Action, literal
+from nnstudio.ui import recent
+from nnstudio.ui.actions import Action
+from nnstudio.ui.commands.history import PACES
 from nnstudio.ui.commands.view import DECIMALS
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.shell import recent
+from nnstudio.ui.filing.files import Files
 from nnstudio.ui.shell.bottom_tabs import TITLES
-from nnstudio.ui.shell.files import Files
 from nnstudio.ui.theme import THEMES
-from nnstudio.ui.training.commands import PACES
+from nnstudio.ui.widgets.basics import literal
 
 Actions = Mapping[str, Action]
 
@@ -80,6 +81,10 @@ _ON_CANVAS = [
     *("add_neuron", "Add layer", "add_note", "paste", _LINE),
     *("select_all", "randomise", _LINE, "tidy", "fit", "present"),
 ]
+ON_PLOT = [
+    *("Pace", _LINE, "log_scale", "plot_weight", _LINE),
+    *("run_again", "compare_runs", "clear_runs", "export_history"),
+]
 
 
 def fill_menu_bar(bar: QMenuBar, actions: Actions, files: Files) -> None:
@@ -118,6 +123,11 @@ def context_menu(parent: QWidget, editor: Editor, actions: Actions) -> QMenu:
 def menu_of(parent: QWidget, entries: Sequence[str], actions: Actions, title: str = "") -> QMenu:
     menu = QMenu(title, parent)
     menu.setObjectName(title)
+    fill_menu(menu, entries, actions)
+    return menu
+
+
+def fill_menu(menu: QMenu, entries: Sequence[str], actions: Actions) -> None:
     for entry in entries:
         if entry == _LINE:
             menu.addSeparator()
@@ -126,7 +136,6 @@ def menu_of(parent: QWidget, entries: Sequence[str], actions: Actions, title: st
         else:
             menu.addAction(actions[entry])
     menu.setToolTipsVisible(True)  # they say why an entry is disabled
-    return menu
 
 
 def _list_recent_files(menu: QMenu, files: Files) -> None:

@@ -4,7 +4,7 @@ import os
 from datetime import datetime
 
 from nnstudio.errors import StudioError
-from nnstudio.ui.recovery.copies import Copy, abandoned_copies
+from nnstudio.ui.filing.copies import Copy, abandoned_copies
 from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.dialogs import ask, tell
 from nnstudio.ui.window import MainWindow

@@ -1,4 +1,4 @@
-"""Asking where to write, so that no file is replaced without its name having been shown."""
+"""Asking which file to read or write. None is replaced without its name having been shown."""
 
 import os
 from collections.abc import Collection
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from nnstudio.ui.shell import recent
+from nnstudio.ui import recent
 from nnstudio.ui.widgets.dialogs import ask
 
 
@@ -37,3 +37,12 @@ def may_write(parent: QWidget, path: Path) -> bool:
     return not os.path.lexists(path) or bool(
         ask(parent, question, "Replacing it loses what it holds.", ["Replace"])
     )
+
+
+def ask_which(parent: QWidget, title: str, patterns: str) -> Path | None:
+    """Starts in the folder last used. None if the user cancels."""
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(recent.last_folder()), patterns)
+    if not name:
+        return None
+    recent.remember_folder_of(Path(name))
+    return Path(name)

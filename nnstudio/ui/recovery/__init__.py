@@ -1,1 +1,0 @@
-"""Copies of unsaved work, and offering them back after a crash."""

@@ -1,0 +1,1 @@
+"""Starting the application, and keeping it alive through faults."""
