@@ -13,11 +13,12 @@ if TYPE_CHECKING:
     from nnstudio.data.sheet import ReadOptions
     from nnstudio.data.source import DataSource
     from nnstudio.document.document import Document
+    from nnstudio.document.evaluation.predictions import export_predictions, predict_table
     from nnstudio.document.examples import EXAMPLES, load_example
-    from nnstudio.document.learning import fit_to_data, network_for, score, with_data
-    from nnstudio.document.predictions import export_predictions, predict_table
-    from nnstudio.document.running import reset, train
-    from nnstudio.document.storage import dumps, load, loads
+    from nnstudio.document.file_format.storage import dumps, load, loads
+    from nnstudio.document.learning.fitting import fit_to_data, network_for, with_data
+    from nnstudio.document.learning.jobs import score
+    from nnstudio.document.learning.running import reset, train
     from nnstudio.errors import StudioError
     from nnstudio.exchange.code import export_script, script
     from nnstudio.exchange.from_arrays import from_arrays
@@ -79,11 +80,12 @@ _HOMES = {
     "data.sheet": ("ReadOptions",),
     "data.source": ("DataSource",),
     "document.document": ("Document",),
+    "document.evaluation.predictions": ("export_predictions", "predict_table"),
     "document.examples": ("EXAMPLES", "load_example"),
-    "document.learning": ("fit_to_data", "network_for", "score", "with_data"),
-    "document.predictions": ("export_predictions", "predict_table"),
-    "document.running": ("reset", "train"),
-    "document.storage": ("dumps", "load", "loads"),
+    "document.file_format.storage": ("dumps", "load", "loads"),
+    "document.learning.fitting": ("fit_to_data", "network_for", "with_data"),
+    "document.learning.jobs": ("score",),
+    "document.learning.running": ("reset", "train"),
     "errors": ("StudioError",),
     "exchange.code": ("export_script", "script"),
     "exchange.from_arrays": ("from_arrays",),

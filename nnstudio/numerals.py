@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from nnstudio.errors import StudioError
@@ -97,6 +98,10 @@ def superscript(number: int) -> str:
 def count_of(count: int, singular: str, plural: str = "") -> str:
     """`1 weight`, `1,024 weights`."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    return ", ".join(names[:most]) + (", …" if len(names) > most else "")
 
 
 def _refusal(text: str, reason: str) -> StudioError:

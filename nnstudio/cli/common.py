@@ -6,11 +6,10 @@ from pathlib import Path
 
 import click
 
-from nnstudio.data.encoding import GAP, Cell
-from nnstudio.data.places import prefixed
 from nnstudio.data.sheet import ColumnKind
+from nnstudio.data.values import GAP, Cell
 from nnstudio.document.document import Document
-from nnstudio.errors import StudioError
+from nnstudio.errors import StudioError, prefixed
 from nnstudio.network.trace import as_rows
 from nnstudio.numerals import parse_number
 

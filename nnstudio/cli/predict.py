@@ -17,7 +17,7 @@ from nnstudio.network.arrays import Array
 from nnstudio.numerals import MINUS, count_of
 
 if TYPE_CHECKING:
-    from nnstudio.document.predictions import Predictions
+    from nnstudio.document.evaluation.predictions import Predictions
 
 _DECIMALS = 4
 
@@ -92,8 +92,8 @@ def _predict_table(
     unseen_as_gaps: bool,
 ) -> "Predictions":
     # Imported here, so that --input starts without the table readers.
-    from nnstudio.document.cases import UnseenCategoryError
-    from nnstudio.document.predictions import export_predictions, predict_table
+    from nnstudio.document.evaluation.cases import UnseenCategoryError
+    from nnstudio.document.evaluation.predictions import export_predictions, predict_table
 
     if output:
         check_not_over(output, file, "the network's file")
@@ -111,7 +111,7 @@ def _predict_table(
 
 
 def _print_results(made: "Predictions") -> None:
-    from nnstudio.document.table_view import cell_text, decimals_for
+    from nnstudio.data.cell_texts import cell_text, decimals_for
 
     columns = [["row", *map(str, made.cases.numbers)]]
     for each in made.results:

@@ -8,9 +8,9 @@ import numpy as np
 
 from nnstudio.cli.common import about_option, file_argument, json_option, parse_case
 from nnstudio.cli.printing import plain_number, print_json, print_lines, print_table
-from nnstudio.document import backprop
 from nnstudio.document.document import Document
-from nnstudio.document.learning import with_settings
+from nnstudio.document.learning.jobs import with_settings
+from nnstudio.document.lessons import backprop
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import open_network
 from nnstudio.explain.backward import explain_backward

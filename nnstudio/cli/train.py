@@ -26,8 +26,8 @@ from nnstudio.data.encoding import Picture
 from nnstudio.data.roles import Role
 from nnstudio.data.sheet import ReadOptions
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning, running
 from nnstudio.document.document import Document
+from nnstudio.document.learning import feeding, fitting, jobs, running
 from nnstudio.document.overwriting import check_not_over_table, table_files
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network
@@ -113,7 +113,7 @@ def train(
     check_not_over_table(
         output, filter(None, [table_path(document, data), *table_files(document, file)])
     )
-    document = learning.with_settings(document, **_settings(options))
+    document = jobs.with_settings(document, **_settings(options))
     if options["weight_decay"] and not OPTIMIZERS[document.training.optimizer].decays_weights:
         raise click.UsageError("--weight-decay needs --optimizer adamw. For the others, use --l2.")
     data_options = _given(
@@ -130,14 +130,14 @@ def train(
     source = source.changed(**data_options)
     check_source(source, targets, classify)
     if hidden is None:
-        document = learning.with_data(document, source, keep_encoding=True)
+        document = fitting.with_data(document, source, keep_encoding=True)
     else:
         with about_option("--hidden", hidden):
             sizes = parse_shape(hidden)
         document = _new_document(source, sizes, document.training)
     run = run_and_save(document, output)
     guess = guessed_task(source) if file is None else ""
-    score = learning.score(run.document)
+    score = jobs.score(run.document)
     if as_json:
         if guess:
             print_note(guess)
@@ -177,14 +177,14 @@ def _check_output(output: Path) -> None:
 def _new_document(
     source: DataSource, hidden: tuple[int, ...], settings: TrainingSettings
 ) -> Document:
-    document = learning.network_for(source, hidden, source.seed)
+    document = fitting.network_for(source, hidden, source.seed)
     kind = "network" if source.table.class_column is None else "classifier"
     title = f"{source.title} {'autoencoder' if source.reconstruct else kind}"
     return replace(document, title=title, training=settings)
 
 
-def _print_json(run: running.Finished, score: learning.Score) -> None:
-    data = learning.data_of(run.document)
+def _print_json(run: running.Finished, score: jobs.Score) -> None:
+    data = feeding.data_of(run.document)
     measure = "accuracy" if score.is_accuracy else "r2"
     print_json(
         {
@@ -206,8 +206,8 @@ def _finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _summary(run: running.Finished, score: learning.Score, guess: str) -> Iterator[str]:
-    data = learning.data_of(run.document)
+def _summary(run: running.Finished, score: jobs.Score, guess: str) -> Iterator[str]:
+    data = feeding.data_of(run.document)
     yield (
         f"Trained for {count_of(run.epochs, 'epoch')} on {data.title} "
         f"({count_of(len(data.table), 'row')}), to predict {targets_of(data)}."

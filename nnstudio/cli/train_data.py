@@ -9,17 +9,17 @@ import numpy as np
 
 from nnstudio.cli.printing import print_note
 from nnstudio.data.builtin import DATA_SETS
-from nnstudio.data.encoding import Encoding, Picture, listed
+from nnstudio.data.encoding import Encoding, Picture
 from nnstudio.data.loading import cast_roles, check_task
 from nnstudio.data.own import OwnTable
 from nnstudio.data.roles import Guess, Role, column_named
 from nnstudio.data.sheet import ColumnKind, ReadOptions, Sheet
 from nnstudio.data.source import DataSource
 from nnstudio.data.table_file import TableFile
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import feeding
 from nnstudio.errors import StudioError
-from nnstudio.numerals import count_of
+from nnstudio.numerals import count_of, listed
 
 _MOST_LIKELY_CLASSES = 100  # more whole numbers than these are plainly amounts
 
@@ -162,7 +162,7 @@ def _for_plain_network(document: Document, own: OwnTable) -> OwnTable:
 
     def fits(table: OwnTable) -> bool:
         return not (
-            table.problem or learning.misfit(Document(document.network, data=DataSource(own=table)))
+            table.problem or feeding.misfit(Document(document.network, data=DataSource(own=table)))
         )
 
     if own.classify is not None:

@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from nnstudio.document import running
 from nnstudio.document.document import Document
+from nnstudio.document.learning import running
 from nnstudio.errors import StudioError
 from nnstudio.numerals import count_of
 

@@ -1,135 +1,24 @@
-"""How values in the data's own units become network inputs and targets, and come back.
+"""How values in the data's own units become network inputs and targets, and come back."""
 
-Each input or output neuron has one feature, which says how its number is made from the columns.
-"""
-
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from nnstudio.data.features import Dated, Feature, OneHot, Scaled
 from nnstudio.data.sheet import ColumnKind
+from nnstudio.data.values import GAP, OTHER, Cell, Columns, dates_of
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array, Indices
 from nnstudio.network.trace import without_overflow
+from nnstudio.numerals import listed
 
-Cell = float | str  # a date is an ISO string
-Columns = Mapping[str, NDArray[Any]]  # by name: floats, strings for categories, or datetime64
-GAP = ""  # a cell of any kind that has no value
-OTHER = "(other)"  # in a case, a category that no training row had
 _BLOCK_CELLS = 2**20  # encoded at a time, so that no second copy of a large table is made
-_DAY = np.timedelta64(1, "D")
-_EPOCH = np.datetime64("1970-01-01")
-_CYCLE_DAYS = {"year": 365.2425, "week": 7.0, "day": 1.0}
 
 
-class _Feature(
-    msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="kind"
-):
-    column: str
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """All that the feature reads."""
-        return (self.column,)
-
-    def renamed(self, old: str, new: str) -> Self:
-        return msgspec.structs.replace(self, column=new) if self.column == old else self
-
-
-class Scaled(_Feature, frozen=True, tag="number"):
-    """(value − mean) / scale. A gap is filled with the mean, and so enters as 0."""
-
-    mean: float = 0.0
-    scale: float = 1.0
-
-    @property
-    def label(self) -> str:
-        return self.column
-
-    def decode(self, values: Array) -> Array:
-        return values * self.scale + self.mean
-
-
-class OneHot(_Feature, frozen=True, tag="category"):
-    """1 where the column holds this category, else 0."""
-
-    category: str
-
-    @property
-    def label(self) -> str:
-        return self.category
-
-    def encode(self, columns: Columns) -> Array:
-        return np.asarray(columns[self.column] == self.category, float)
-
-
-class Derived(_Feature, frozen=True, tag="derived"):
-    """The column's square, its sine, or its product with the `other` column."""
-
-    function: Literal["square", "product", "sine"]
-    other: str = ""
-
-    def __post_init__(self) -> None:
-        if bool(self.other) != (self.function == "product"):
-            raise StudioError("A product needs an “other” column; a square or a sine takes none.")
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return (self.column, self.other) if self.other else (self.column,)
-
-    @property
-    def label(self) -> str:
-        pattern = {"square": "{}²", "product": "{}·{}", "sine": "sin {}"}[self.function]
-        return pattern.format(*self.columns)
-
-    def renamed(self, old: str, new: str) -> Self:
-        if self.other == old:
-            return msgspec.structs.replace(self, other=new)
-        return super().renamed(old, new)
-
-    def encode(self, columns: Columns) -> Array:
-        values: Array = np.asarray(columns[self.column], float)
-        if self.function == "sine":
-            return np.sin(values)
-        others: Array = np.asarray(columns[self.other or self.column], float)
-        return values * others
-
-
-class Dated(_Feature, frozen=True, tag="date"):
-    """A date's days since 1970, standardised; or the sine or cosine of its place in a `cycle`."""
-
-    cycle: Literal["year", "week", "day"] | None = None
-    cosine: bool = False
-    mean: float = 0.0
-    scale: float = 1.0
-
-    @property
-    def wave(self) -> str:
-        return "cos" if self.cosine else "sin"
-
-    @property
-    def period(self) -> float | None:
-        """In days."""
-        return _CYCLE_DAYS[self.cycle] if self.cycle else None
-
-    @property
-    def label(self) -> str:
-        return f"{self.column} {self.cycle} {self.wave}" if self.cycle else self.column
-
-    def encode(self, columns: Columns) -> Array:
-        days = days_of(columns[self.column])
-        if self.period is None:
-            return (days - self.mean) / self.scale
-        waves: Array = (np.cos if self.cosine else np.sin)(2 * np.pi * days / self.period)
-        return waves
-
-
-Feature = Scaled | OneHot | Derived | Dated
 _KINDS = {OneHot: ColumnKind.CATEGORY, Dated: ColumnKind.DATE}
 
 
@@ -326,21 +215,6 @@ class Encoding(
         return (others[0] if len(others) == 1 else f"not {named[0]}", *named)
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + (", …" if len(names) > most else "")
-
-
-def date_text(date: np.datetime64) -> str:
-    """In ISO form, without a time of midnight."""
-    return GAP if np.isnat(date) else str(date).removesuffix("T00:00:00")
-
-
-def days_of(dates: NDArray[Any]) -> Array:
-    """Days since the start of 1970, with NaN for a gap."""
-    days: Array = (np.asarray(dates, "datetime64[s]") - _EPOCH) / _DAY
-    return days
-
-
 def _kinds(features: Sequence[Feature]) -> dict[str, ColumnKind]:
     return {
         name: _KINDS.get(type(each), ColumnKind.NUMBER)
@@ -351,14 +225,6 @@ def _kinds(features: Sequence[Feature]) -> dict[str, ColumnKind]:
 
 def _numbers(cells: NDArray[Any]) -> Array:
     return np.where(cells == GAP, np.nan, cells).astype(float)
-
-
-def dates_of(cells: Iterable[Any]) -> NDArray[Any]:
-    """From ISO strings. NumPy alone would take 7 for a year, and “today” for a date."""
-    moments = [
-        datetime.fromisoformat(cell).replace(tzinfo=None) if cell != GAP else None for cell in cells
-    ]
-    return np.array(moments, "datetime64[s]")
 
 
 def class_indices(scores: Array) -> NDArray[np.intp]:

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnstudio.data.encoding import GAP, Dated, Encoding, Feature, OneHot, Scaled, days_of
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Dated, Feature, OneHot, Scaled
 from nnstudio.data.remembering import ChosenRows, Remembered
 from nnstudio.data.sheet import ColumnKind
 from nnstudio.data.table import Table, in_order
+from nnstudio.data.values import GAP, days_of
 from nnstudio.network.arrays import Array, Indices
 
 MOST_NEURONS_A_COLUMN = 50  # the commonest categories get one each

@@ -4,11 +4,12 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from nnstudio.data.encoding import Picture, listed
+from nnstudio.data.encoding import Picture
 from nnstudio.data.roles import Guess, Role, column_named, guess_roles
 from nnstudio.data.sheet import ReadOptions, Sheet
 from nnstudio.data.source import DataSource
 from nnstudio.errors import StudioError
+from nnstudio.numerals import listed
 
 Choice = str | int | Sequence[str | int]  # columns, by name or by number from 1
 

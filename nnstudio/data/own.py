@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nnstudio.data.encoding import Encoding, Picture, listed
+from nnstudio.data.encoding import Encoding, Picture
 from nnstudio.data.remembering import ChosenRows, Remembered
 from nnstudio.data.roles import Role, holds_classes
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Sheet
@@ -16,7 +16,7 @@ from nnstudio.data.table import Table
 from nnstudio.data.table_file import TableFile
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices
-from nnstudio.numerals import count_of
+from nnstudio.numerals import count_of, listed
 
 MOST_CLASSES = 1000
 _LARGEST_TYPED = 10  # a tiny table of numbers up to this size suits a network as it is

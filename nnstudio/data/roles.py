@@ -7,9 +7,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from nnstudio.data.encoding import Picture, listed
+from nnstudio.data.encoding import Picture
 from nnstudio.data.sheet import Column, ColumnKind, Sheet
 from nnstudio.errors import StudioError
+from nnstudio.numerals import listed
 
 MOST_GUESSED_CLASSES = 20
 _FEWEST_ROWS_TO_JUDGE = 5  # in fewer, any column may look constant, or like a count

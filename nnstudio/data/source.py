@@ -1,9 +1,7 @@
 """Which data a document trains on."""
 
-import math
 import os
-import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -16,18 +14,17 @@ from nnstudio.data.builtin import DataSet, builtin_table, data_set_named
 from nnstudio.data.encoding import Encoding, Picture
 from nnstudio.data.generated import REACH
 from nnstudio.data.own import OwnTable
+from nnstudio.data.painting import Point, check_painting, is_test_point, painted_table
 from nnstudio.data.roles import Role, guess_roles
 from nnstudio.data.sheet import ColumnKind, Report, Sheet
 from nnstudio.data.splitting import Split, can_split, split
 from nnstudio.data.table import Table
 from nnstudio.data.table_file import TableFile
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array, Indices, Mask
+from nnstudio.network.arrays import Array, Indices
 
 FEWEST_ROWS, MOST_ROWS = 4, 100_000
 MOST_NOISE = 10
-MOST_PAINTED = 10_000
-Point = tuple[float, float, str]  # x, y and the class
 Range = tuple[float, float]
 
 
@@ -236,26 +233,3 @@ def check_seed(seed: int) -> None:
 def _range(values: Array) -> Range:
     known = values[~np.isnan(values)]
     return (float(known.min()), float(known.max())) if len(known) else (-REACH, REACH)
-
-
-def check_painting(table: Table, painted: Sequence[Point], erased: Sequence[int]) -> None:
-    if len(painted) > MOST_PAINTED:
-        raise StudioError(f"No more than {MOST_PAINTED:,} points can be painted.")
-    if not all(math.isfinite(x + y) and label for x, y, label in painted):
-        raise StudioError("A painted point needs two finite numbers and a class.")
-    if erased and not 0 <= min(erased) <= max(erased) < len(table):
-        raise StudioError(f"An erased row is not among the {len(table):,} there are.")
-
-
-def painted_table(table: Table, kept_rows: Indices, painted: Sequence[Point]) -> Table:
-    """The kept rows, then the painted points. A class stays when its last point is erased."""
-    columns = dict(table.take(kept_rows))
-    for name, cells in zip(columns, zip(*painted, strict=True), strict=False):
-        columns[name] = np.concatenate([columns[name], cells])
-    return replace(table, columns=columns, declared=table.categories)
-
-
-def is_test_point(painted: Sequence[Point], test_fraction: float, seed: int) -> Mask:
-    """It looks random, but depends only on each point's place and the seed."""
-    lots = [zlib.crc32(f"{seed} {x:.4f} {y:.4f}".encode()) / 2**32 for x, y, _ in painted]
-    return np.array(lots) < test_fraction

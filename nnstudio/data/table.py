@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnstudio.data.encoding import GAP, OTHER, Cell, Columns, Derived, Picture, date_text, dates_of
+from nnstudio.data.encoding import Picture
+from nnstudio.data.features import Derived
 from nnstudio.data.sheet import ColumnKind
+from nnstudio.data.values import GAP, OTHER, Cell, Columns, date_text, dates_of
 from nnstudio.network.arrays import Indices, Mask
 
 _KINDS = {"f": ColumnKind.NUMBER, "M": ColumnKind.DATE}

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import msgspec
 import numpy as np
 
-from nnstudio.document import storage
 from nnstudio.document.document import Document
+from nnstudio.document.file_format import storage
 from nnstudio.document.layout import Layout, Note
 from nnstudio.errors import StudioError
 from nnstudio.network import edits, reshaping

@@ -11,8 +11,10 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.data.encoding import Cell, Encoding, Feature, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Feature, Scaled
 from nnstudio.data.source import DataSource
+from nnstudio.data.values import Cell
 from nnstudio.document.layout import Layout
 from nnstudio.errors import StudioError
 from nnstudio.explain.exercise import Exercise
@@ -107,7 +109,9 @@ class Document:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the JSON format, atomically."""
-        from nnstudio.document.storage import save  # storage builds documents, so it imports us
+        from nnstudio.document.file_format.storage import (
+            save,  # storage builds documents, so it imports us
+        )
 
         save(self, path)
 

@@ -1,7 +1,7 @@
 """The networks that ship with nnstudio."""
 
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load
+from nnstudio.document.file_format.storage import load
 from nnstudio.errors import StudioError
 from nnstudio.locations import resource
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from nnstudio.data.encoding import Dated, Derived, Encoding, Feature, OneHot, Scaled, listed
-from nnstudio.document.cases import plain_names
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Dated, Derived, Feature, OneHot, Scaled
 from nnstudio.document.document import Document
+from nnstudio.document.learning.feeding import plain_names
 from nnstudio.files import write_atomically
-from nnstudio.numerals import count_of
+from nnstudio.numerals import count_of, listed
 
 _MOST_LISTED = 12
 _COARSE = 1e-3  # float32's step between neighbouring values, as a share of a column's scale

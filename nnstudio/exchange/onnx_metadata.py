@@ -11,9 +11,9 @@ import numpy as np
 import onnx
 
 from nnstudio.document.document import Document
-from nnstudio.document.parsing import parse
-from nnstudio.document.reading import read_document
-from nnstudio.document.storage import dumps
+from nnstudio.document.file_format.parsing import parse
+from nnstudio.document.file_format.reading import read_document
+from nnstudio.document.file_format.storage import dumps
 from nnstudio.errors import StudioError
 from nnstudio.exchange.onnx_writing import bare_model, bias_name, weights_name
 from nnstudio.exchange.portable import layers_in_use

@@ -5,7 +5,7 @@ import onnx
 from numpy.typing import ArrayLike
 from onnx import helper, numpy_helper
 
-from nnstudio.data.encoding import Feature
+from nnstudio.data.features import Feature
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.exchange.portable import as_float32, check_float32, layers_in_use, scaling

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load
+from nnstudio.document.file_format.storage import load
 
 
 def is_onnx(path: Path) -> bool:

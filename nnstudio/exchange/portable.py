@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nnstudio.data.encoding import Feature, Scaled
+from nnstudio.data.features import Feature, Scaled
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Network

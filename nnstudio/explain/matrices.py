@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from nnstudio.data.encoding import OneHot
+from nnstudio.data.features import OneHot
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.forward_chain import exponential, exponential_sum, softmax_shift
 from nnstudio.explain.quantities import Kind, Quantity

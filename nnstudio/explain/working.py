@@ -7,19 +7,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from nnstudio.data.encoding import (
-    GAP,
-    Cell,
-    Dated,
-    Derived,
-    Encoding,
-    Feature,
-    OneHot,
-    Scaled,
-    class_indices,
-    dates_of,
-    days_of,
-)
+from nnstudio.data.encoding import Encoding, class_indices
+from nnstudio.data.features import Dated, Derived, Feature, OneHot, Scaled
+from nnstudio.data.values import GAP, Cell, dates_of, days_of
 from nnstudio.explain.formula import (
     Atom,
     Equation,

@@ -1,7 +1,7 @@
 """What every view with blanks in it calls."""
 
-from nnstudio.document import practice
 from nnstudio.document.document import Document
+from nnstudio.document.lessons import practice
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.parts import Edge, Neuron
 from nnstudio.ui.editor import Editor

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from nnstudio.data.encoding import Cell
+from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
 from nnstudio.document.layout import LONGEST_COLUMN, MAX_NOTE_LENGTH, Note
 from nnstudio.network import bulk, edits, initialisers, moves, reshaping

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from nnstudio.document.backprop import has_descent
+from nnstudio.document.lessons.backprop import has_descent
 from nnstudio.explain.timeline import Grain, Phase, Step, Timeline
 from nnstudio.ui.editor import Editor
 

@@ -19,9 +19,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from nnstudio.data.sheet import Column, ColumnKind, Sheet
 from nnstudio.data.source import DataSource
-from nnstudio.document import backprop, batches, learning, practice
 from nnstudio.document.document import Document
-from nnstudio.document.storage import save
+from nnstudio.document.file_format.storage import save
+from nnstudio.document.learning import fitting
+from nnstudio.document.lessons import backprop, batches, practice
 from nnstudio.exchange.onnx_export import export_onnx
 from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
@@ -109,7 +110,7 @@ def with_table(sizes):
     inputs = [Column(f"x{at}", ColumnKind.NUMBER, rng.normal(size=ROWS)) for at in range(sizes[0])]
     classes = np.array([f"c{row % sizes[-1]}" for row in range(ROWS)], object)
     sheet = Sheet((*inputs, Column("class", ColumnKind.CATEGORY, classes)))
-    document = learning.network_for(DataSource.of_sheet(sheet, title="Noise"), sizes[1:-1])
+    document = fitting.network_for(DataSource.of_sheet(sheet, title="Noise"), sizes[1:-1])
     return batches.take_from_data(document, 8)
 
 
@@ -168,7 +169,7 @@ def scrubbing(start, end):
 
 
 def decision_map(bench, sizes):
-    document = learning.network_for("spiral", sizes[1:-1])
+    document = fitting.network_for("spiral", sizes[1:-1])
     bench.start(Document())
     bench.measure(partial(bench.editor.open, document), partial(bench.command, "randomise"))
 

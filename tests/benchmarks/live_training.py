@@ -16,8 +16,8 @@ from nnstudio.data.encoding import Picture
 from nnstudio.data.roles import Role
 from nnstudio.data.sheet import Column, ColumnKind, Sheet
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning, running
 from nnstudio.document.document import Document
+from nnstudio.document.learning import fitting, jobs, running
 from nnstudio.network.building import dense
 from nnstudio.ui.training.controller import FLAT_OUT
 from tests.benchmarks.frames import open_window
@@ -49,20 +49,20 @@ def pictures(count=10_000):
     roles = {each.name: Role.INPUT for each in columns} | {"digit": Role.TARGET}
     sheet = Sheet((*columns, Column("digit", ColumnKind.NUMBER, labels.astype(float))))
     data = DataSource.of_sheet(sheet, roles, title="Pictures", picture=Picture(28, 28))
-    document = learning.network_for(data, (128, 64))
-    return learning.with_settings(document, batch_size=128, learning_rate=0.001)
+    document = fitting.network_for(data, (128, 64))
+    return jobs.with_settings(document, batch_size=128, learning_rate=0.001)
 
 
 def playground():
     data = DataSource("circle", size=500, test_fraction=0.5)
     start = Document(dense([2, 4, 2, 1], "tanh", "sigmoid", seed=0))
-    document = learning.fit_to_data(learning.with_data(start, data))
+    document = fitting.fit_to_data(fitting.with_data(start, data))
     assert (document.network.sizes, len(data.split.train)) == ((2, 4, 2, 1), 250)
-    return learning.with_settings(document, optimizer="sgd", learning_rate=0.03, batch_size=10)
+    return jobs.with_settings(document, optimizer="sgd", learning_rate=0.03, batch_size=10)
 
 
 def lasting(document, epochs=10**8):
-    return learning.with_settings(document, epochs=epochs, stop_loss=None, patience=None)
+    return jobs.with_settings(document, epochs=epochs, stop_loss=None, patience=None)
 
 
 def command_line_rate(document):

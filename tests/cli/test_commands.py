@@ -84,7 +84,9 @@ def test_without_a_command_the_window_opens_after_the_display_check(monkeypatch,
     calls = []
     window = SimpleNamespace(run=lambda path: calls.append(path) or 3)
     monkeypatch.setitem(sys.modules, "nnstudio.ui.startup.application", window)
-    monkeypatch.setattr("nnstudio.ui.startup.preflight.check_display", lambda: calls.append("check"))
+    monkeypatch.setattr(
+        "nnstudio.ui.startup.preflight.check_display", lambda: calls.append("check")
+    )
     with pytest.raises(SystemExit) as stopped:
         main(arguments)
     assert (calls, stopped.value.code) == (["check", path], 3)

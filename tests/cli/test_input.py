@@ -4,7 +4,8 @@ import pytest
 
 from nnstudio.cli import main
 from nnstudio.cli.common import parse_case
-from nnstudio.data.encoding import Dated, Encoding, OneHot, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Dated, OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.network.building import dense

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from nnstudio.cli import main
-from nnstudio.data.encoding import Encoding, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Scaled
 from nnstudio.document.document import Document
 from nnstudio.locations import resource
 from nnstudio.network.model import Connection, Layer, Network

@@ -148,7 +148,9 @@ def test_dates_are_refused_as_an_autoencoders_targets(train, capsys):
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
 @pytest.mark.parametrize("most_carried", [10, 1000])
 def test_a_table_whose_name_is_not_utf8_is_saved(train, monkeypatch, most_carried):
-    monkeypatch.setattr("nnstudio.document.data_entries.MAX_CARRIED_CELLS", most_carried)
+    monkeypatch.setattr(
+        "nnstudio.document.file_format.data_entries.MAX_CARRIED_CELLS", most_carried
+    )
     write(name := os.fsdecode(b"caf\xe9.csv"))
     train(f"--hidden 2 --data {name}")
     data = nnstudio.load("out.json").data

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from nnstudio.document import clipping
 from nnstudio.document.clipping import Clip
 from nnstudio.document.document import Document
+from nnstudio.document.file_format.storage import dumps, loads
 from nnstudio.document.layout import Layout, Note
-from nnstudio.document.storage import dumps, loads
 from nnstudio.errors import StudioError
 from nnstudio.network import edits, reshaping
 from nnstudio.network.building import dense

@@ -1,6 +1,7 @@
 import pytest
 
-from nnstudio.data.encoding import Encoding, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Scaled
 from nnstudio.document.document import Document
 from nnstudio.document.layout import Layout
 from nnstudio.errors import StudioError

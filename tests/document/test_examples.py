@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nnstudio import load_example, train
-from nnstudio.document import learning
+from nnstudio.document.learning import fitting, jobs
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from nnstudio.document import learning
     ],
 )
 def test_it_learns(name, least):
-    assert learning.score(train(load_example(name))).value >= least
+    assert jobs.score(train(load_example(name))).value >= least
 
 
 @pytest.mark.parametrize("name", ["perceptron", "vanishing"])
@@ -30,8 +30,8 @@ def test_it_stays_at_a_coin_toss(name):
 
 
 def test_the_perceptron_learns_and():
-    document = learning.fit_to_data(learning.with_data(load_example("perceptron"), "and"))
-    assert learning.score(train(document)).value == 1
+    document = fitting.fit_to_data(fitting.with_data(load_example("perceptron"), "and"))
+    assert jobs.score(train(document)).value == 1
 
 
 def test_the_skip_connection_is_the_only_difference():

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnstudio.document.document import Document
+from nnstudio.document.file_format.storage import dumps
 from nnstudio.document.history import History
-from nnstudio.document.storage import dumps
 from nnstudio.network import bulk, edits, initialisers, reshaping
 from nnstudio.network.building import dense
 from nnstudio.network.parts import Edge

@@ -3,7 +3,7 @@ import pytest
 from nnstudio.cli import main
 from nnstudio.data.reading import read_text
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning
+from nnstudio.document.learning import fitting
 
 TABLE = "size,price\n1,2.5\n2,3.5\n"
 
@@ -20,7 +20,7 @@ def test_no_command_writes_over_a_table(tmp_path, monkeypatch, capsys, command, 
     monkeypatch.chdir(tmp_path)
     for name in ("own.csv", "new.csv"):
         (tmp_path / name).write_text(TABLE)
-    learning.network_for(DataSource.of_sheet(read_text(TABLE), title="own.csv")).save("n.json")
+    fitting.network_for(DataSource.of_sheet(read_text(TABLE), title="own.csv")).save("n.json")
     with pytest.raises(SystemExit):
         main(command.split())
     assert message in capsys.readouterr().err

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from nnstudio.data.encoding import Dated, Derived, Encoding, OneHot, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Dated, Derived, OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.exchange.code import export_script
 from nnstudio.network.activations import ACTIVATIONS

@@ -7,7 +7,8 @@ import onnxruntime
 import pytest
 from hypothesis import given
 
-from nnstudio.data.encoding import Encoding, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Scaled
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
 from nnstudio.errors import StudioError

@@ -7,9 +7,10 @@ import numpy as np
 import onnx
 import pytest
 
-from nnstudio.data.encoding import Encoding, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Scaled
 from nnstudio.document.document import Document
-from nnstudio.document.storage import dumps, loads
+from nnstudio.document.file_format.storage import dumps, loads
 from nnstudio.exchange.onnx_export import export_onnx
 from nnstudio.exchange.onnx_import import read_onnx
 from nnstudio.network.activations import ACTIVATIONS

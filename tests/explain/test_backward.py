@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnstudio.document.document import Document
-from nnstudio.document.learning import with_settings
+from nnstudio.document.learning.jobs import with_settings
 from nnstudio.explain.backward import explain_backward, explain_backward_part
 from nnstudio.explain.backward_matrices import backward_blocks, backward_part_blocks
 from nnstudio.explain.exercise import Exercise

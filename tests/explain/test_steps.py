@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nnstudio.data.encoding import Derived, Encoding, OneHot, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Derived, OneHot, Scaled
 from nnstudio.explain.formula import Run, as_text, atoms
 from nnstudio.explain.forward_chain import exponential_sum
 from nnstudio.explain.linearity import linear_run

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nnstudio.document import learning
-from nnstudio.document.storage import dumps, loads
+from nnstudio.document.file_format.storage import dumps, loads
+from nnstudio.document.learning import jobs
 from nnstudio.explain.backward import explain_backward
 from nnstudio.explain.steps import Room, explain_step
 from nnstudio.explain.timeline import Grain, Timeline
@@ -32,7 +32,7 @@ def assert_sound(document):
     if document.data:
         with refusable():
             document.data.load()
-            learning.job_for(document)
+            jobs.job_for(document)
 
 
 def explanations(document):

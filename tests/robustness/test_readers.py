@@ -9,10 +9,13 @@ import pytest
 
 from nnstudio.data.reading import read_table, read_text
 from nnstudio.data.source import DataSource
-from nnstudio.document import batches, clipping, learning, table_edits
-from nnstudio.document.cases import read_cases
+from nnstudio.document import clipping
 from nnstudio.document.document import Document
-from nnstudio.document.storage import dumps, load, loads
+from nnstudio.document.evaluation.cases import read_cases
+from nnstudio.document.file_format.storage import dumps, load, loads
+from nnstudio.document.learning import fitting
+from nnstudio.document.lessons import batches
+from nnstudio.document.tables import table_edits
 from nnstudio.errors import StudioError
 from nnstudio.exchange.onnx_export import export_onnx
 from nnstudio.exchange.onnx_import import read_onnx
@@ -74,7 +77,7 @@ def test_tables(tmp_path, name):
 
     def fitted():
         data = DataSource.of_sheet(read_table(path), title=name)
-        return learning.fit_to_data(learning.with_data(Document(), data))
+        return fitting.fit_to_data(fitting.with_data(Document(), data))
 
     def attempt(damaged):
         path.write_bytes(damaged)
@@ -88,7 +91,7 @@ def test_tables(tmp_path, name):
 def test_a_network_is_not_fitted_to_dates_that_no_file_could_hold_as_outputs():
     data = DataSource.of_sheet(read_text("x,day\n1,2024-01-31\n2,2024-02-14\n"), title="Days")
     with pytest.raises(StudioError, match="day holds dates"):
-        learning.fit_to_data(learning.with_data(Document(), data))
+        fitting.fit_to_data(fitting.with_data(Document(), data))
 
 
 def test_a_carried_negative_zero_keeps_its_sign():

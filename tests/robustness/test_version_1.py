@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from msgspec import inspect
 
-from nnstudio.document.schema import FileEntry
-from nnstudio.document.storage import dumps, load, loads
+from nnstudio.document.file_format.schema import FileEntry
+from nnstudio.document.file_format.storage import dumps, load, loads
 from tests.robustness.mutations import FIXTURES, NETWORK_FILES
 from tests.robustness.soundness import assert_sound
 

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QTabBar
 
-from nnstudio.document.storage import loads
+from nnstudio.document.file_format.storage import loads
 from tests.robustness.mutations import FIXTURES, NETWORK_FILES, chances, damaged_json, naming
 from tests.robustness.soundness import read_soundly
 from tests.ui.conftest import window  # noqa: F401

@@ -1,6 +1,7 @@
 """A document whose inputs and outputs are encoded."""
 
-from nnstudio.data.encoding import Encoding, OneHot, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.network.model import Connection, Layer, Network
 

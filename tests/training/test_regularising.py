@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nnstudio.document import learning, running
+from nnstudio.document.learning import fitting, running
 from nnstudio.network.building import dense
 from nnstudio.network.edits import with_connection
 from nnstudio.network.losses import MSE
@@ -84,7 +84,7 @@ def test_dropout_silences_its_share_keeps_the_mean_and_lasts_one_pass():
 
 def test_dropout_depends_only_on_seed_and_epoch():
     settings = TrainingSettings("sgd", epochs=2, dropout=0.5)
-    document = replace(learning.network_for("iris"), training=settings)
+    document = replace(fitting.network_for("iris"), training=settings)
     whole = flatten(running.train(document, epochs=4).network)
     assert np.array_equal(whole, flatten(running.train(running.train(document)).network))
     assert not np.allclose(whole, flatten(running.train(document, epochs=4, dropout=0).network))

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from nnstudio.document import learning, running
+from nnstudio.document.learning import fitting, jobs, running
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.stopping import EarlyStopping
 
 
 def run_iris(**settings):
-    return running.run(learning.with_settings(learning.network_for("iris", [16, 16]), **settings))
+    return running.run(jobs.with_settings(fitting.network_for("iris", [16, 16]), **settings))
 
 
 def test_a_run_stops_at_the_first_epoch_that_reaches_the_loss():

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import log_loss, r2_score
 from sklearn.neural_network import MLPClassifier
 
-from nnstudio.document import learning, running
+from nnstudio.document.learning import fitting, jobs, running
 from nnstudio.errors import StudioError
 from nnstudio.network.edits import set_activation, with_connection, with_layer
 from nnstudio.network.model import Connection
@@ -20,8 +20,8 @@ from nnstudio.training.trainer import DivergedError, Trainer
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_whole_batch_training_matches_scikit_learn():
-    document = learning.network_for("iris", [5])
-    rows = learning.job_for(document).train
+    document = fitting.network_for("iris", [5])
+    rows = jobs.job_for(document).train
     classes = rows.targets.argmax(axis=1)
     oracle = MLPClassifier(
         (5,), solver="sgd", alpha=0, momentum=0, learning_rate_init=0.1, batch_size=120
@@ -37,7 +37,7 @@ def test_whole_batch_training_matches_scikit_learn():
 
 
 def test_the_order_of_rows_depends_only_on_seed_and_epoch():
-    document = learning.with_settings(learning.network_for("iris"), optimizer="sgd", epochs=3)
+    document = jobs.with_settings(fitting.network_for("iris"), optimizer="sgd", epochs=3)
     whole = flatten(running.train(document, epochs=6).network)
     assert np.array_equal(whole, flatten(running.train(running.train(document)).network))
     assert not np.array_equal(whole, flatten(running.train(document, epochs=6, seed=1).network))
@@ -47,14 +47,14 @@ def test_the_order_of_rows_depends_only_on_seed_and_epoch():
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 @pytest.mark.parametrize("extra", [{}, {"l1": 0.01}, {"l2": 0.1}, {"dropout": 0.3}], ids=str)
 def test_missing_and_frozen_values_stay_exact(optimizer, hidden, extra):
-    document = learning.network_for("iris", hidden)
+    document = fitting.network_for("iris", hidden)
     weights = document.network.connections[0].weights + 1 / 3
     present, frozen = np.ones(weights.shape, bool), np.zeros(weights.shape, bool)
     present[0], frozen[1] = False, True
     network = with_connection(document.network, Connection.of(0, 1, weights, present, frozen))
     network = with_layer(network, 1, replace(network.layers[1], freeze_bias=True))
-    document = learning.with_settings(document.with_network(network), optimizer=optimizer, **extra)
-    trainer, held = Trainer(learning.job_for(document)), ~trainable(network)
+    document = jobs.with_settings(document.with_network(network), optimizer=optimizer, **extra)
+    trainer, held = Trainer(jobs.job_for(document)), ~trainable(network)
     before = trainer.vector.copy()
     for _ in range(3):
         trainer.run_epoch()
@@ -65,13 +65,13 @@ def test_missing_and_frozen_values_stay_exact(optimizer, hidden, extra):
     assert np.array_equal(after.weights[1], weights[1])
     assert not np.allclose(after.weights[2], weights[2])
     assert not trained.network.layers[1].bias.any()
-    rows = learning.job_for(trained).train
+    rows = jobs.job_for(trained).train
     loss = log_loss(rows.targets, predict(trained.network, rows.inputs))
     assert trained.progress.curve[-1, 1] == pytest.approx(loss, rel=1e-4)
 
 
 def test_interruptions_leave_no_mark_and_show_only_whole_epochs():
-    job = learning.job_for(learning.with_settings(learning.network_for("iris"), dropout=0.2))
+    job = jobs.job_for(jobs.with_settings(fitting.network_for("iris"), dropout=0.2))
     steady, broken = Trainer(job), Trainer(job)
     for _ in range(3):
         calls = 0
@@ -86,11 +86,11 @@ def test_interruptions_leave_no_mark_and_show_only_whole_epochs():
 
 
 def test_divergence_keeps_the_last_good_weights():
-    document = learning.network_for("iris")
+    document = fitting.network_for("iris")
     document = document.with_network(set_activation(document.network, 2, "linear"))
     document = document.with_network(set_activation(document.network, 1, "linear"))
-    document = learning.with_settings(document, optimizer="sgd", learning_rate=5, batch_size=999)
-    trainer, history = Trainer(learning.job_for(document)), []
+    document = jobs.with_settings(document, optimizer="sgd", learning_rate=5, batch_size=999)
+    trainer, history = Trainer(jobs.job_for(document)), []
 
     def run():
         for _ in range(100):
@@ -105,7 +105,7 @@ def test_divergence_keeps_the_last_good_weights():
 
 
 def test_going_on_from_epoch_0_records_it_once():
-    job = learning.job_for(learning.network_for("iris"))
+    job = jobs.job_for(fitting.network_for("iris"))
     trainer = Trainer(replace(job, curve=np.array([[0.0, 9, 9]])))
     trainer.run_epoch()
     assert trainer.recorder.curve[:, 0].tolist() == [0, 1]

@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from nnstudio.document.clipping import Clip
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
-from nnstudio.document.storage import dumps
+from nnstudio.document.file_format.storage import dumps
 from nnstudio.network import edits
 from nnstudio.network.building import dense
 from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from nnstudio.data.encoding import GAP
-from nnstudio.document import learning
+from nnstudio.data.values import GAP
 from nnstudio.document.examples import load_example
+from nnstudio.document.learning import fitting
 from nnstudio.explain.exercise import Exercise, Verdict
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.parts import Neuron, WholeLayer
@@ -65,8 +65,8 @@ def test_the_pointer_forgets_a_layer_that_an_earlier_epoch_lacks(window):
 def test_an_answer_goes_with_its_neuron_when_the_layers_are_fitted_to_data(window):
     asked = Quantity(Kind.ACTIVATION, Neuron(2, 2))
     exercise = Exercise(hide=(Kind.ACTIVATION,)).answered(asked, 7, Verdict.WRONG)
-    document = learning.with_data(replace(load_example("iris"), exercise=exercise), "circle")
-    window.editor.open(learning.fit_to_data(document))
+    document = fitting.with_data(replace(load_example("iris"), exercise=exercise), "circle")
+    window.editor.open(fitting.fit_to_data(document))
     assert window.editor.network.sizes[-1] == 1
     assert window.editor.document.exercise.answers == ()
     assert window.editor.document.veil.hides_any()

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from nnstudio.data.encoding import OTHER, Dated, Derived, Encoding, Feature, OneHot, Scaled
-from nnstudio.document.cases import plain_names
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Dated, Derived, Feature, OneHot, Scaled
+from nnstudio.data.values import OTHER
 from nnstudio.document.document import Document
+from nnstudio.document.learning.feeding import plain_names
 from nnstudio.exchange.code.literals import INDENT, bracketed, indented, quoted
 from nnstudio.exchange.code.plan import Arrays
 from nnstudio.exchange.portable import scaling

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnstudio.data.encoding import Encoding, Feature, OneHot, Scaled, listed
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Feature, OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.exchange.onnx_import.affine import ABSENT, Affine, Scaling, Source, Term
@@ -13,6 +14,7 @@ from nnstudio.exchange.onnx_import.interpreter import Interpreter
 from nnstudio.network.arrays import Array
 from nnstudio.network.limits import check_size
 from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.numerals import listed
 
 _CLASS_COLUMN = "class"
 

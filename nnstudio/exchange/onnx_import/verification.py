@@ -3,7 +3,7 @@
 import numpy as np
 import onnx
 
-from nnstudio.data.encoding import Scaled
+from nnstudio.data.features import Scaled
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.exchange.onnx_import import reference

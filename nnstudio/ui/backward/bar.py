@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from nnstudio.document import backprop, learning
+from nnstudio.document.learning import jobs
+from nnstudio.document.lessons import backprop
 from nnstudio.explain.backward_numbers import loss_decimals
 from nnstudio.network.descent import Descent
 from nnstudio.network.losses import LOSSES, loss_for
@@ -77,7 +78,7 @@ class BackwardBar(QFrame):
 
     def _set(self, name: str, value: object) -> None:
         label = f"Change {name.replace('_', ' ')}"
-        self._editor.apply(label, lambda old: learning.with_settings(old, **{name: value}))
+        self._editor.apply(label, lambda old: jobs.with_settings(old, **{name: value}))
 
     def _follow_edit(self) -> None:
         document, descent = self._editor.document, self._descent

@@ -1,6 +1,6 @@
 """What the bar, the transport and the Run menu can do about a target."""
 
-from nnstudio.document import backprop
+from nnstudio.document.lessons import backprop
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
 

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from nnstudio.document import backprop
 from nnstudio.document.document import Document
+from nnstudio.document.lessons import backprop
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.widgets.basics import row, tooltip
 from nnstudio.ui.widgets.fields import Choice, NumberField

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
 
-from nnstudio.data.encoding import Cell
-from nnstudio.document import batches
+from nnstudio.data.values import Cell
+from nnstudio.document.lessons import batches
 from nnstudio.network.parts import Bias, Edge, Neuron, Part
 from nnstudio.numerals import format_brief, format_exact
 from nnstudio.ui import operations

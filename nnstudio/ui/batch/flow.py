@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nnstudio.data.encoding import Cell, Scaled
-from nnstudio.document.batches import rows_of
+from nnstudio.data.features import Scaled
+from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
+from nnstudio.document.lessons.batches import rows_of
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 from nnstudio.network.trace import Trace

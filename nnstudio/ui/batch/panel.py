@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from nnstudio.document import batches
 from nnstudio.document.document import Document
-from nnstudio.document.schema import MAX_BATCH_ROWS
+from nnstudio.document.file_format.schema import MAX_BATCH_ROWS
+from nnstudio.document.lessons import batches
 from nnstudio.errors import StudioError
 from nnstudio.network.parts import Bias, Block, Edge, Neuron, WholeConnection, WholeLayer
 from nnstudio.network.trace import as_rows, trace

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnstudio.data.encoding import Scaled, class_indices
+from nnstudio.data.encoding import class_indices
+from nnstudio.data.features import Scaled
 from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Neuron, WholeConnection, WholeLayer
 from nnstudio.numerals import count_of, format_brief, format_number

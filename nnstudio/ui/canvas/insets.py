@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from nnstudio.document.document import Document
-from nnstudio.document.plane import plane_columns, plane_of
+from nnstudio.document.evaluation.plane import plane_columns, plane_of
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Neuron
 from nnstudio.numerals import format_brief

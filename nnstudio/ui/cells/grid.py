@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from nnstudio.data.cell_texts import cell_text, decimals_for
 from nnstudio.data.sheet import Column, ColumnKind
-from nnstudio.document.table_view import cell_text, decimals_for
 from nnstudio.ui.cells.table import CellModel, CellTable, DataRole, Index
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.basics import tooltip

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nnstudio.document import time_travel
+from nnstudio.document.learning import time_travel
 from nnstudio.document.overwriting import check_not_over_table
 from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically

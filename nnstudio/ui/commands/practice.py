@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from nnstudio.document import practice
+from nnstudio.document.lessons import practice
 from nnstudio.ui.actions import Command
 from nnstudio.ui.answering import show_me
 from nnstudio.ui.commands.conditions import unless

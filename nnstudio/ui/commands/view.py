@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from nnstudio.document.plane import plane_columns
+from nnstudio.document.evaluation.plane import plane_columns
 from nnstudio.ui.actions import Command
 from nnstudio.ui.commands.conditions import needs_layers, unless
 from nnstudio.ui.editor import Editor

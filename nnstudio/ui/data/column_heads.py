@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from nnstudio.data.roles import Role
 from nnstudio.data.sheet import ColumnKind
-from nnstudio.document.table_view import ROLE_NAMES
+from nnstudio.document.tables.table_view import ROLE_NAMES
 from nnstudio.ui.data.draft import Draft
 from nnstudio.ui.data.profile import Profile
 from nnstudio.ui.theme import SPACE, TEXT_SIZE, icon, theme

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from nnstudio.data.cell_texts import delimited, rows_in
 from nnstudio.data.encoding import Picture
 from nnstudio.data.own import OwnTable
 from nnstudio.data.reading import read_table, read_text
 from nnstudio.data.roles import Guess, Role, guess_roles
 from nnstudio.data.sheet import ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.data.source import DataSource
-from nnstudio.document.table_view import delimited, rows_in
 
 _FEWEST_PIXELS = 16
 _LEAST_SIDE, _MOST_STRETCH = 3, 2

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 from nnstudio.data.builtin import DATA_GROUPS, DATA_SETS
 from nnstudio.data.source import DataSource
 from nnstudio.data.table import Table
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import feeding
+from nnstudio.document.learning.fitting import fit_to_data, proposed_encoding, with_data
 from nnstudio.errors import StudioError
 from nnstudio.network import initialisers
 from nnstudio.network.arrays import Seed
@@ -84,8 +85,8 @@ class DataPicker(QDialog):
         self.cards.draw(self._card_picture)
 
     def edit(self, document: Document, seed: Seed) -> Document:
-        chosen = learning.with_data(document, self._data)
-        fitted = learning.fit_to_data(chosen, seed) if self.fit.isChecked() else chosen
+        chosen = with_data(document, self._data)
+        fitted = fit_to_data(chosen, seed) if self.fit.isChecked() else chosen
         if not self.fresh.isChecked():
             return fitted
         network = initialisers.randomise(fitted.network, seed)
@@ -176,7 +177,7 @@ class DataPicker(QDialog):
             return
         self.options.show_data(data)
         self._offer_fresh_weights()
-        self._offer_to_fit(learning.with_data(self._document, data))
+        self._offer_to_fit(with_data(self._document, data))
 
     def _offer_fresh_weights(self) -> None:
         current, progress = self._document.data, self._document.progress
@@ -186,8 +187,8 @@ class DataPicker(QDialog):
         self.fresh.setChecked(is_advised if self._wants_fresh is None else self._wants_fresh)
 
     def _offer_to_fit(self, chosen: Document) -> None:
-        problem, own = learning.misfit(chosen), self._document.data
-        is_fitted = not problem and chosen.encoding == learning.proposed_encoding(chosen)
+        problem, own = feeding.misfit(chosen), self._document.data
+        is_fitted = not problem and chosen.encoding == proposed_encoding(chosen)
         is_needed = bool(problem) and (self._to_train or not chosen.network.layers)
         is_advised = bool(problem) or own is None or own.name != self._data.name
         wanted = is_advised if self._wants_fit is None else self._wants_fit
@@ -213,5 +214,5 @@ class DataPicker(QDialog):
 
 def _first_that_fits(document: Document) -> DataSource:
     sources = [DataSource(name) for name in DATA_SETS]
-    fitting = (each for each in sources if not learning.misfit(learning.with_data(document, each)))
+    fitting = (each for each in sources if not feeding.misfit(with_data(document, each)))
     return next(fitting, sources[0])

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import fitting
 from nnstudio.errors import StudioError
 from nnstudio.numerals import count_of
 
@@ -32,7 +32,7 @@ def propose(current: Document, data: DataSource, rows_read: int, *, is_new: bool
         raise StudioError(data.problem)
     if is_new:
         document = replace(
-            learning.network_for(data, [_hidden_size(data)]),
+            fitting.network_for(data, [_hidden_size(data)]),
             title=data.title,
             decimals=current.decimals,
             notation=current.notation,
@@ -56,7 +56,7 @@ def _hidden_size(data: DataSource) -> int:
 def _fitted(current: Document, data: DataSource) -> Document:
     if current.data and current.data.own:
         data = current.data.changed(own=data.own)  # with its test share and seed
-    return learning.fit_to_data(learning.with_data(current, data))
+    return fitting.fit_to_data(fitting.with_data(current, data))
 
 
 def _task(data: DataSource) -> str:

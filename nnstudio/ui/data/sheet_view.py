@@ -13,8 +13,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 
+from nnstudio.data.cell_texts import cell_text
 from nnstudio.data.roles import Role
-from nnstudio.document.table_view import ROLE_NAMES, cell_text
+from nnstudio.document.tables.table_view import ROLE_NAMES
 from nnstudio.numerals import count_of
 from nnstudio.ui.cells.grid import Grid, GridModel
 from nnstudio.ui.data.column_heads import KIND_NAMES, ColumnHeads

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame
 
-from nnstudio.document.checkup import examine
-from nnstudio.document.remedies import remedy_for
+from nnstudio.document.learning.checkup import examine
+from nnstudio.document.learning.remedies import remedy_for
 from nnstudio.training.diagnosis.evidence import Finding, Kind
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.ui.editor import Editor

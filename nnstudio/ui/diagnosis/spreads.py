@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
-from nnstudio.document.checkup import probe_of, usable_data
+from nnstudio.document.learning.checkup import probe_of, usable_data
 from nnstudio.network.parts import WholeLayer
 from nnstudio.numerals import count_of
 from nnstudio.training.diagnosis.probe import Probe

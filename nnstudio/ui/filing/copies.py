@@ -11,7 +11,7 @@ import msgspec
 from PySide6.QtCore import QLockFile
 
 from nnstudio.document.document import Document
-from nnstudio.document.storage import TooLargeError, dumps, load
+from nnstudio.document.file_format.storage import TooLargeError, dumps, load
 from nnstudio.errors import StudioError
 from nnstudio.files import Stamp, write_atomically
 from nnstudio.ui.preferences import home

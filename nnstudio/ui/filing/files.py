@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.data.sheet import Report
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
+from nnstudio.document.file_format.storage import dumps
 from nnstudio.document.overwriting import table_files
-from nnstudio.document.storage import dumps
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network
 from nnstudio.files import Stamp, stamp_of, write_atomically

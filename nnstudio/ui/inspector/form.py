@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QSizePolicy, QWidget
 
-from nnstudio.data.encoding import Cell
 from nnstudio.data.sheet import ColumnKind
+from nnstudio.data.values import Cell
 from nnstudio.network.parts import Bias, Edge, value_of
 from nnstudio.numerals import format_number, is_shown_exactly
 from nnstudio.ui.editor import Editor

@@ -3,7 +3,8 @@
 from functools import partial
 from textwrap import shorten
 
-from nnstudio.data.encoding import GAP, OTHER, Cell, Dated, Derived, Feature, OneHot, Scaled
+from nnstudio.data.features import Dated, Derived, Feature, OneHot, Scaled
+from nnstudio.data.values import GAP, OTHER, Cell
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network import edits
 from nnstudio.network.model import BiasKind, Layer

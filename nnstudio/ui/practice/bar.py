@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from nnstudio.document import practice
 from nnstudio.document.document import Document
+from nnstudio.document.lessons import practice
 from nnstudio.explain.backward_numbers import format_quantity
 from nnstudio.explain.exercise import Verdict
 from nnstudio.explain.questions import blank_name, listing

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from nnstudio.document.document import Document
-from nnstudio.document.practice import printed_variants
+from nnstudio.document.lessons.practice import printed_variants
 from nnstudio.errors import StudioError
 from nnstudio.files import write_atomically
 from nnstudio.ui.editor import Editor

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QWidget
 
-from nnstudio.document import practice
 from nnstudio.document.document import Document
+from nnstudio.document.lessons import practice
 from nnstudio.errors import StudioError
 from nnstudio.explain.quantities import BACKWARD_KINDS, Kind
 from nnstudio.network.parts import Edge

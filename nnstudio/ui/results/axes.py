@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from nnstudio.document.plane import Span
+from nnstudio.document.evaluation.plane import Span
 from nnstudio.network.arrays import Array
 from nnstudio.numerals import format_number
 from nnstudio.ui.text import draw_centred, elided, text_width

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import painting
 from nnstudio.errors import StudioError
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.results.axes import Axes
@@ -55,8 +55,8 @@ class Stroke:
 
     def _edited(self, document: Document, places: list[tuple[float, float]]) -> Document:
         if self._label is not None:
-            return learning.add_points(document, places, self._label)
+            return painting.add_points(document, places, self._label)
         radius = ERASER_RADIUS * float(np.ptp(self._axes.x_range)) / self._axes.area.width()
         for x, y in places:
-            document = learning.remove_points_near(document, x, y, radius)
+            document = painting.remove_points_near(document, x, y, radius)
         return document

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import feeding
 from nnstudio.ui.results.confusion_matrix import ConfusionMatrix
 from nnstudio.ui.results.decision_map import DecisionMap
 from nnstudio.ui.results.reconstructions import Reconstructions
@@ -27,7 +27,7 @@ def why_no_view(document: Document) -> str | None:
         return "Choose data under Training to see what the network learns."
     if document.current_trace and not np.isfinite(document.current_trace.a[-1]).all():
         return "The output overflows. Reduce the weights, or reset the training."
-    return document.data.problem or learning.misfit(document)
+    return document.data.problem or feeding.misfit(document)
 
 
 def views_for(document: Document) -> list[type[View]]:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from nnstudio.document.document import Document
-from nnstudio.document.results import Confusion, confusion, rows_of
-from nnstudio.document.time_travel import moments_of
+from nnstudio.document.evaluation.results import Confusion, confusion, rows_of
+from nnstudio.document.learning.time_travel import moments_of
 from nnstudio.network.arrays import Indices
 from nnstudio.numerals import count_of
 from nnstudio.ui.results.axes import LINE, SMALL_TEXT, draw_titles

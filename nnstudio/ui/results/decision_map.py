@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from nnstudio.document.document import Document
-from nnstudio.document.plane import Span, plane_columns, plane_of, plane_ranges
-from nnstudio.document.regions import regions, surface
+from nnstudio.document.evaluation.plane import Span, plane_columns, plane_of, plane_ranges
+from nnstudio.document.evaluation.regions import regions, surface
 from nnstudio.network.arrays import Array, Indices
 from nnstudio.numerals import format_significant
 from nnstudio.ui.results.marks import Entry

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from nnstudio.document import learning
+from nnstudio.document.learning import feeding
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.pacing import Newest, has_large_data
 from nnstudio.ui.results.brush import Stroke
@@ -113,7 +113,7 @@ class Plot(QWidget):
             self._picked = int(rows[np.searchsorted(rows, self._picked, "right") % len(rows)])
             self._drag = object()
             self._editor.apply(
-                "Pick sample", lambda old: learning.with_sample(old, self._picked), self._drag
+                "Pick sample", lambda old: feeding.with_sample(old, self._picked), self._drag
             )
         else:
             self._drag = object()

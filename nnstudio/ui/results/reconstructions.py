@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from nnstudio.document import results
 from nnstudio.document.document import Document
+from nnstudio.document.evaluation import results
 from nnstudio.network.arrays import Array, Indices
 from nnstudio.ui.results.axes import LINE, SMALL_TEXT
 from nnstudio.ui.results.marks import draw_outline

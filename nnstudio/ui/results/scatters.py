@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
-from nnstudio.document import results
 from nnstudio.document.document import Document
-from nnstudio.document.plane import Span, span_of
+from nnstudio.document.evaluation import results
+from nnstudio.document.evaluation.plane import Span, span_of
 from nnstudio.network.arrays import Array
 from nnstudio.ui.results.view import Scatter
 from nnstudio.ui.theme import theme

@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from nnstudio.data.encoding import GAP
+from nnstudio.data.values import GAP
 from nnstudio.document.document import Document
-from nnstudio.document.plane import Span, span_of
-from nnstudio.document.results import rows_of
+from nnstudio.document.evaluation.plane import Span, span_of
+from nnstudio.document.evaluation.results import rows_of
 from nnstudio.network.arrays import Array, Indices
 from nnstudio.ui.results.axes import Axes
 from nnstudio.ui.results.marks import Entry, Legend, draw_points, draw_ring

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from nnstudio.document.plane import plane_columns
+from nnstudio.document.evaluation.plane import plane_columns
 from nnstudio.network.parts import Bias, Block, Edge
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.results.panel import ResultsPanel

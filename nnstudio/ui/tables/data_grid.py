@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QTableView, QWidget
 
+from nnstudio.data.cell_texts import cell_text
 from nnstudio.data.reading import parse_cell
 from nnstudio.data.roles import Role
-from nnstudio.document import table_edits
-from nnstudio.document.table_view import ROLE_NAMES, TableView, cell_text
+from nnstudio.document.tables import table_edits
+from nnstudio.document.tables.table_view import ROLE_NAMES, TableView
 from nnstudio.errors import StudioError
 from nnstudio.ui.cells.area import Area
 from nnstudio.ui.cells.delegate import FieldDelegate

@@ -8,9 +8,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from nnstudio.data.roles import Role
-from nnstudio.document import table_edits
 from nnstudio.document.document import Document
-from nnstudio.document.table_view import ROLE_NAMES, TableView
+from nnstudio.document.tables import table_edits
+from nnstudio.document.tables.table_view import ROLE_NAMES, TableView
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.tables.data_grid import DataGrid
 from nnstudio.ui.tables.fit_notice import FitNotice

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
-from nnstudio.document import refitting
-from nnstudio.document.refitting import Advice
+from nnstudio.document.tables import refitting
+from nnstudio.document.tables.refitting import Advice
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.pacing import Newest
 from nnstudio.ui.tables.writer import is_large

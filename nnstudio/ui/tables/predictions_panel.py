@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 from nnstudio.data.reading import ReadingError
 from nnstudio.data.sheet import ReadOptions, Report
-from nnstudio.document import learning, predictions
-from nnstudio.document.cases import Cases, UnseenCategoryError, cases_in, read_cases
+from nnstudio.document.evaluation import predictions
+from nnstudio.document.evaluation.cases import Cases, UnseenCategoryError, cases_in, read_cases
+from nnstudio.document.evaluation.predictions import Predictions
+from nnstudio.document.evaluation.results import Rows, rows_of
+from nnstudio.document.learning import feeding
 from nnstudio.document.overwriting import check_not_over_table
-from nnstudio.document.predictions import Predictions
-from nnstudio.document.results import Rows, rows_of
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Indices
 from nnstudio.network.model import Network
@@ -117,7 +118,7 @@ class PredictionsPanel(QWidget):
             return problem
         if document.data is None:
             return "Choose data under Training, or predict on a table."
-        return document.data.problem or learning.misfit(document)
+        return document.data.problem or feeding.misfit(document)
 
     def choose_table(self) -> None:
         if (path := ask_which(self, "Predict on a table", TABLE_FILTER)) is None:

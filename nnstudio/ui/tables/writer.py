@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.data.sheet import Report
-from nnstudio.document import refitting
 from nnstudio.document.document import Document
+from nnstudio.document.tables import refitting
 from nnstudio.errors import StudioError
 from nnstudio.ui.editor import Edit, Editor
 from nnstudio.ui.pacing import keep_blas_to_one_thread

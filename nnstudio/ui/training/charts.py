@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from nnstudio.data.encoding import Scaled
+from nnstudio.data.features import Scaled
 from nnstudio.document.document import Document
-from nnstudio.document.time_travel import ValueHistory, moments_of, neuron_keys, runs_of
+from nnstudio.document.learning.time_travel import ValueHistory, moments_of, neuron_keys, runs_of
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Bias, Edge
 from nnstudio.numerals import format_number

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
 
-from nnstudio.document import time_travel
 from nnstudio.document.document import Document
+from nnstudio.document.learning import time_travel
 from nnstudio.errors import StudioError
 from nnstudio.training.runs import Run, name_runs
 from nnstudio.ui.pacing import Newest

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from nnstudio.document import running
 from nnstudio.document.document import Document
+from nnstudio.document.learning import running
 from nnstudio.numerals import count_of
 from nnstudio.training.job import Job
 from nnstudio.training.messages import Snapshot

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import jobs
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.widgets.fields import Choice
@@ -61,7 +61,7 @@ class ExtrasChoice(Choice):
             if _is_on(settings, each.name) != (each.name in chosen)
         }
         label = f"Change {self.accessibleName()}"
-        self._editor.apply(label, lambda document: learning.with_settings(document, **changes))
+        self._editor.apply(label, lambda document: jobs.with_settings(document, **changes))
 
 
 def _is_on(settings: TrainingSettings, name: str) -> bool:

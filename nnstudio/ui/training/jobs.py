@@ -3,8 +3,8 @@
 import threading
 from dataclasses import replace
 
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import jobs
 from nnstudio.errors import StudioError
 from nnstudio.training.job import Job, Samples
 from nnstudio.training.trainer import precision_for
@@ -25,11 +25,11 @@ class Jobs:
         origin = document.data, document.encoding, ends, precision_for(network)
         with self._lock:
             if self._job is None or origin != self._origin:
-                self._job, self._origin = learning.job_for(document), origin
+                self._job, self._origin = jobs.job_for(document), origin
                 return self._job
             if missing := document.names.what_is_missing():
                 raise StudioError(missing)
-            curve = learning.progress_of(document).curve
+            curve = jobs.progress_of(document).curve
             job = replace(self._job, network=network, settings=document.training, curve=curve)
             job.check()
             return job

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QStackedWidget, QWidget
 
-from nnstudio.document import learning, time_travel
 from nnstudio.document.document import Document
+from nnstudio.document.learning import feeding, time_travel
 from nnstudio.network.arrays import Array
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.pacing import Staggered
@@ -204,6 +204,6 @@ def _small(text: str, tip: str) -> Button:
 def _what_next(document: Document) -> str:
     if document.data is None:
         return "Choose a data set, then press Train."
-    if problem := learning.misfit(document):
+    if problem := feeding.misfit(document):
         return f"{problem} Press Train to fit the layers."
     return "Press Train, and the loss is plotted here.\nDrag along it to go back in time."

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from nnstudio.document import learning
+from nnstudio.document.learning import feeding
 from nnstudio.errors import StudioError
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.picker import choose_data
@@ -85,7 +85,7 @@ class TrainingPanel(QTabWidget):
             return False
         document = self._editor.history.document
         data = document.data
-        needs_data = data is None or (not data.problem and learning.misfit(document))
+        needs_data = data is None or (not data.problem and feeding.misfit(document))
         if needs_data and not choose_data(self, self._editor, self._importer, to_train=True):
             return False
         ready = self._editor.history.document

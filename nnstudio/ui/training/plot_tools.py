@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from nnstudio.document.time_travel import moments_of
+from nnstudio.document.learning.time_travel import moments_of
 from nnstudio.network.parts import Bias, Edge
 from nnstudio.ui.editor import Editor
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import jobs
 from nnstudio.errors import StudioError
 from nnstudio.network.model import Network
 from nnstudio.numerals import format_number, typeset_number
@@ -116,7 +116,7 @@ class Readout(QWidget):
 
 def _measured(document: Document, *, with_losses: bool) -> _Measured:
     try:
-        losses = learning.losses(document) if with_losses else None
+        losses = jobs.losses(document) if with_losses else None
     except StudioError:  # the score says why
         losses = math.nan, math.nan
     return _Measured(document, score_text(document), losses)
@@ -135,7 +135,7 @@ def score_text(document: Document) -> tuple[str, str]:
     if document.veil.hides_any():  # a perfect score tells the outputs
         return "accuracy hidden", "Accuracy is hidden during practice"
     try:
-        score = learning.score(document)
+        score = jobs.score(document)
     except StudioError as error:
         return "no accuracy", str(error)
     rows = f"{score.rows:,} {'test' if score.on_test_rows else 'train'} rows"

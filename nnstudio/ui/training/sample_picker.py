@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio.data.encoding import Encoding, class_indices
 from nnstudio.data.table import Table
-from nnstudio.document import learning, running
 from nnstudio.document.document import Document
+from nnstudio.document.learning import feeding, running
 from nnstudio.network.arrays import Indices
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.results.samples import sheet_rows, target_text
@@ -58,7 +58,7 @@ class SamplePicker(QWidget):
         self.setToolTip(tooltip(problem or "Put a row of the data on the canvas"))
         if document.data and not problem:
             self._numbers = sheet_rows(document.data)
-            table, encoding = document.data.table, learning.encoding_in_use(document)
+            table, encoding = document.data.table, feeding.encoding_in_use(document)
             rows = table.rows_holding(encoding.input_columns, document.current_case)
             if len(rows):
                 self._row = self._row if self._row in rows else int(rows[0])
@@ -124,7 +124,7 @@ class SamplePicker(QWidget):
 
     def _pick(self, index: int) -> None:
         self._row = index
-        self._editor.apply("Pick sample", lambda old: learning.with_sample(old, index), group=self)
+        self._editor.apply("Pick sample", lambda old: feeding.with_sample(old, index), group=self)
         self.refresh(self._editor.document)
 
 
@@ -133,7 +133,7 @@ def _why_no_samples(document: Document) -> str | None:
     if data is None:
         return "Choose a data set first"
     if len(data.table):
-        return learning.misfit(document)
+        return feeding.misfit(document)
     if data.own:
-        return learning.misfit(document) or "The table has no row with a target"
+        return feeding.misfit(document) or "The table has no row with a target"
     return "Paint some points first"

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from nnstudio.document import learning
 from nnstudio.document.document import Document
+from nnstudio.document.learning import jobs
 from nnstudio.errors import StudioError
 from nnstudio.network.losses import LOSSES, loss_for
 from nnstudio.training.optimizers import OPTIMIZERS
@@ -20,7 +20,7 @@ from nnstudio.ui.widgets.fields import Choice, NumberField
 
 def change_setting(editor: Editor, name: str, value: object) -> None:
     label = f"Set {name.replace('_', ' ')}"
-    editor.apply(label, lambda document: learning.with_settings(document, **{name: value}))
+    editor.apply(label, lambda document: jobs.with_settings(document, **{name: value}))
 
 
 def _number(name: str, tip: str, *, whole: bool = False) -> NumberField:

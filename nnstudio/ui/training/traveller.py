@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from nnstudio.document import time_travel
 from nnstudio.document.document import Document
+from nnstudio.document.learning import time_travel
 from nnstudio.network.model import Network
 from nnstudio.training.snapshots import Moment
 from nnstudio.ui.editor import Edit, Editor

@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.data.encoding import GAP, Cell
+from nnstudio.data.cell_texts import cells_of
 from nnstudio.data.reading import parse_cell
 from nnstudio.data.sheet import Column, ColumnKind
-from nnstudio.document.table_view import cells_of
+from nnstudio.data.values import GAP, Cell
 from nnstudio.numerals import format_exact, format_number
 from nnstudio.ui.widgets.fields import TextField
 

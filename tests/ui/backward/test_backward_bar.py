@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from nnstudio.document import learning
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load
+from nnstudio.document.file_format.storage import load
+from nnstudio.document.learning import fitting, jobs
 from nnstudio.explain.timeline import Phase
 from nnstudio.locations import resource
 from nnstudio.network.building import dense
@@ -62,7 +62,7 @@ def test_setting_and_clearing_the_target_keep_the_position(window):
 
 
 def test_a_classifiers_target_is_its_rows_class_and_follows_the_row(window):
-    bar = start(window, learning.network_for("iris"))
+    bar = start(window, fitting.network_for("iris"))
     classes, category = window.editor.document.encoding.classes, control(bar, "Target class")
     assert category.currentText() == classes[0]
     QTest.keyClick(category, Qt.Key.Key_Down)
@@ -82,7 +82,7 @@ def test_thousands_of_outputs_share_one_field(window):
 
 def test_a_loss_that_does_not_suit_says_why(window):
     document = Document(dense([2, 1], output="linear"))
-    bar = start(window, learning.with_settings(document, loss="cross_entropy"))
+    bar = start(window, jobs.with_settings(document, loss="cross_entropy"))
     assert "needs probabilities" in bar.status.text()
     assert (bar.apply.isEnabled(), window.stepper.timeline.turn) == (False, None)
     QTest.keyClick(control(bar, "Loss"), Qt.Key.Key_Up)

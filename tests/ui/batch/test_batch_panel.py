@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nnstudio.document import practice
 from nnstudio.document.document import Document
-from nnstudio.document.learning import network_for
-from nnstudio.document.storage import load
+from nnstudio.document.file_format.storage import load
+from nnstudio.document.learning.fitting import network_for
+from nnstudio.document.lessons import practice
 from nnstudio.explain.quantities import Kind
 from nnstudio.explain.timeline import Grain, Phase, Step
 from nnstudio.locations import resource

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.document import Document
-from nnstudio.document.storage import dumps
+from nnstudio.document.file_format.storage import dumps
 from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of
 from nnstudio.ui.canvas.spots import Role, Spot
 

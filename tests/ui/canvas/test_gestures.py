@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
-from nnstudio.document.storage import dumps, loads
+from nnstudio.document.file_format.storage import dumps, loads
 from nnstudio.network import bulk
 from nnstudio.network.building import dense
 from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, WholeLayer, value_of

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from nnstudio.document.examples import load_example
-from nnstudio.document.storage import dumps
+from nnstudio.document.file_format.storage import dumps
 from nnstudio.network.parts import Edge, Neuron, WholeLayer
 from nnstudio.ui.canvas.spots import Role, Spot
 from tests.support.drawn import check_canvas

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio import DataSource, load_example
 from nnstudio.data.builtin import DATA_SETS
-from nnstudio.document import learning
+from nnstudio.document.learning import fitting, painting
 from nnstudio.training.progress import Progress
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.picker import choose_data
@@ -56,11 +56,11 @@ def test_a_bad_option_is_explained_and_not_taken(choose):
         type_into(control(picker, "Rows"), "1")
         assert "from 4 to 100,000" in picker.note.text()
 
-    assert choose(learning.network_for("moons"), act).data == DataSource("moons")
+    assert choose(fitting.network_for("moons"), act).data == DataSource("moons")
 
 
 def test_a_feature_adds_its_neuron_and_keeps_the_weights(choose):
-    before = learning.network_for("circle")
+    before = fitting.network_for("circle")
     after = choose(before, lambda picker: tick(picker.options.features["xy"]))
     assert after.network.layers[0].labels == ("x₁", "x₂", "x₁·x₂")
     was, now = (each.network.connections[0].weights for each in (before, after))
@@ -73,7 +73,7 @@ def test_target_equals_input_fits_the_output_layer(choose):
 
 
 def test_looking_around_keeps_a_typed_network_and_the_painting(choose):
-    before = learning.add_points(load_example("xor"), [(0.5, 0.5)], "true")
+    before = painting.add_points(load_example("xor"), [(0.5, 0.5)], "true")
 
     def act(picker):
         for name in (*DATA_SETS, "xor"):
@@ -87,7 +87,7 @@ def test_looking_around_keeps_a_typed_network_and_the_painting(choose):
 
 @pytest.mark.parametrize("keeps", [False, True])
 def test_a_network_trained_on_other_data_starts_afresh_unless_told(choose, keeps):
-    before = learning.network_for("moons")
+    before = fitting.network_for("moons")
     before = replace(before, progress=Progress(before.network, np.array([[5, 0.1, 0.1]])))
 
     def act(picker):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio import load_example
 from nnstudio.data.encoding import Picture
-from nnstudio.document.storage import load, save
+from nnstudio.document.file_format.storage import load, save
 from nnstudio.ui.widgets import background
 from tests.support.cards import pick_card
 from tests.support.gui import answering, click, pick_file, press, texts
@@ -178,7 +178,7 @@ def test_a_pasted_block_is_previewed_and_its_roles_reopen_from_the_picker(window
 
 
 def test_a_large_table_that_has_moved_is_located(window, table, tmp_path, monkeypatch):
-    monkeypatch.setattr("nnstudio.document.data_entries.MAX_CARRIED_CELLS", 10)
+    monkeypatch.setattr("nnstudio.document.file_format.data_entries.MAX_CARRIED_CELLS", 10)
     with answering(USE):
         window.files.open(table)
     with answering(pick_file(saved := tmp_path / "pets.json")):

@@ -5,8 +5,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.document import learning, practice
 from nnstudio.document.document import Document
+from nnstudio.document.learning import fitting, jobs
+from nnstudio.document.lessons import practice
 from nnstudio.explain.quantities import Kind as Hidden
 from nnstudio.network import bulk
 from nnstudio.network.building import dense, parse_shape
@@ -23,7 +24,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 def all_equal():
-    document = learning.network_for("iris")
+    document = fitting.network_for("iris")
     layers = [WholeLayer(1), WholeLayer(2)]
     return document.with_network(bulk.set_to(document.network, layers, 0.5))
 
@@ -82,7 +83,7 @@ def test_the_remedy_is_one_undo_step(qtbot, editor, bar):
 
 def test_a_dismissed_kind_stays_away_until_another_document(qtbot, editor, bar):
     qtbot.mouseClick(bar.dismiss, LEFT)
-    editor.apply("Rate", lambda document: learning.with_settings(document, learning_rate=0.02))
+    editor.apply("Rate", lambda document: jobs.with_settings(document, learning_rate=0.02))
     qtbot.waitUntil(lambda: not is_waiting(bar))
     assert not bar.isVisible()
     editor.open(all_equal())
@@ -106,8 +107,8 @@ def test_an_exercise_hides_the_hint_and_the_spreads(editor, bar, panel):
 
 
 def test_a_run_that_overflows_offers_a_lower_rate(qtbot, editor, controller, bar):
-    document = learning.network_for("line")
-    editor.open(learning.with_settings(document, optimizer="sgd", learning_rate=1e6))
+    document = fitting.network_for("line")
+    editor.open(jobs.with_settings(document, optimizer="sgd", learning_rate=1e6))
     controller.toggle()
     qtbot.waitUntil(lambda: controller.diverged and bar.isVisible(), timeout=30_000)
     assert bar.finding.kind is Kind.DIVERGENCE
@@ -119,7 +120,7 @@ def test_a_run_that_overflows_offers_a_lower_rate(qtbot, editor, controller, bar
 def test_a_hidden_panel_catches_up_only_when_shown(editor, panel):
     before, picture = panel.probe, panel.grab().toImage()
     panel.hide()
-    editor.open(learning.network_for("iris"))
+    editor.open(fitting.network_for("iris"))
     assert panel.probe is before
     assert not is_waiting(panel)
     panel.show()

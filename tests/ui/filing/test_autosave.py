@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load, save
+from nnstudio.document.file_format.storage import load, save
 from nnstudio.network.building import dense
 from nnstudio.ui.filing import autosave, files
 from nnstudio.ui.filing.copies import Copy, Provenance

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from nnstudio.document.document import Document
 from nnstudio.document.examples import EXAMPLES, load_example
-from nnstudio.document.storage import load, save
+from nnstudio.document.file_format.storage import load, save
 from nnstudio.network.building import dense
 from nnstudio.ui.recent import recent_files
 from tests.support.gui import answering, click, control, pick_file, press, type_into

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from nnstudio.data.encoding import Encoding, OneHot, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.network.building import dense
 from nnstudio.network.model import Connection, Layer, Network

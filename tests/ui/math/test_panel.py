@@ -5,7 +5,9 @@ import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QGuiApplication
 
-from nnstudio.data.encoding import GAP, Dated, Encoding, Scaled
+from nnstudio.data.encoding import Encoding
+from nnstudio.data.features import Dated, Scaled
+from nnstudio.data.values import GAP
 from nnstudio.document.document import Document
 from nnstudio.explain.exercise import Exercise
 from nnstudio.explain.formula import Role

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QCheckBox
 
-from nnstudio.document import learning, practice
 from nnstudio.document.document import Document
+from nnstudio.document.learning import feeding, fitting
+from nnstudio.document.lessons import practice
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.building import dense
 from nnstudio.network.edits import set_activation
@@ -79,8 +80,8 @@ def test_the_inspector_gives_nothing_away_and_takes_answers(window, lesson):
 
 
 def test_the_sample_does_not_tell_the_prediction(window):
-    document = learning.with_data(Document(dense([4, 3])), "iris")
-    document = learning.with_sample(learning.fit_to_data(document, np.random.default_rng(0)), 0)
+    document = fitting.with_data(Document(dense([4, 3])), "iris")
+    document = feeding.with_sample(fitting.fit_to_data(document, np.random.default_rng(0)), 0)
     answer = window.training_panel.sample.answer
     window.editor.open(document)
     assert "network says" in answer.toolTip()

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtTest import QTest
 
 import nnstudio
-from nnstudio.document import practice
 from nnstudio.document.document import Document
-from nnstudio.document.practice import printed_variants
+from nnstudio.document.lessons import practice
+from nnstudio.document.lessons.practice import printed_variants
 from nnstudio.explain.backward import explain_backward
 from nnstudio.explain.formula import as_text
 from nnstudio.explain.quantities import Kind, Quantity

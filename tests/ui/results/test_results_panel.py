@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QApplication
 import nnstudio
 from nnstudio.data.builtin import DATA_SETS
 from nnstudio.data.source import DataSource
-from nnstudio.document import learning, practice, results, running
 from nnstudio.document.document import Document
+from nnstudio.document.evaluation import results
+from nnstudio.document.learning import fitting, running
+from nnstudio.document.lessons import practice
 from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
 from nnstudio.network.edits import set_activation, set_value
@@ -55,7 +57,7 @@ def weights(across, up):
 
 
 def test_the_map_has_the_right_way_up_and_follows_a_preview(window, qtbot):
-    document = learning.with_data(Document(dense([2, 1], "relu", "sigmoid")), "xor")
+    document = fitting.with_data(Document(dense([2, 1], "relu", "sigmoid")), "xor")
     plot = show(window, document)
     window.editor.preview(weights(9, -9))
     assert is_blue(plot, 0.8, 0.2)
@@ -66,7 +68,7 @@ def test_the_map_has_the_right_way_up_and_follows_a_preview(window, qtbot):
 
 
 def test_a_click_picks_a_point_or_sets_the_input(window):
-    plot = show(window, learning.network_for("xor"))
+    plot = show(window, fitting.network_for("xor"))
     QTest.mouseClick(plot, LEFT, pos=pixel_of(plot, 1, 0) + QPoint(2, 2))
     assert window.editor.document.case == (1, 0)
     drag(plot, LEFT, pixel_of(plot, 0.5, 0.5), pixel_of(plot, 0.3, 0.6))
@@ -76,7 +78,7 @@ def test_a_click_picks_a_point_or_sets_the_input(window):
 
 
 def test_clicks_on_a_cell_go_through_its_rows(window):
-    document = learning.network_for("iris")
+    document = fitting.network_for("iris")
     plot, table = show(window, document), document.data.table
     found = results.confusion(document.network, results.rows_of(document))
     cell = np.unravel_index(found.counts.argmax(), found.counts.shape)
@@ -87,7 +89,7 @@ def test_clicks_on_a_cell_go_through_its_rows(window):
 
 
 def test_a_stroke_is_one_undo_step_and_can_be_erased_or_cancelled(window):
-    plot, editor = show(window, learning.network_for("xor")), window.editor
+    plot, editor = show(window, fitting.network_for("xor")), window.editor
     QTest.mouseClick(control(window, "Paint points"), LEFT)
     QTest.mouseClick(plot, LEFT, pos=plot.view.legend(plot.area).boxes[1].center().toPoint())
     ends = pixel_of(plot, 0.3, 0.5), pixel_of(plot, 0.7, 0.5)
@@ -109,7 +111,7 @@ def test_a_stroke_is_one_undo_step_and_can_be_erased_or_cancelled(window):
 
 
 def test_a_slow_view_ends_on_the_newest_weights(window, qtbot):
-    plot = show(window, learning.network_for("digits"))
+    plot = show(window, fitting.network_for("digits"))
     for value in range(5):
         window.editor.preview(weights(value, 1))
         plot.repaint()
@@ -117,13 +119,13 @@ def test_a_slow_view_ends_on_the_newest_weights(window, qtbot):
 
 
 def test_the_switch_offers_the_other_view(window):
-    plot = show(window, learning.network_for("spiral"))
+    plot = show(window, fitting.network_for("spiral"))
     QTest.mouseClick(control(window, "Confusion matrix"), LEFT)
     assert plot.view.title == "Confusion matrix"
 
 
 def test_each_output_of_a_regression_can_be_plotted(window, qtbot):
-    document = learning.network_for("weather")
+    document = fitting.network_for("weather")
     plot, table = show(window, document), document.data.table
     QTest.mouseClick(control(window, "Plot the next output"), LEFT)
     qtbot.waitUntil(lambda: plot.view.output == 1)
@@ -131,17 +133,17 @@ def test_each_output_of_a_regression_can_be_plotted(window, qtbot):
 
 
 def test_an_empty_map_is_ready_for_painting(window):
-    plot = show(window, learning.network_for("paint"))
+    plot = show(window, fitting.network_for("paint"))
     QTest.mouseClick(plot, LEFT, pos=pixel_of(plot, 1, -1))
     assert window.editor.document.data.painted[0][:2] == pytest.approx((1, -1), abs=0.05)
 
 
 def test_which_tab_comes_forward(window):
     editor, tabs = window.editor, window.side_tabs
-    editor.open(learning.network_for("iris"))
+    editor.open(fitting.network_for("iris"))
     assert tabs.currentWidget() is window.inspector
     assert window.results.plot.view is None
-    editor.apply("Choose", lambda old: learning.fit_to_data(learning.with_data(old, "moons")))
+    editor.apply("Choose", lambda old: fitting.fit_to_data(fitting.with_data(old, "moons")))
     for selection, front in (
         ([Edge(0, 1, 0, 0)], window.results),
         ([Neuron(1, 0)], window.inspector),
@@ -157,13 +159,13 @@ def test_which_tab_comes_forward(window):
 
 
 def test_an_exercise_hides_the_results(window):
-    document = practice.begin(learning.network_for("xor"), list(Kind)[:1])
+    document = practice.begin(fitting.network_for("xor"), list(Kind)[:1])
     assert show(window, document).view is None
     assert "exercise" in window.results.message.text()
 
 
 def test_a_hint_floats_over_the_canvas_without_moving_it(window, qtbot):
-    show(window, learning.network_for("moons"))
+    show(window, fitting.network_for("moons"))
     before = window.canvas.geometry()
     window.editor.apply("Step", on_network(lambda network: set_activation(network, 1, "step")))
     window.training.one_epoch()
@@ -173,7 +175,7 @@ def test_a_hint_floats_over_the_canvas_without_moving_it(window, qtbot):
 
 
 def test_maps_in_neurons_can_be_switched_off_and_undone(window):
-    show(window, learning.network_for("moons"))
+    show(window, fitting.network_for("moons"))
     window.actions_by_name["neuron_maps"].trigger()
     assert not window.editor.document.neuron_maps
     window.editor.undo()
@@ -189,7 +191,7 @@ SOURCES = [
 @pytest.mark.parametrize("weight", [1, 1e308])
 @pytest.mark.parametrize("data", SOURCES, ids=lambda data: data.name)
 def test_every_data_set_draws_to_svg_even_with_overflowing_weights(qapp, data, weight):
-    document = learning.network_for(data, [4, 2])
+    document = fitting.network_for(data, [4, 2])
     for edge in (Edge(0, 1, 0, 0), Edge(1, 2, 0, 0)):
         document = replace(document, network=set_value(document.network, edge, weight))
     views = [view for view in VIEWS if view.suits(document)]
@@ -205,7 +207,7 @@ def test_every_data_set_draws_to_svg_even_with_overflowing_weights(qapp, data, w
 def test_a_point_has_the_same_number_as_its_sample(window, tmp_path):
     lines = ["mass,cost", "0.5,", *(f"{n + 0.5},{n * 7.31}" for n in range(1, 20))]
     (path := tmp_path / "parts.csv").write_text("\n".join(lines))
-    plot = show(window, learning.network_for(nnstudio.load_table(path, "cost")))
+    plot = show(window, fitting.network_for(nnstudio.load_table(path, "cost")))
     tip = plot.view.tip_at(QPointF(pixel_of(plot, 3.5, 21.93)), plot.area)
     assert tip.startswith("Sample 4 ")
     type_into(control(window, "Sample"), "4")
@@ -213,7 +215,7 @@ def test_a_point_has_the_same_number_as_its_sample(window, tmp_path):
 
 
 def test_the_matrix_names_its_epoch_until_an_edit(window, qtbot):
-    plot = show(window, running.train(learning.network_for("iris"), epochs=3))
+    plot = show(window, running.train(fitting.network_for("iris"), epochs=3))
     assert plot.view.summary.startswith("Epoch 3: ")
     window.editor.apply("Set", weights(1, 1))
     qtbot.waitUntil(lambda: "Epoch" not in plot.view.summary)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load, save
+from nnstudio.document.file_format.storage import load, save
 from nnstudio.network.building import dense
 from nnstudio.ui.preferences import home
 from nnstudio.ui.shell.windows import open_windows

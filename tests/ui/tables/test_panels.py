@@ -12,9 +12,12 @@ from nnstudio.data.roles import Role
 from nnstudio.data.sheet import ReadOptions
 from nnstudio.data.source import DataSource
 from nnstudio.data.table_file import TableFile
-from nnstudio.document import learning, practice, running, storage, table_edits
 from nnstudio.document.document import Document
-from nnstudio.document.storage import load
+from nnstudio.document.file_format import storage
+from nnstudio.document.file_format.storage import load
+from nnstudio.document.learning import fitting, jobs, running
+from nnstudio.document.lessons import practice
+from nnstudio.document.tables import table_edits
 from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
 from nnstudio.ui.preferences import home
@@ -49,7 +52,7 @@ def test_a_truth_table_is_typed_with_the_keyboard_and_undone(window):
         QTest.keyClick(window.focusWidget(), key)
         QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
         QApplication.processEvents()
-    job = learning.job_for(window.editor.document)
+    job = jobs.job_for(window.editor.document)
     assert job.train.inputs.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
     assert job.train.targets.ravel().tolist() == [0, 1, 1, 0]
     click_header(panel.grid.verticalHeader(), 1)
@@ -61,7 +64,7 @@ def test_a_truth_table_is_typed_with_the_keyboard_and_undone(window):
 
 
 def test_delete_leaves_a_gap_and_the_fields_rename_a_column(window):
-    panel = opened(window, window.data_panel, learning.network_for("iris"))
+    panel = opened(window, window.data_panel, fitting.network_for("iris"))
     cell = panel.grid.visualRect(panel.grid.model().index(1, 1)).center()
     QTest.mouseClick(panel.grid.viewport(), LEFT, pos=cell)
     QTest.keyClick(panel.grid, Qt.Key.Key_Delete)
@@ -72,7 +75,7 @@ def test_delete_leaves_a_gap_and_the_fields_rename_a_column(window):
 
 
 def test_the_worst_row_sorts_first_and_a_click_puts_it_on_the_canvas(window, qtbot):
-    iris = learning.network_for("iris")
+    iris = fitting.network_for("iris")
     panel = opened(window, window.predictions_panel, iris)
     table = iris.data.table
     cases = [table.row(at, table.inputs) for at in range(150)]
@@ -84,7 +87,7 @@ def test_the_worst_row_sorts_first_and_a_click_puts_it_on_the_canvas(window, qtb
     QTest.mouseClick(panel.grid.viewport(), LEFT, pos=cell)
     assert window.editor.document.case == cases[worst]
     before = shown(panel.grid, 0)
-    window.editor.apply("Other weights", lambda _: learning.network_for("iris", seed=5))
+    window.editor.apply("Other weights", lambda _: fitting.network_for("iris", seed=5))
     qtbot.waitUntil(lambda: shown(panel.grid, 0) != before)
 
 
@@ -103,7 +106,7 @@ def test_another_table_is_predicted_on_and_exported(window, qtbot, tmp_path):
 
 def test_the_inspector_takes_a_date_and_a_gap(window):
     text = "day,size,sold\n" + "".join(f"2024-03-{n:02},{n * n},{n}.5\n" for n in range(1, 26))
-    window.editor.open(learning.network_for(DataSource.of_sheet(read_text(text), title="Sales")))
+    window.editor.open(fitting.network_for(DataSource.of_sheet(read_text(text), title="Sales")))
     window.side_tabs.setCurrentWidget(window.inspector)
     type_into(control(window.inspector, "day"), "2024-04-30")
     QTest.keyClick(size := control(window.inspector, "size"), Qt.Key.Key_A, Qt.ControlModifier)
@@ -113,7 +116,7 @@ def test_the_inspector_takes_a_date_and_a_gap(window):
 
 
 def test_the_sample_picker_says_what_a_row_was_taken_for(window):
-    iris = learning.network_for("iris")
+    iris = fitting.network_for("iris")
     (said,) = iris.labels_of(iris.predict([iris.case]))
     wrong = "virginica" if said != "virginica" else "versicolor"
     window.editor.open(table_edits.write(iris, 0, 4, [[wrong]]))
@@ -121,7 +124,7 @@ def test_the_sample_picker_says_what_a_row_was_taken_for(window):
 
 
 def test_an_exercise_hides_the_predictions_at_once(window, qtbot):
-    panel = opened(window, window.predictions_panel, learning.network_for("xor"))
+    panel = opened(window, window.predictions_panel, fitting.network_for("xor"))
     qtbot.waitUntil(panel.grid.isVisible)
     window.editor.apply("Practise", lambda old: practice.begin(old, [Kind.ACTIVATION]))
     assert not panel.grid.isVisible()
@@ -145,7 +148,7 @@ def either_way(request, monkeypatch):
 
 @pytest.mark.usefixtures("either_way")
 def test_a_typed_category_gets_a_neuron_at_once_or_after_training_on_request(window, qtbot):
-    editor, fresh = window.editor, learning.network_for("penguins")
+    editor, fresh = window.editor, fitting.network_for("penguins")
     row, column = int(fresh.data.split.train[0]), list(fresh.data.table.columns).index("island")
     panel = opened(window, window.data_panel, fresh)
     type_cell(panel, row, column, "Anvers")
@@ -164,7 +167,7 @@ def test_a_typed_category_gets_a_neuron_at_once_or_after_training_on_request(win
 
 @pytest.mark.usefixtures("either_way")
 def test_edits_in_quick_succession_all_arrive_and_a_bad_one_is_refused(window, qtbot):
-    panel = opened(window, window.data_panel, learning.network_for("iris"))
+    panel = opened(window, window.data_panel, fitting.network_for("iris"))
     with qtbot.waitSignal(window.editor.refused):
         for column, text in enumerate(["11", "many", "13"]):
             type_cell(panel, 0, column, text)
@@ -175,9 +178,9 @@ def test_edits_in_quick_succession_all_arrive_and_a_bad_one_is_refused(window, q
 
 def test_a_table_past_the_file_limit_leaves_the_network_in_the_copy(window, qtbot, monkeypatch):
     monkeypatch.setattr(
-        storage, "MAX_FILE_BYTES", len(storage.dumps(learning.network_for("iris"))) + 999
+        storage, "MAX_FILE_BYTES", len(storage.dumps(fitting.network_for("iris"))) + 999
     )
-    type_cell(opened(window, window.data_panel, learning.network_for("iris")), 0, 0, "7")
+    type_cell(opened(window, window.data_panel, fitting.network_for("iris")), 0, 0, "7")
     with qtbot.waitSignal(window.editor.refused):
         assert not window.autosave.write_now()
     (copy,) = map(load, home().glob("recovery/*/network.json"))
@@ -186,7 +189,7 @@ def test_a_table_past_the_file_limit_leaves_the_network_in_the_copy(window, qtbo
 
 def test_the_message_on_unseen_categories_has_a_way_on(window, qtbot, tmp_path):
     text = "size,colour,price\n1,red,2.5\n2,green,3.5\n"
-    document = learning.network_for(DataSource.of_sheet(read_text(text), title="Fruit"))
+    document = fitting.network_for(DataSource.of_sheet(read_text(text), title="Fruit"))
     panel = opened(window, window.predictions_panel, document)
     (path := tmp_path / "new.csv").write_text("size,colour\n1,red\n2,blue\n")
     with answering(pick_file(path), "Cancel") as seen:
@@ -211,7 +214,7 @@ def test_a_table_to_predict_on_that_reads_two_ways_asks_which(window, qtbot, tmp
 
 @pytest.mark.usefixtures("either_way")
 def test_a_refused_cell_stays_in_edit_and_its_correction_clears_the_message(window, qtbot):
-    panel = opened(window, window.data_panel, learning.network_for("iris"))
+    panel = opened(window, window.data_panel, fitting.network_for("iris"))
     type_cell(panel, 0, 0, "4,125")
     field = window.focusWidget()
     assert (field.text(), panel.grid.currentIndex().row()) == ("4,125", 0)
@@ -227,7 +230,7 @@ FRUIT = "size,colour,price\n1,red,2.5\n2,green,3.5\n"
 @pytest.mark.parametrize("is_reopened", [False, True])
 def test_an_export_spares_the_file_of_an_edited_table(window, qtbot, tmp_path, is_reopened):
     (path := tmp_path / "small.csv").write_text(FRUIT)
-    fresh = learning.network_for(DataSource.of_sheet(read_table(path), title=path.name, path=path))
+    fresh = fitting.network_for(DataSource.of_sheet(read_table(path), title=path.name, path=path))
     if is_reopened:
         table_edits.write(fresh, 0, 0, [["7"]]).save(tmp_path / "net.json")
         window.files.open(tmp_path / "net.json")
@@ -244,7 +247,7 @@ def test_an_export_spares_the_file_of_an_edited_table(window, qtbot, tmp_path, i
 
 
 def test_dialogs_start_in_the_folder_last_used_and_the_summary_is_whole(window, qtbot, tmp_path):
-    document = learning.network_for(DataSource.of_sheet(read_text(FRUIT), title="Fruit"))
+    document = fitting.network_for(DataSource.of_sheet(read_text(FRUIT), title="Fruit"))
     panel = opened(window, window.predictions_panel, document)
     (path := tmp_path / "the fruit of the second week.csv").write_text(
         "size,colour\n,red\n2,blue\n"
@@ -270,7 +273,7 @@ def test_dialogs_start_in_the_folder_last_used_and_the_summary_is_whole(window, 
 
 @pytest.mark.parametrize("way", ["another cell", "a row's number", "a heading", "the Down key"])
 def test_a_refused_cell_stays_in_edit_when_the_user_moves_on(window, way):
-    panel = opened(window, window.data_panel, learning.network_for("iris"))
+    panel = opened(window, window.data_panel, fitting.network_for("iris"))
     grid, before = panel.grid, window.editor.document
     type_cell(panel, 0, 0, "4,125")
     field, other = window.focusWidget(), grid.visualRect(grid.model().index(2, 1)).center()
@@ -290,7 +293,7 @@ def test_a_refused_cell_stays_in_edit_when_the_user_moves_on(window, way):
 
 def test_the_notice_takes_no_room_from_the_cells(window):
     window.resize(1280, 720)
-    trained = running.train(learning.network_for("iris"), epochs=1)
+    trained = running.train(fitting.network_for("iris"), epochs=1)
     panel = opened(window, window.data_panel, trained)
     before = panel.grid.geometry()
     type_cell(panel, int(trained.data.split.train[0]), 0, "77")
@@ -308,7 +311,7 @@ def test_row_numbers_keep_their_room_as_the_table_grows(window):
 
 
 def test_copying_from_a_table_that_is_not_loaded_is_refused(window, qtbot, tmp_path):
-    document = learning.network_for(DataSource.of_sheet(read_text(FRUIT), title="Fruit"))
+    document = fitting.network_for(DataSource.of_sheet(read_text(FRUIT), title="Fruit"))
     gone = TableFile(tmp_path / "gone.csv", ReadOptions(), "")
     data = msgspec.structs.replace(document.data, own=replace(document.data.own, content=gone))
     panel = opened(window, window.data_panel, replace(document, data=data))
@@ -317,7 +320,7 @@ def test_copying_from_a_table_that_is_not_loaded_is_refused(window, qtbot, tmp_p
 
 
 def test_a_heading_gets_room_for_its_new_role(window):
-    grid = opened(window, window.data_panel, learning.network_for("iris")).grid
+    grid = opened(window, window.data_panel, fitting.network_for("iris")).grid
     window.editor.apply("Role", lambda old: table_edits.set_role(old, 0, Role.LEFT_OUT))
     title = grid.cells.headerData(0, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
     assert title == "sepal length · Left out"

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import nnstudio
-from nnstudio.document import learning, running, time_travel
-from nnstudio.document.storage import dumps, loads
+from nnstudio.document.file_format.storage import dumps, loads
+from nnstudio.document.learning import fitting, running, time_travel
 from nnstudio.training.runs import Run
 from nnstudio.ui.training.charts import loss_chart, needs_log_scale, scaling_note
 from tests.support.gui import answering, click, texts
@@ -59,7 +59,7 @@ def test_the_scale_is_logarithmic_only_where_runs_would_lie_flat():
 def test_a_loss_of_scaled_targets_says_so(window, runs, tmp_path):
     path = tmp_path / "parts.csv"
     path.write_text("\n".join(["mass,cost", *(f"{n % 17 / 3},{n * 7.31}" for n in range(60))]))
-    document = running.train(learning.network_for(nnstudio.load_table(path, "cost")), epochs=2)
+    document = running.train(fitting.network_for(nnstudio.load_table(path, "cost")), epochs=2)
     window.editor.open(document)
     assert "scaled units" in loss_chart(document, False).title
     assert "in cost" in window.training_panel.monitor.readout.test_loss.toolTip()

@@ -4,7 +4,7 @@ import pytest
 import nnstudio
 from nnstudio import Edge, edits, reshaping, value_of
 from nnstudio.cli import main
-from nnstudio.document import learning, running
+from nnstudio.document.learning import jobs, running
 from nnstudio.network.parameters import flatten
 from nnstudio.ui.editor import on_network
 from nnstudio.ui.training.controller import FLAT_OUT
@@ -16,7 +16,7 @@ def epoch(editor):
 
 @pytest.fixture
 def mid_run(editor, controller, until):
-    editor.open(learning.with_settings(editor.document, epochs=10**6))
+    editor.open(jobs.with_settings(editor.document, epochs=10**6))
     controller.toggle()
     until(lambda: epoch(editor) > 5)
 
@@ -40,7 +40,7 @@ def test_a_run_with_a_pause_equals_python_and_is_one_undo_step(editor, controlle
 
 @pytest.mark.parametrize("pace", [100, FLAT_OUT])
 def test_any_pace_stops_where_the_command_line_does(editor, controller, until, tmp_path, pace):
-    start = learning.with_settings(editor.document, dropout=0.2, l1=0.001, patience=10)
+    start = jobs.with_settings(editor.document, dropout=0.2, l1=0.001, patience=10)
     path = str(tmp_path / "run.json")
     start.save(path)
     main(["train", path, "-o", path])
@@ -76,7 +76,7 @@ def test_a_flat_out_run_pauses_and_resumes(editor, controller, until, mid_run):
 
 
 def test_divergence_is_told_apart_and_goes_with_reset(editor, controller, until):
-    editor.open(learning.with_settings(editor.document, optimizer="sgd", learning_rate=1e200))
+    editor.open(jobs.with_settings(editor.document, optimizer="sgd", learning_rate=1e200))
     controller.toggle()
     until(lambda: not controller.active)
     assert controller.diverged
@@ -99,7 +99,7 @@ def test_an_edit_in_mid_run_is_kept(editor, controller, until, mid_run):
 
 
 def test_a_setting_applies_in_mid_run(editor, until, mid_run):
-    editor.apply("Set", lambda old: learning.with_settings(old, learning_rate=1e-300))
+    editor.apply("Set", lambda old: jobs.with_settings(old, learning_rate=1e-300))
     before = editor.document
     until(lambda: epoch(editor) > before.progress.epoch)
     np.testing.assert_allclose(flatten(editor.network), flatten(before.network), atol=1e-200)

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 from sklearn.metrics import log_loss
 
 import nnstudio
-from nnstudio.document import learning, running, time_travel
-from nnstudio.document.storage import dumps, loads
+from nnstudio.document.file_format.storage import dumps, loads
+from nnstudio.document.learning import fitting, jobs, running, time_travel
 from nnstudio.network.edits import set_value
 from nnstudio.network.parameters import flatten
 from nnstudio.network.parts import Edge, value_of
@@ -50,7 +50,7 @@ def shows(window, document):
 
 
 def accuracy(document):
-    return f"accuracy {format_number(100 * learning.score(document).value, 1)}%"
+    return f"accuracy {format_number(100 * jobs.score(document).value, 1)}%"
 
 
 def choose(qtbot, monitor, text):
@@ -138,7 +138,7 @@ def test_a_dragged_weight_is_that_of_the_epoch_on_show(window, monitor, epochs, 
 
 def test_a_setting_keeps_the_visit_and_reset_takes_the_whole_run(window, monitor, epochs, qtbot):
     qtbot.mouseClick(monitor.plot.viewport(), LEFT, pos=at(monitor.plot, 4))
-    window.editor.apply("Set", lambda doc: learning.with_settings(doc, learning_rate=0.1))
+    window.editor.apply("Set", lambda doc: jobs.with_settings(doc, learning_rate=0.1))
     assert shows(window, epochs[4])
     assert window.editor.history.document.network is epochs[10].network
     window.training.reset()
@@ -156,7 +156,7 @@ def test_another_shape_is_left_before_it_can_be_edited(window, monitor, epochs, 
 
 
 def test_run_again_overlays_and_clears(window, monitor, epochs, qtbot, until):
-    window.editor.apply("Set", lambda doc: learning.with_settings(doc, learning_rate=0.1, epochs=9))
+    window.editor.apply("Set", lambda doc: jobs.with_settings(doc, learning_rate=0.1, epochs=9))
     choose(qtbot, monitor, "Run again")
     until(lambda: not window.training.active)
     first = time_travel.moments_of(window.editor.document)[0]
@@ -233,7 +233,7 @@ def test_the_losses_follow_an_edit(window, monitor, epochs, qtbot):
 def test_the_history_is_not_exported_over_the_table(window, qtbot, tmp_path):
     content = "\n".join(["mass,cost", *(f"{n / 3},{n * 7.31}" for n in range(20))])
     (path := tmp_path / "parts.csv").write_text(content)
-    document = learning.network_for(nnstudio.load_table(path, "cost"))
+    document = fitting.network_for(nnstudio.load_table(path, "cost"))
     window.editor.open(running.train(document, epochs=1))
     with answering(pick_file(path.with_suffix("")), "Replace", "OK") as seen:
         choose(qtbot, window.training_panel.monitor, "Export")

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from nnstudio import Document, dense
-from nnstudio.document import learning, running
+from nnstudio.document.learning import fitting, jobs, running
 from nnstudio.network.parameters import flatten
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.theme import theme
@@ -42,7 +42,7 @@ def test_train_plots_scores_and_resets(panel, editor, controller, qtbot, until):
     assert np.array_equal(train_line.getData()[1], curve[:, 1])
     assert np.array_equal(test_line.getData()[1], curve[:, 2])
     assert monitor.epoch.text() == "Epoch 300"
-    percent = int(100 * learning.score(editor.document).value)
+    percent = int(100 * jobs.score(editor.document).value)
     until(lambda: any(f"accuracy {percent}" in text for text in texts(monitor)))
     picture = plot.grab().toImage()
     middle = picture.width() // 2
@@ -82,8 +82,8 @@ def test_declining_to_fit_leaves_the_network(panel, editor, reply, title):
 
 
 def test_divergence_is_explained(panel, editor, controller, until):
-    document = learning.with_data(Document(dense([4, 5, 3], "linear")), "iris")
-    editor.open(learning.with_settings(document, optimizer="sgd", batch_size=200))
+    document = fitting.with_data(Document(dense([4, 5, 3], "linear")), "iris")
+    editor.open(jobs.with_settings(document, optimizer="sgd", batch_size=200))
     type_into(panel.learning_rate, "3")
     panel.train()
     until(panel.monitor.outcome.isVisible)
@@ -134,7 +134,7 @@ def test_controls_appear_when_they_apply_and_stay_in_place(panel, editor, contro
 
 def test_only_a_run_that_ends_early_says_why(panel, editor, controller, until):
     for settings, says_why in (({"epochs": 2}, False), ({"stop_loss": 9}, True)):
-        editor.open(learning.with_settings(editor.document, **settings))
+        editor.open(jobs.with_settings(editor.document, **settings))
         panel.train()
         until(lambda: not controller.active)
         assert panel.monitor.outcome.isVisible() == says_why

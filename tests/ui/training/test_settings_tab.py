@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from nnstudio.document import learning
+from nnstudio.document.learning import fitting, jobs
 from nnstudio.ui.training.settings_tab import SettingsTab
 
 
@@ -32,11 +32,11 @@ def test_a_field_appears_with_its_choice_and_goes_with_undo(tab, editor, qtbot):
 
 @pytest.mark.parametrize("optimizer", ["sgd", "adam", "adamw"])
 def test_weight_decay_is_shown_for_adamw_alone(tab, editor, optimizer):
-    editor.apply("Set", lambda old: learning.with_settings(old, optimizer=optimizer))
+    editor.apply("Set", lambda old: jobs.with_settings(old, optimizer=optimizer))
     assert tab.weight_decay.isVisible() == (optimizer == "adamw")
 
 
 def test_dropout_is_not_offered_without_a_hidden_layer(tab, editor, qtbot):
-    editor.open(learning.network_for("iris", hidden=[]))
+    editor.open(fitting.network_for("iris", hidden=[]))
     qtbot.keyClick(tab.regularising, Qt.Key.Key_End)
     assert (tab.regularising.currentText(), editor.document.training.dropout) == ("L1 + L2", 0)

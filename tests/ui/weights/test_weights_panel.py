@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nnstudio.document import practice
 from nnstudio.document.document import Document
+from nnstudio.document.lessons import practice
 from nnstudio.explain.quantities import Kind
 from nnstudio.network.building import dense
 from nnstudio.network.model import Connection, Layer, Network

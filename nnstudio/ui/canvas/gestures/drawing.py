@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
-from nnstudio.data.encoding import Scaled
+from nnstudio.data.features import Scaled
 from nnstudio.document.document import Document
 from nnstudio.network.arrays import Array
 from nnstudio.ui.canvas.gestures.base import Gesture

@@ -1,0 +1,1 @@
+"""The JSON format. `storage` opens and saves; `schema` lists the keys."""

@@ -1,0 +1,1 @@
+"""Giving a document data, training it, and looking back over that."""

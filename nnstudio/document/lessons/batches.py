@@ -1,0 +1,115 @@
+"""Edits to the batch: several cases, in the data's own units, that go through as one matrix."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nnstudio.data.sheet import ColumnKind
+from nnstudio.data.values import GAP, Cell
+from nnstudio.document.document import Document
+from nnstudio.document.file_format.schema import MAX_BATCH_ROWS
+from nnstudio.document.learning.feeding import case_of, encoding_in_use
+from nnstudio.document.lessons.backprop import with_target_of_row
+from nnstudio.errors import StudioError
+from nnstudio.network.arrays import Seed
+from nnstudio.network.matrix_text import MOST_CELLS, read_matrix
+from nnstudio.network.trace import as_rows
+from nnstudio.numerals import count_of, parse_number
+
+Case = tuple[Cell, ...]
+
+
+def rows_of(document: Document) -> tuple[Case, ...]:
+    """An empty batch stands for the current input alone."""
+    return document.batch or (document.current_case,)
+
+
+def with_rows(document: Document, rows: Sequence[Case]) -> Document:
+    """Replace the batch. Raises `StudioError` unless the network can take every row."""
+    _check_count(len(rows))
+    if rows:
+        as_rows(document.network, document.encode(rows))
+    return document if tuple(rows) == document.batch else replace(document, batch=tuple(rows))
+
+
+def add_row(document: Document) -> Document:
+    """One more row, which starts as a copy of the current input."""
+    return with_rows(document, (*rows_of(document), document.current_case))
+
+
+def remove_row(document: Document, row: int) -> Document:
+    return with_rows(document, document.batch[:row] + document.batch[row + 1 :])
+
+
+def pick_row(document: Document, row: int) -> Document:
+    """Make one row the current input. If the data holds it, a target that is set follows it."""
+    case = rows_of(document)[row]
+    if case == document.current_case:
+        return document
+    return with_target_of_row(replace(document, case=case))
+
+
+def set_cell(document: Document, row: int, position: int, value: Cell) -> Document:
+    """Change one value. Its row becomes the current input."""
+    edited = pick_row(document, row).with_input(position, value)
+    if not document.batch:
+        return edited
+    return with_rows(edited, (*document.batch[:row], edited.case, *document.batch[row + 1 :]))
+
+
+def take_from_data(document: Document, count: int, seed: Seed = 0) -> Document:
+    """Replace the batch with rows of the data, drawn at random and kept in the data's order."""
+    encoding_in_use(document)  # refuses data that does not fit
+    assert document.data is not None
+    table = document.data.table
+    drawn = np.random.default_rng(seed).choice(len(table), min(count, len(table)), replace=False)
+    rows = [case_of(document, at) for at in sorted(drawn)]
+    return pick_row(with_rows(document, rows), 0)
+
+
+def paste_rows(document: Document, text: str) -> Document:
+    """Add a row for each line of a table, or of a NumPy printout."""
+    if text.lstrip().startswith(("[", "array(")):
+        rows = [tuple(row) for row in np.atleast_2d(read_matrix(text)).tolist()]
+    else:
+        rows = _read_table(document, text)
+    return pick_row(with_rows(document, (*document.batch, *rows)), len(document.batch))
+
+
+def read_cell(document: Document, position: int, text: str) -> Cell:
+    """One value of a case. Words, dates and gaps stay text, for the encoding to check."""
+    encoding, text = document.encoding, text.strip()
+    if encoding is None:
+        return parse_number(text)
+    kind = encoding.input_kinds[encoding.input_columns[position]]
+    return parse_number(text) if kind is ColumnKind.NUMBER and text != GAP else text
+
+
+def _read_table(document: Document, text: str) -> list[Case]:
+    lines = [line for line in text.splitlines() if line.strip()]
+    if not lines:
+        raise StudioError("The clipboard holds no rows.")
+    _check_count(len(document.batch) + len(lines))
+    width = len(document.current_case)
+    if len(lines) * width > MOST_CELLS:
+        raise StudioError(f"Paste up to {MOST_CELLS:,} cells at a time.")
+    # A comma parts cells only if nothing else does, and there are cells to part: 0,5 is a half.
+    separator = next((mark for mark in "\t;," if mark in text), None) if width > 1 else "\t"
+    return [_read_row(document, line.split(separator), at) for at, line in enumerate(lines, 1)]
+
+
+def _read_row(document: Document, cells: list[str], number: int) -> Case:
+    if len(cells) != (width := len(document.current_case)):
+        raise StudioError(
+            f"Row {number} has {count_of(len(cells), 'value')}, but the network takes {width:,}."
+        )
+    try:
+        return tuple(read_cell(document, at, cell) for at, cell in enumerate(cells))
+    except StudioError as error:
+        raise StudioError(f"Row {number}: {error}") from None
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_BATCH_ROWS:
+        raise StudioError(f"A batch holds up to {MAX_BATCH_ROWS} rows; this would be {count:,}.")
