@@ -6,12 +6,11 @@ from pathlib import Path
 
 import click
 
-from nnstudio.data.sheet import ColumnKind
-from nnstudio.data.values import GAP, Cell
+from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
+from nnstudio.document.lessons.batches import read_cell
 from nnstudio.errors import StudioError, prefixed
 from nnstudio.network.trace import as_rows
-from nnstudio.numerals import parse_number
 
 PATH = click.Path(path_type=Path)
 file_argument = click.argument("file", type=PATH)
@@ -25,18 +24,11 @@ def about_option(option: str, text: str) -> AbstractContextManager[None]:
 
 def parse_case(document: Document, text: str) -> list[Cell]:
     """Read one `--input`: values between commas, each a number, a category, a date or a gap."""
-    kinds = dict(enumerate(document.encoding.input_kinds.values())) if document.encoding else {}
-
-    def cell(at: int, word: str) -> Cell:
-        # The encoding fills gaps and checks words, and it counts the values too.
-        is_for_encoding = kinds and (word == GAP or kinds.get(at) is not ColumnKind.NUMBER)
-        return word if is_for_encoding else parse_number(word)
-
     try:
         words = next(csv.reader([text], skipinitialspace=True))
     except csv.Error:
         raise StudioError("--input takes one line of values with commas between them.") from None
     with about_option("--input", text):
-        case = [cell(at, word.strip()) for at, word in enumerate(words)]
+        case = [read_cell(document, at, word) for at, word in enumerate(words)]
         as_rows(document.network, document.encode([case]))
     return case

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from numpy.typing import ArrayLike
 
 from nnstudio.document.document import Document
-from nnstudio.errors import StudioError
+from nnstudio.errors import StudioError, prefixed
 from nnstudio.network.arrays import as_floats
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.numerals import count_of
@@ -34,7 +34,7 @@ def from_arrays(
     connections = []
     for at, (values, bias) in enumerate(zip(weights, biases, strict=True)):
         name = output if at == len(weights) - 1 else activation
-        try:
+        with prefixed(f"weights[{at}] and biases[{at}]"):
             matrix = as_floats(values, "The weights")
             if matrix.ndim != 2:
                 raise StudioError(f"The weights are shaped {matrix.shape}, and not a matrix.")
@@ -49,6 +49,4 @@ def from_arrays(
             numbers = None if bias is None else as_floats(bias, "The biases")
             layers.append(Layer(receivers, _SCIKIT_LEARN_NAMES.get(name, name), numbers))
             connections.append(Connection.of(at, at + 1, matrix))
-        except StudioError as error:
-            raise StudioError(f"weights[{at}] and biases[{at}]: {error}") from None
     return Document(Network(tuple(layers), tuple(connections)))

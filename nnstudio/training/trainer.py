@@ -121,7 +121,8 @@ class Trainer:
                 f"The loss stopped being finite in epoch {epoch:,}: the steps were too large. "
                 "Lower the learning rate."
                 if epoch
-                else "The loss is not finite even before training. Use smaller weights."
+                else "The loss is not finite even before training. "
+                "A weight, or a value in the data, is too large."
             )
         self.recorder.add(epoch, train_loss, test_loss)
         return train_loss, test_loss

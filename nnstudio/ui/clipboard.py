@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.data.sheet import Report
 from nnstudio.document import clipping
 from nnstudio.document.document import Document
-from nnstudio.errors import StudioError
+from nnstudio.errors import StudioError, prefixed
 from nnstudio.network import bulk
 from nnstudio.network.parts import (
     Annotation,
@@ -137,10 +137,8 @@ def _add(editor: Editor, label: str, edit: Callable[[Document], clipping.Pasted]
 
 
 def _pasted(editor: Editor, document: Document, clip: clipping.Clip) -> clipping.Pasted:
-    try:
+    with prefixed("Could not paste"):
         return clipping.paste(document, clip, editor.selection, editor.rng)
-    except StudioError as error:
-        raise StudioError(f"Could not paste: {error}") from None
 
 
 def _with_number(document: Document, selection: tuple[Part, ...], text: str) -> Document:

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from nnstudio.document.examples import EXAMPLES, load_example
+from nnstudio.document.file_format.storage import dumps, loads
 from tests.support.gui import pick_file
 from tests.support.hand import LEFT, PLAIN, turn_wheel
 from tests.support.monkey import TEXTS, Monkey, gesture
@@ -85,7 +86,11 @@ class RoamingMonkey(Monkey):
     def act(self):
         if self.editor.network.weight_count > _HEAVY and self.random.random() < 0.2:
             self.editor.open(load_example(self.pick(*EXAMPLES)))
+        before = self.editor.history.document
         super().act()
+        if (recorded := self.editor.history.document) is not before:
+            saved = dumps(recorded)
+            assert dumps(loads(saved)) == saved, "saving and opening changes the document"
         document = self.editor.document
         assert document.current_trace or not document.network.layers
         for other in QApplication.topLevelWidgets():

@@ -123,6 +123,8 @@ def with_encoding(document: Document, new: Encoding, seed: Seed) -> Document:
     """In place of the document's own. Each feature that both have keeps its neuron."""
     old, network = document.encoding, document.network
     assert old is not None
+    if len(network.layers) < 2:  # no weight rests on the encoding, and there is no output to fit
+        return replace(document, encoding=None, case=(), target=(), batch=())
     last = len(network.layers) - 1
     for at, before, features in ((0, old.inputs, new.inputs), (last, old.outputs, new.outputs)):
         if (order := _order(before, features)) != list(range(len(before))):

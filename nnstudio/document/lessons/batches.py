@@ -11,7 +11,7 @@ from nnstudio.document.document import Document
 from nnstudio.document.file_format.schema import MAX_BATCH_ROWS
 from nnstudio.document.learning.feeding import case_of, encoding_in_use
 from nnstudio.document.lessons.backprop import with_target_of_row
-from nnstudio.errors import StudioError
+from nnstudio.errors import StudioError, prefixed
 from nnstudio.network.arrays import Seed
 from nnstudio.network.matrix_text import MOST_CELLS, read_matrix
 from nnstudio.network.trace import as_rows
@@ -82,6 +82,8 @@ def read_cell(document: Document, position: int, text: str) -> Cell:
     encoding, text = document.encoding, text.strip()
     if encoding is None:
         return parse_number(text)
+    if position >= len(encoding.input_columns):
+        return text  # one too many, as the encoding will say
     kind = encoding.input_kinds[encoding.input_columns[position]]
     return parse_number(text) if kind is ColumnKind.NUMBER and text != GAP else text
 
@@ -104,10 +106,8 @@ def _read_row(document: Document, cells: list[str], number: int) -> Case:
         raise StudioError(
             f"Row {number} has {count_of(len(cells), 'value')}, but the network takes {width:,}."
         )
-    try:
+    with prefixed(f"Row {number}"):
         return tuple(read_cell(document, at, cell) for at, cell in enumerate(cells))
-    except StudioError as error:
-        raise StudioError(f"Row {number}: {error}") from None
 
 
 def _check_count(count: int) -> None:

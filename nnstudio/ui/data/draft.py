@@ -70,7 +70,7 @@ class Draft:
     @classmethod
     def of_own(cls, own: OwnTable) -> "Draft":
         guessed = guess_roles(own.sheet, own.names(Role.TARGET))
-        roles = {name: own.roles.get(name, Role.LEFT_OUT) for name in guessed}
+        roles = {name: own.role_of(name) for name in guessed}
         chosen = {name: role for name, role in roles.items() if role is not guessed[name].role}
         return cls(own.sheet, guessed, chosen, own.picture, own.classify)
 

@@ -145,6 +145,7 @@ class DataPicker(QDialog):
         except StudioError as error:
             self._refused = True
             self._say(str(error), "error")
+            self.options.reconstruct.setChecked(self._data.reconstruct)
         else:
             self._show()
 

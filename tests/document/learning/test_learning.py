@@ -85,3 +85,11 @@ def test_reset_keeps_later_changes_of_shape_and_names():
     assert np.array_equal(weights[1:, 1:], document.network.connections[0].weights[1:])
     assert np.array_equal(weights[:, 0], edited.connections[0].weights[:, 0])
     assert not back.layers[1].bias.any()
+
+
+def test_extra_features_on_a_lone_input_layer_leave_a_document_that_works():
+    document = nnstudio.network_for("circle", hidden=[])
+    document = document.with_network(reshaping.remove_layer(document.network, 1))
+    document = fitting.with_data(document, document.data.changed(features=("xy",)))
+    assert nnstudio.loads(nnstudio.dumps(document)).current_trace
+    assert fitting.fit_to_data(document).network.sizes == (3, 1)
