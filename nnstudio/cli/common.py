@@ -8,7 +8,6 @@ import click
 
 from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
-from nnstudio.document.lessons.batches import read_cell
 from nnstudio.errors import StudioError, prefixed
 from nnstudio.network.trace import as_rows
 
@@ -29,6 +28,6 @@ def parse_case(document: Document, text: str) -> list[Cell]:
     except csv.Error:
         raise StudioError("--input takes one line of values with commas between them.") from None
     with about_option("--input", text):
-        case = [read_cell(document, at, word) for at, word in enumerate(words)]
+        case = [document.read_cell(at, word) for at, word in enumerate(words)]
         as_rows(document.network, document.encode([case]))
     return case

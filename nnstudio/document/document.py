@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 
 from nnstudio.data.encoding import Encoding
 from nnstudio.data.features import Feature, Scaled
+from nnstudio.data.sheet import ColumnKind
 from nnstudio.data.source import DataSource
-from nnstudio.data.values import Cell
+from nnstudio.data.values import GAP, Cell
 from nnstudio.document.layout import Layout
 from nnstudio.errors import StudioError
 from nnstudio.explain.exercise import Exercise
@@ -25,6 +26,7 @@ from nnstudio.network.descent import Descent, descend
 from nnstudio.network.model import Layer, Network
 from nnstudio.network.naming import Names, Notation
 from nnstudio.network.trace import Trace, predict, trace
+from nnstudio.numerals import parse_number
 from nnstudio.training.progress import Progress
 from nnstudio.training.settings import TrainingSettings
 
@@ -120,6 +122,15 @@ class Document:
         if self.encoding is None:
             return input_neuron
         return self.encoding.positions[self.encoding.inputs[input_neuron].column]
+
+    def read_cell(self, position: int, text: str) -> Cell:
+        """One typed value of a case. Words, dates and gaps stay text, for the encoding to check."""
+        text = text.strip()
+        if self.encoding is None:
+            return parse_number(text)
+        names, kinds = self.encoding.input_columns, self.encoding.input_kinds
+        is_number = position < len(names) and kinds[names[position]] is ColumnKind.NUMBER
+        return parse_number(text) if is_number and text != GAP else text
 
     def with_input(self, position: int, value: Cell) -> "Document":
         case = list(self.current_case)

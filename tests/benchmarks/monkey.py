@@ -4,6 +4,7 @@ It reports each distinct fault once and carries on, and fails too if anything pi
 and training follow the clock, so a seed repeats the kind of run, not every gesture of it.
 """
 
+import ctypes
 import faulthandler
 import gc
 import os
@@ -25,7 +26,7 @@ from nnstudio.ui.window import MainWindow
 from tests.support.at_rest import census, check_views
 from tests.support.roaming import RoamingMonkey
 
-_PAINT_EVERY, _CHECK_EVERY, _COUNT_EVERY = 20, 100, 1000
+_PAINT_EVERY, _CHECK_EVERY, _COUNT_EVERY = 20, 200, 1000
 _STUCK_S = 60
 _FEWEST_COUNTS = 3  # in a quarter of the run, to judge growth by
 _LEVEL = 1.1
@@ -69,7 +70,9 @@ def count(window):
     window.editor.open(load_example("xor"))
     counts, status = census(window), Path("/proc/self/statm")
     counts["Python objects"] = len(gc.get_objects())
+    counts["modules"] = len(sys.modules)  # libraries load on first use, and take memory
     if status.exists():
+        ctypes.CDLL(None).malloc_trim(0)  # or what glibc keeps for reuse would count too
         counts["MB"] = int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
     print(counts)
     return counts

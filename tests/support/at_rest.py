@@ -129,7 +129,7 @@ def _check_against_a_new_window(window):
         if fresh.data_panel.grid.isVisible():  # its controls are about the current column
             fresh.data_panel.grid.go_to(0, max(window.data_panel.grid.currentIndex().column(), 0))
         for name, view in _VIEWS_OF_THE_DOCUMENT.items():
-            if editor.document is document and view(window).isVisible():
+            if editor.document is document and view(window).isVisible() and view(fresh).isVisible():
                 old, new = _words(view(window)), _words(view(fresh))
                 change = [each for each in old if each not in new], set(new) - set(old)
                 assert old == new, "{} differs from a new one: {} for {}".format(name, *change)

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnstudio.data.sheet import ColumnKind
-from nnstudio.data.values import GAP, Cell
+from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
 from nnstudio.document.file_format.schema import MAX_BATCH_ROWS
 from nnstudio.document.learning.feeding import case_of, encoding_in_use
@@ -15,7 +14,7 @@ from nnstudio.errors import StudioError, prefixed
 from nnstudio.network.arrays import Seed
 from nnstudio.network.matrix_text import MOST_CELLS, read_matrix
 from nnstudio.network.trace import as_rows
-from nnstudio.numerals import count_of, parse_number
+from nnstudio.numerals import count_of
 
 Case = tuple[Cell, ...]
 
@@ -77,17 +76,6 @@ def paste_rows(document: Document, text: str) -> Document:
     return pick_row(with_rows(document, (*document.batch, *rows)), len(document.batch))
 
 
-def read_cell(document: Document, position: int, text: str) -> Cell:
-    """One value of a case. Words, dates and gaps stay text, for the encoding to check."""
-    encoding, text = document.encoding, text.strip()
-    if encoding is None:
-        return parse_number(text)
-    if position >= len(encoding.input_columns):
-        return text  # one too many, as the encoding will say
-    kind = encoding.input_kinds[encoding.input_columns[position]]
-    return parse_number(text) if kind is ColumnKind.NUMBER and text != GAP else text
-
-
 def _read_table(document: Document, text: str) -> list[Case]:
     lines = [line for line in text.splitlines() if line.strip()]
     if not lines:
@@ -107,7 +95,7 @@ def _read_row(document: Document, cells: list[str], number: int) -> Case:
             f"Row {number} has {count_of(len(cells), 'value')}, but the network takes {width:,}."
         )
     with prefixed(f"Row {number}"):
-        return tuple(read_cell(document, at, cell) for at, cell in enumerate(cells))
+        return tuple(document.read_cell(at, cell) for at, cell in enumerate(cells))
 
 
 def _check_count(count: int) -> None:
