@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -9,13 +10,15 @@ from PySide6.QtGui import QPainter
 
 from nnstudio.document.evaluation.plane import Span
 from nnstudio.network.arrays import Array
-from nnstudio.numerals import format_number
+from nnstudio.numerals import format_number, typeset_number
 from nnstudio.ui.text import draw_centred, elided, text_width
 from nnstudio.ui.theme import theme
 
 SMALL_TEXT = 11
 LINE = 15  # the height of a line of small text
 _TICK_GAP = 44
+_LABEL_GAP = 8
+_UNITS = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
 
 
 @dataclass(frozen=True)
@@ -45,14 +48,21 @@ class Axes:
             _value(area.bottom() - point.y(), area.height(), self.y_range),
         )
 
+    def x_labels(self) -> list[tuple[float, str]]:
+        """Each after its centre. Where they would touch, only every second or third is kept."""
+        area, labels = self.area, []
+        for share, text in ticks(self.x_range, area.width()):
+            half = text_width(text, SMALL_TEXT) / 2
+            labels.append((min(area.left() + share * area.width(), area.right() - half), text))
+        thinned = (labels[::stride] for stride in range(1, len(labels) + 1))
+        return next(filter(_stand_apart, thinned), [])
+
     def draw(self, painter: QPainter, x_title: str, y_title: str) -> None:
         area, muted = self.area, theme.colours.muted
         painter.setPen(theme.colours.border)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(area.adjusted(-0.5, -0.5, 0.5, 0.5))
-        for share, text in ticks(self.x_range, area.width()):
-            half = text_width(text, SMALL_TEXT) / 2
-            x = min(area.left() + share * area.width(), area.right() - half)
+        for x, text in self.x_labels():
             draw_centred(painter, QPointF(x, area.bottom() + 9), text, SMALL_TEXT, muted)
         widest = 0.0
         for share, text in ticks(self.y_range, area.height() + 2 * LINE):
@@ -84,7 +94,26 @@ def ticks(span: Span, length: float) -> list[tuple[float, str]]:
     power = math.floor(math.log10(rough))
     step = next(each * 10.0**power for each in (1, 2, 5, 10) if each * 10.0**power >= rough)
     values = (at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1))
-    return [((each - low) / (high - low), format_number(each, max(0, -power))) for each in values]
+    largest = max(abs(low), abs(high))
+    return [((each - low) / (high - low), _tick_text(each, power, largest)) for each in values]
+
+
+def _tick_text(value: float, power: int, largest: float) -> str:
+    """`power` is that of the last digit in which ticks differ. One axis has one unit: 200k."""
+    if value and 1e4 <= largest < 1e15:
+        zeros, letter = next(unit for unit in _UNITS if largest >= 10 ** unit[0])
+        if zeros - power <= 2:
+            return format_number(value / 10**zeros, 2) + letter
+        return typeset_number(f"{value:.{max(0, -power)}f}")
+    return format_number(value, max(0, -power))
+
+
+def _stand_apart(labels: list[tuple[float, str]]) -> bool:
+    return all(
+        right - left
+        >= (text_width(one, SMALL_TEXT) + text_width(other, SMALL_TEXT)) / 2 + _LABEL_GAP
+        for (left, one), (right, other) in pairwise(labels)
+    )
 
 
 def _value(offset: float, length: float, span: Span) -> float:

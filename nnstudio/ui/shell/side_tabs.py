@@ -50,8 +50,18 @@ class SideTabs(QTabWidget):
 
     def _follow_training(self) -> None:
         if self._training.running and not self._was_running:
-            self.setCurrentWidget(self._results)
+            if self._inspector_is_in_use():
+                self._returns = bool(self._editor.selection)
+            else:
+                self.setCurrentWidget(self._results)
         self._was_running = self._training.running
+
+    def _inspector_is_in_use(self) -> bool:
+        """Whether it shows a selection, or the next key or click would go to it."""
+        inspector, focus = self._inspector, self.window().focusWidget()
+        has_focus = focus is not None and inspector.isAncestorOf(focus)
+        is_wanted = bool(self._editor.selection) or has_focus or inspector.underMouse()
+        return is_wanted and self.currentWidget() is inspector
 
     def _follow_selection(self) -> None:
         selection = self._editor.selection

@@ -6,7 +6,7 @@ from PySide6.QtCore import QBuffer, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 import nnstudio
 from nnstudio.data.builtin import DATA_SETS
@@ -152,10 +152,32 @@ def test_which_tab_comes_forward(window):
     ):
         editor.select(selection)
         assert tabs.currentWidget() is front
+    editor.select([])
     tabs.setCurrentWidget(window.inspector)
     window.training.toggle()
     assert tabs.currentWidget() is window.results
     window.training.stop()
+
+
+def test_a_run_leaves_a_selection_in_the_inspector_until_it_ends(window):
+    window.editor.open(fitting.network_for("iris"))
+    window.editor.select([Neuron(1, 0)])
+    window.training.toggle()
+    assert window.side_tabs.currentWidget() is window.inspector
+    window.editor.select([])
+    assert window.side_tabs.currentWidget() is window.results
+    window.training.stop()
+
+
+def test_a_run_leaves_the_field_that_is_being_typed_in(window):
+    window.editor.open(fitting.network_for("iris"))
+    QApplication.processEvents()
+    field = next(each for each in window.inspector.findChildren(QLineEdit) if each.isVisible())
+    type_into(field, "1.2", enter=False)
+    window.training.toggle()
+    window.training.stop()
+    assert field.isVisible()
+    assert window.focusWidget() is field
 
 
 def test_an_exercise_hides_the_results(window):
