@@ -1,6 +1,7 @@
 """What training has done to a document so far."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from nnstudio.data.encoding import Encoding
 from nnstudio.network.arrays import Array, read_only
 from nnstudio.network.model import Network
 from nnstudio.training.curve import last_epoch
+from nnstudio.training.lineage import Tag, next_number, tags_from_curves
 from nnstudio.training.runs import MAX_RUNS, Ending, Recipe, Run
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.snapshots import Moment, Snapshots
@@ -26,6 +28,12 @@ class Progress:
     runs: tuple[Run, ...] = ()
     snapshots: Snapshots = field(default_factory=Snapshots)
     ending: Ending | None = None
+    known_tags: tuple[Tag, ...] = ()  # in memory only
+
+    @cached_property
+    def tags(self) -> tuple[Tag, ...]:
+        """One for each earlier run, then one for the present run, even before it has begun."""
+        return self.known_tags or tags_from_curves([*(run.curve for run in self.runs), self.curve])
 
     @property
     def epoch(self) -> int:
@@ -61,12 +69,14 @@ class Progress:
         snapshots = snapshots.adding(Moment.of(epoch, train, test, network))
         start = before if self.is_reset else self.start  # edits made after Reset count
         ending = Ending(snapshots.moments[-1], start, encoding)
-        return Progress(start, curve, Recipe.of(network, settings), self.runs, snapshots, ending)
+        recipe = Recipe.of(network, settings)
+        return Progress(start, curve, recipe, self.runs, snapshots, ending, self.tags)
 
     def restarted(self) -> "Progress | None":
         """With the curve put among the earlier runs. None if there is no curve at all to keep."""
-        runs = self.all_runs[-MAX_RUNS:]
-        return Progress(self.start, runs=runs) if runs else None
+        runs, tags = self._set_aside()
+        new = Tag(next_number(tags))
+        return Progress(self.start, runs=runs, known_tags=(*tags, new)) if runs else None
 
     def cut_at(self, moment: Moment) -> "Progress":
         """Ready to go on from an earlier moment. The whole curve stays, as an earlier run."""
@@ -74,8 +84,9 @@ class Progress:
         curve = np.vstack([earlier, (moment.epoch, moment.train_loss, moment.test_loss)])
         snapshots = self.snapshots.until(moment.epoch)
         ending = replace(self.ending, moment=moment) if self.ending else None
-        runs = self.all_runs[-MAX_RUNS:]
-        return Progress(self.start, read_only(curve), self.recipe, runs, snapshots, ending)
+        runs, tags = self._set_aside()
+        tags += (Tag(next_number(tags), self.tags[-1].number, moment.epoch),)
+        return Progress(self.start, read_only(curve), self.recipe, runs, snapshots, ending, tags)
 
     def resumed(self, at: int) -> "Progress":
         """With one of `all_runs` as the present run, and all the others as earlier ones."""
@@ -84,4 +95,15 @@ class Progress:
         if run.ending is None or at == len(self.runs):
             return self
         snapshots = Snapshots((run.ending.moment,))
-        return Progress(run.ending.start, run.curve, run.recipe, tuple(runs), snapshots, run.ending)
+        tags = (*self.tags[:at], *self.tags[at + 1 : len(runs) + 1], self.tags[at])
+        start = run.ending.start
+        return Progress(start, run.curve, run.recipe, tuple(runs), snapshots, run.ending, tags)
+
+    def alone(self) -> "Progress":
+        """Without the earlier runs, so the present one is the first again."""
+        return replace(self, runs=(), known_tags=())
+
+    def _set_aside(self) -> tuple[tuple[Run, ...], tuple[Tag, ...]]:
+        """The runs that stay when another begins, and their tags."""
+        runs = self.all_runs
+        return runs[-MAX_RUNS:], self.tags[: len(runs)][-MAX_RUNS:]

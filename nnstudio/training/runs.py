@@ -1,6 +1,5 @@
 """Finished loss curves, kept for comparison, and what went into each."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -75,26 +74,6 @@ class Run:
     curve: Array
     recipe: Recipe | None = None
     ending: Ending | None = None
-
-
-def name_runs(recipes: Sequence[Recipe | None]) -> list[str]:
-    """Name each run by what is not the same in all of them. Runs that are alike get numbers."""
-    traits = [recipe.traits() if recipe else {} for recipe in recipes]
-    known = [each for each in traits if each]
-
-    def differs(key: str) -> bool:
-        return len({each[key] for each in known} - {""}) > 1
-
-    names = [
-        ", ".join(text for key, text in each.items() if text and differs(key)) for each in traits
-    ]
-
-    def numbered(number: int, name: str) -> str:
-        if not name:
-            return f"run {number}"
-        return name if names.count(name) == 1 else f"{name}, run {number}"
-
-    return [numbered(number, name) for number, name in enumerate(names, 1)]
 
 
 def _shown(setting: object) -> str:

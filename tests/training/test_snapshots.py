@@ -2,8 +2,6 @@ import numpy as np
 import pytest
 
 from nnstudio import dense
-from nnstudio.training.runs import Recipe, name_runs
-from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.snapshots import MAX_MOMENTS, Moment, Snapshots
 
 NETWORK = dense([2, 3, 1], "relu", "linear", 0)
@@ -41,17 +39,3 @@ def test_the_count_is_limited_and_both_ends_always_stay():
 def test_going_back_makes_room_for_closer_snapshots():
     cut = filled(range(4000), Snapshots()).until(16)
     assert epochs_of(filled(range(17, 20), cut)) == [0, 8, 16, 17, 18, 19]
-
-
-def test_runs_are_named_by_what_differs():
-    def recipe(sizes=(2, 3, 1), activation="relu", **settings):
-        return Recipe.of(dense(sizes, activation, "linear", 0), TrainingSettings(**settings))
-
-    assert name_runs([recipe(), recipe(learning_rate=0.5)]) == ["rate 0.01", "rate 0.5"]
-    assert name_runs([recipe(), recipe((2, 4, 4, 1)), recipe((2, 1))]) == [
-        "2-3-1",
-        "2-4-4-1",
-        "2-1",
-    ]
-    assert name_runs([recipe(), recipe(activation="tanh", optimizer="sgd")])[1] == "Tanh, SGD"
-    assert name_runs([recipe(), recipe(epochs=5), None]) == ["run 1", "run 2", "run 3"]

@@ -13,8 +13,9 @@ from nnstudio.network.arrays import Array
 from nnstudio.network.model import Layer, Network
 from nnstudio.network.parameters import flatten
 from nnstudio.network.parts import Bias, Edge, Renumbering, value_of
+from nnstudio.training.lineage import Tag, name_runs
 from nnstudio.training.rewinding import rewind
-from nnstudio.training.runs import Recipe, Run, name_runs
+from nnstudio.training.runs import Recipe, Run
 from nnstudio.training.snapshots import Moment
 
 
@@ -25,6 +26,16 @@ def moments_of(document: Document) -> tuple[Moment, ...]:
 def runs_of(document: Document) -> list[Run]:
     """The earlier runs, then the present one if it has begun."""
     return list(document.progress.all_runs) if document.progress else []
+
+
+def tags_of(document: Document) -> tuple[Tag, ...]:
+    """One for each of `runs_of`."""
+    return document.progress.tags[: len(runs_of(document))] if document.progress else ()
+
+
+def run_names(document: Document) -> list[str]:
+    """One for each of `runs_of`."""
+    return name_runs([run.recipe for run in runs_of(document)], tags_of(document))
 
 
 def neuron_keys(network: Network) -> list[tuple[int, ...]]:
@@ -87,7 +98,7 @@ def without_runs(document: Document) -> Document:
     progress = document.progress
     if not (progress and progress.runs):
         return document
-    return replace(document, progress=None if progress.is_reset else replace(progress, runs=()))
+    return replace(document, progress=None if progress.is_reset else progress.alone())
 
 
 class ValueHistory:
@@ -118,13 +129,12 @@ def history_csv(document: Document, parts: Sequence[Edge | Bias] = ()) -> bytes:
     names = map(document.names.part, parts)
     header = ["run", "name", "loss", "epoch", "train_loss", "test_loss", *names]
     lines: list[Sequence[float | str]] = [header]
-    titles = name_runs([run.recipe for run in runs])
-    for number, (run, title) in enumerate(zip(runs, titles, strict=True), 1):
+    for run, tag, title in zip(runs, tags_of(document), run_names(document), strict=True):
         rows = {int(epoch): losses for epoch, *losses in run.curve.tolist()}
-        if parts and number == len(runs):
+        if parts and run is runs[-1]:
             rows |= {m.epoch: [m.train_loss, m.test_loss, *values[m.epoch]] for m in moments}
         loss = run.recipe.loss_title if run.recipe else ""
         for epoch, numbers in sorted(rows.items()):
             blanks = [""] * (2 + len(parts) - len(numbers))
-            lines.append([number, title, loss, epoch, *numbers, *blanks])
+            lines.append([tag.number, title, loss, epoch, *numbers, *blanks])
     return csv_bytes(lines)

@@ -12,12 +12,15 @@ from nnstudio.document.document import Document
 from nnstudio.document.learning.time_travel import ValueHistory, moments_of, neuron_keys, runs_of
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Bias, Edge
-from nnstudio.numerals import format_number
-from nnstudio.training.runs import Recipe, Run, name_runs
+from nnstudio.numerals import typeset_number
+from nnstudio.training.lineage import Tag, name_runs
+from nnstudio.training.runs import Recipe, Run
 
-_COLOURS = ("positive", "negative", "muted", "bad", "text")  # of the theme
+_WEIGHT_COLOURS = ("positive", "negative", "muted", "bad", "text")  # of the theme
+_RUN_COLOURS = ("accent", "negative", "positive", "text", "good", "bad")  # one for each slot
 _EPOCH, _TRAIN, _TEST = range(3)  # a curve's columns
 _FLAT_SHARE = 0.2  # of the height: curves that end below it are hard to tell apart
+_MOST_DECADES_ABOVE = 2  # the present run, which one that exploded must not flatten
 _LARGEST_SHOWN = 1e100  # Qt cannot map ranges near the largest float
 
 
@@ -27,13 +30,14 @@ class Line:
     values: Array
     colour: str
     dashed: bool = False
+    branch_epoch: int = 0  # before it, another line shows the same values
 
     def points(self, logarithmic: bool) -> tuple[Array, Array]:
         """The epochs that have a value to show, and its height: itself, or its logarithm."""
         heights = self.values.clip(-_LARGEST_SHOWN, _LARGEST_SHOWN)
         if logarithmic:  # 0 has no logarithm
             heights = np.log10(np.where(heights > 1 / _LARGEST_SHOWN, heights, np.nan))
-        known = np.isfinite(heights)
+        known = np.isfinite(heights) & (self.epochs >= self.branch_epoch)
         return self.epochs[known], heights[known]
 
 
@@ -57,11 +61,10 @@ class Chart:
         """The lowest and highest height to show. They are round, so they seldom move in a run."""
         each = (line.points(self.logarithmic)[1] for line in self.lines + self.earlier)
         heights = np.concatenate([np.empty(0), *each])
-        if self.logarithmic:
-            low, high = (math.floor(heights.min()), heights.max()) if heights.size else (-2, 0)
-            return low, max(math.ceil(high), low + 1)
-        least, most = float(heights.min(initial=0)), float(heights.max(initial=0))
         present = max((np.nanmax(line.values, initial=0) for line in self.lines), default=0)
+        if self.logarithmic:
+            return _logarithmic_span(heights, float(present))
+        least, most = float(heights.min(initial=0)), float(heights.max(initial=0))
         if present > 0:  # an earlier run that exploded must not flatten this one
             most = min(most, 3 * float(present))
         if most - least < 1 / _LARGEST_SHOWN:
@@ -70,25 +73,50 @@ class Chart:
         return step * math.floor(least / step), step * math.ceil(most / step)
 
 
+def _logarithmic_span(heights: Array, present: float) -> tuple[float, float]:
+    """In quarters of a decade, but with two whole powers of ten to label."""
+    if not heights.size:
+        return -2, 0
+    least, most = float(heights.min()), float(heights.max())
+    if present > 0:
+        most = min(most, math.log10(present) + _MOST_DECADES_ABOVE)
+    low, high = math.floor(4 * least) / 4, math.ceil(4 * most) / 4
+    if math.floor(high) > math.ceil(low):
+        return low, high
+    return math.floor(low), max(math.ceil(high), math.floor(low) + 1)
+
+
+def run_colour(tag: Tag) -> str:
+    return _RUN_COLOURS[tag.slot]
+
+
+def loss_colours(document: Document) -> tuple[str, str]:
+    """Of the present train and test loss. Among several runs, a colour stands for a run."""
+    progress = document.progress
+    if not (progress and progress.runs):
+        return "accent", "good"
+    colour = run_colour(progress.tags[-1])
+    return colour, colour
+
+
 def loss_chart(document: Document, logarithmic: bool) -> Chart:
     runs, progress = runs_of(document), document.progress
     if not (runs and progress):
         return Chart()
-    curve, earlier = progress.curve, _earlier_lines(progress.runs)
-    lines = (
-        Line(curve[:, _EPOCH], curve[:, _TEST], "good", dashed=bool(earlier)),
-        Line(curve[:, _EPOCH], curve[:, _TRAIN], "accent"),
-    )
+    curve, tags = progress.curve, progress.tags
     losses = {run.recipe.loss_title if run.recipe else "Loss" for run in runs}
     title = losses.pop() if len(losses) == 1 else "Different losses"
     if scaling_note(document):
         title += " · scaled units"
-    if not earlier:
-        return Chart(title, lines, logarithmic=logarithmic)
+    if not progress.runs:
+        train_colour, test_colour = loss_colours(document)
+        test = Line(curve[:, _EPOCH], curve[:, _TEST], test_colour)
+        train = Line(curve[:, _EPOCH], curve[:, _TRAIN], train_colour)
+        return Chart(title, (test, train), logarithmic=logarithmic)
     if np.isfinite(runs[0].curve[0, _TEST]):
         title += " · test dashed"
-    colours = (*_COLOURS[: len(progress.runs)], "accent")
-    legend = tuple(zip(colours, _names(tuple(run.recipe for run in runs)), strict=False))
+    lines, earlier = _run_lines(curve, tags[-1], tags), _earlier_lines(progress.runs, tags)
+    legend = _legend(tuple(run.recipe for run in runs), tags[: len(runs)])
     return Chart(title, lines, earlier, legend, logarithmic)
 
 
@@ -98,29 +126,39 @@ def scaling_note(document: Document) -> str:
     scaled = [each for each in outputs if isinstance(each, Scaled) and each.scale != 1]
     if not scaled:
         return ""
-    example = f"an error of 1 here is {format_number(scaled[0].scale, 3)} in {scaled[0].column}"
+    rounded = float(f"{scaled[0].scale:.3g}")
+    factor = typeset_number(f"{rounded:,.12g}")
+    example = f"an error of 1 here is about {factor} in {scaled[0].column}"
     return f"The loss is in scaled units: {example}. Predictions are in the data’s own units."
 
 
 def needs_log_scale(runs: Sequence[Run]) -> bool:
-    """Whether the two best runs would end as one flat line on a linear scale."""
-    finals = sorted(float(run.curve[-1, _TRAIN]) for run in runs)[:2]
-    highest = max(float(run.curve[:, _TRAIN].max()) for run in runs)
-    return 0 < finals[-1] < _FLAT_SHARE * highest
+    """Whether any of them would end flat along the foot of a linear scale."""
+    highest = max((float(run.curve[:, _TRAIN].max(initial=0)) for run in runs), default=0)
+    return any(0 < loss < _FLAT_SHARE * highest for run in runs for loss in run.curve[-1:, _TRAIN])
 
 
-@lru_cache(maxsize=1)
-def _earlier_lines(runs: tuple[Run, ...]) -> tuple[Line, ...]:
+def _run_lines(curve: Array, tag: Tag, tags: Sequence[Tag]) -> tuple[Line, ...]:
+    """A branch is drawn from where it leaves its parent, for as long as that is kept."""
+    start = tag.branch_epoch if any(each.number == tag.parent for each in tags) else 0
     return tuple(
-        Line(run.curve[:, _EPOCH], run.curve[:, column], colour, dashed=column == _TEST)
-        for run, colour in zip(runs, _COLOURS, strict=False)
+        Line(curve[:, _EPOCH], curve[:, column], run_colour(tag), column == _TEST, start)
         for column in (_TEST, _TRAIN)
     )
 
 
 @lru_cache(maxsize=1)
-def _names(recipes: tuple[Recipe | None, ...]) -> list[str]:
-    return name_runs(recipes)
+def _earlier_lines(runs: tuple[Run, ...], tags: tuple[Tag, ...]) -> tuple[Line, ...]:
+    tagged = zip(runs, tags[:-1], strict=True)
+    return tuple(line for run, tag in tagged for line in _run_lines(run.curve, tag, tags))
+
+
+@lru_cache(maxsize=1)
+def _legend(
+    recipes: tuple[Recipe | None, ...], tags: tuple[Tag, ...]
+) -> tuple[tuple[str, str], ...]:
+    named = sorted(zip(tags, name_runs(recipes, tags), strict=True), key=lambda at: at[0].number)
+    return tuple((run_colour(tag), name) for tag, name in named)
 
 
 class WeightCharts:
@@ -139,10 +177,10 @@ class WeightCharts:
         epochs = np.array([moment.epoch for moment in moments], float)
         lines = tuple(
             Line(epochs, history.over(moments), colour)
-            for history, colour in zip(self._histories, _COLOURS, strict=False)
+            for history, colour in zip(self._histories, _WEIGHT_COLOURS, strict=False)
         )
         names = [document.names.part(part) for part in parts]
         if len(names) == 1:
             return Chart(names[0][0].upper() + names[0][1:], lines, quantity="value")
-        legend = tuple(zip(_COLOURS, names, strict=False))
+        legend = tuple(zip(_WEIGHT_COLOURS, names, strict=False))
         return Chart("Selected weights", lines, legend=legend, quantity="value")

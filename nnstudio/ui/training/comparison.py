@@ -1,21 +1,19 @@
 """All runs side by side: a large plot, a row of results each, and a way to bring one back."""
 
-import math
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLayout, QWidget
 
 from nnstudio.document.document import Document
 from nnstudio.document.learning import time_travel
 from nnstudio.errors import StudioError
-from nnstudio.training.runs import Run, name_runs
 from nnstudio.ui.pacing import Newest
 from nnstudio.ui.theme import SPACE, theme
-from nnstudio.ui.training.charts import loss_chart, needs_log_scale, scaling_note
+from nnstudio.ui.training.charts import loss_chart, needs_log_scale, run_colour, scaling_note
 from nnstudio.ui.training.loss_plot import LossPlot
-from nnstudio.ui.training.readout import loss_text, score_text
+from nnstudio.ui.training.readout import loss_column, score_text
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 
 _HEADINGS = ("Epochs", "Train loss", "Test loss", "Score")
@@ -42,9 +40,7 @@ class Comparison(QDialog):
         self.log_scale.setChecked(self._chart.logarithmic)
         self.log_scale.toggled.connect(self._show_chart)
         self._lay_out()
-        names = name_runs([run.recipe for run in runs])
-        for at, (run, name) in enumerate(zip(runs, names, strict=True)):
-            self._add_row(at, run, name)
+        self._add_rows()
         self._show_chart()
         self._score_next()
 
@@ -64,20 +60,28 @@ class Comparison(QDialog):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def _add_row(self, at: int, run: Run, name: str) -> None:
-        colour = self._chart.legend[at][0] if self._chart.legend else "accent"
+    def _add_rows(self) -> None:
+        """In the order in which the runs began, whichever is the present one."""
+        document = self._document
+        tags, names = time_travel.tags_of(document), time_travel.run_names(document)
+        ends = [run.curve[-1].tolist() for run in time_travel.runs_of(document)]
+        train, test = (loss_column([end[place] for end in ends]) for place in (1, 2))
+        for line, at in enumerate(sorted(range(len(tags)), key=lambda at: tags[at].number), 1):
+            self._grid.addLayout(self._heading(names[at], run_colour(tags[at])), line, 0)
+            score = Label(_NONE)
+            texts = f"{ends[at][0]:,.0f}", train[at] or _NONE, test[at] or _NONE
+            for place, cell in enumerate((*map(Label, texts), score), 1):
+                self._grid.addWidget(cell, line, place, Qt.AlignmentFlag.AlignRight)
+            self._grid.addWidget(self._way_back(at, names[at], score), line, len(_HEADINGS) + 1)
+
+    @staticmethod
+    def _heading(name: str, colour: str) -> QLayout:
         swatch, title = Label("━"), ElidedLabel(name)
         swatch.setStyleSheet(f"QLabel {{ color: {getattr(theme.colours, colour).name()}; }}")
         title.setToolTip(tooltip(name))
         heading = row(swatch, title)
         heading.setStretch(1, 1)
-        self._grid.addLayout(heading, at + 1, 0)
-        epoch, *losses = run.curve[-1].tolist()
-        texts = [f"{epoch:,.0f}", *(_NONE if math.isnan(v) else loss_text(v) for v in losses)]
-        score = Label(_NONE)
-        for place, cell in enumerate((*map(Label, texts), score), 1):
-            self._grid.addWidget(cell, at + 1, place, Qt.AlignmentFlag.AlignRight)
-        self._grid.addWidget(self._way_back(at, name, score), at + 1, len(_HEADINGS) + 1)
+        return heading
 
     def _way_back(self, at: int, name: str, score: Label) -> QWidget:
         """A button, or why there is none. A network that can come back can also be scored."""
@@ -98,16 +102,14 @@ class Comparison(QDialog):
         self.accept()
 
     def _show_chart(self) -> None:
-        """The rows are the legend, so the present run has one colour like the others."""
-        lines = self._chart.lines
-        if self._chart.legend:
-            lines = tuple(replace(line, colour="accent") for line in lines)
-        chart = replace(self._chart, lines=lines, legend=(), logarithmic=self.log_scale.isChecked())
+        """The rows are the legend."""
+        chart = replace(self._chart, legend=(), logarithmic=self.log_scale.isChecked())
         self.plot.show_chart(chart, 0)
 
     def _score_next(self) -> None:
         if self._unscored:
-            self._scoring.request(partial(score_text, self._unscored[0][1]), may_lag=False)
+            work = partial(score_text, self._unscored[0][1], in_column=True)
+            self._scoring.request(work, may_lag=False)
 
     def _write_score(self, score: tuple[str, str]) -> None:
         label, _ = self._unscored.pop(0)

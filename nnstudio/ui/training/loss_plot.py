@@ -4,11 +4,12 @@ import html
 import math
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 
 # isort: split
 import pyqtgraph as pg  # after PySide6, or it may pick another Qt binding
 
+from nnstudio.numerals import superscript
 from nnstudio.ui.theme import font, theme, translucent
 from nnstudio.ui.training.charts import Chart, Line
 from nnstudio.ui.training.traveller import Traveller
@@ -17,6 +18,7 @@ from nnstudio.ui.widgets.fields import ENTER_KEYS
 _TITLE_HEIGHT, _SWATCH_ROOM = 18, 30
 _FEW_EPOCHS = 8  # below this, pyqtgraph may label fractions of an epoch
 _MOST_DECADE_LABELS = 4
+_MOST_PLAIN_ZEROS = 4
 _STEPS: dict[int, int] = {
     Qt.Key.Key_Left: -1,
     Qt.Key.Key_Right: 1,
@@ -27,24 +29,36 @@ _STEPS: dict[int, int] = {
 }
 
 
+class _HeightAxis(pg.AxisItem):  # type: ignore[misc]
+    def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        """All as plain numbers or, if one would be too long, all as powers of ten."""
+        powers = [round(value) for value in values]
+        if all(abs(power) <= _MOST_PLAIN_ZEROS for power in powers):
+            return [f"{10.0**power:g}" for power in powers]
+        return ["10" + superscript(power).replace("-", "⁻") for power in powers]
+
+
 class LossPlot(pg.PlotWidget):  # type: ignore[misc]
     pointed = Signal()  # `pointed_epoch` is another one
 
     def __init__(self, traveller: Traveller | None = None, *, compact: bool = False) -> None:
         """Without a `traveller`, the plot is only to look at.
 
-        A `compact` plot has no titles on its axes, and its own title in a corner.
+        A `compact` plot has no titles on its axes, and smaller captions.
         """
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={"left": _HeightAxis("left")})
         self.chart = Chart()
         self.curves: dict[Line, pg.PlotCurveItem] = {}
         self.legend = pg.TextItem(anchor=(1, 0))
-        self._title = pg.TextItem(anchor=(1, 0) if compact else (0, 0))
+        self._title = pg.TextItem()
+        self._title_size = 10 if compact else 11
+        self.branch_points = pg.ScatterPlotItem(size=7, pen=None)
         self._marker = pg.InfiniteLine()
         self._future = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
         self._traveller, self._compact = traveller, compact
         self._extent: tuple[int, tuple[float, float], bool] | None = None
         self._pointer: float | None = None
+        self._dots: list[tuple[float, float, QColor]] = []
         self.setAccessibleName("Loss plot")
         self.setInteractive(False)  # a drag travels in time: it neither pans nor zooms
         if traveller:
@@ -125,8 +139,8 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x = event.position().x()
         if self._traveller and event.buttons() & Qt.MouseButton.LeftButton:
-            self._pointer = None
             self._traveller.visit(self._epoch_at(x))
+            self._point_at(None)
         else:
             self._point_at(x)
 
@@ -144,8 +158,9 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         return self._traveller is not None and self._traveller.moment is not None
 
     def _takes(self, event: QKeyEvent) -> bool:
-        ends_visit = event.key() in (Qt.Key.Key_Escape, *ENTER_KEYS)
-        return event.key() in _STEPS or (ends_visit and self._is_visiting)
+        if event.key() == Qt.Key.Key_Escape:
+            return self._is_visiting or self._pointer is not None
+        return event.key() in _STEPS or (event.key() in ENTER_KEYS and self._is_visiting)
 
     def _epoch_at(self, x: float) -> float:
         return float(self.getViewBox().mapSceneToView(QPointF(x, 0)).x())
@@ -165,7 +180,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(hideOverlappingLabels=False)
             axis.label.setFont(font(10))
         if self._compact:
-            self.getPlotItem().layout.setContentsMargins(0, 8, 15, 0)
+            self.getPlotItem().layout.setContentsMargins(0, _TITLE_HEIGHT + 2, 15, 0)
             left.setWidth(46)
             bottom.setHeight(16)
         else:
@@ -173,10 +188,10 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
             left.setWidth(50)
             bottom.setHeight(28)
             bottom.setLabel("epoch")
-        for height, item in enumerate((self._future, self._marker), 2):
+        for height, item in enumerate((self.branch_points, self._future, self._marker), 2):
             item.setZValue(height)
             self.addItem(item)
-        for caption, size in ((self._title, 11), (self.legend, 10)):
+        for caption, size in ((self._title, self._title_size), (self.legend, 10)):
             caption.setParentItem(self.getPlotItem())
             caption.setFont(font(size))
             caption.textItem.document().setDocumentMargin(2)
@@ -198,6 +213,18 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
             self.curves[line] = curve
         for curve in spare:
             self.removeItem(curve)
+        self._dot_branches()
+
+    def _dot_branches(self) -> None:
+        dots = [
+            (float(epoch), float(height), getattr(theme.colours, line.colour))
+            for line, curve in self.curves.items()
+            if line.branch_epoch and not line.dashed
+            for epoch, height in zip(*(each[:1] for each in curve.getData()), strict=True)
+        ]
+        if dots != self._dots:
+            self._dots = dots
+            self.branch_points.setData([{"pos": (x, y), "brush": ink} for x, y, ink in dots])
 
     def _remove_curves(self) -> None:
         while self.curves:
@@ -217,14 +244,11 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def _write_captions(self) -> None:
         colours, area = theme.colours, self.getViewBox().geometry()
-        title_room = area.width() if self._compact else self.width()
-        self._title.setText(_elided(self.chart.title, 11, title_room), colours.muted)
-        if self._compact:
-            self._title.setPos(area.right(), 0)
-            self.legend.setPos(area.right(), _TITLE_HEIGHT)
-        else:
+        title = _elided(self.chart.title, self._title_size, self.width() - 4)
+        self._title.setText(title, colours.muted)
+        if not self._compact:
             self.getAxis("left").setLabel(self.chart.quantity)
-            self.legend.setPos(area.topRight())
+        self.legend.setPos(area.topRight())
         entries = (
             f'<span style="color: {getattr(colours, colour).name()}">━</span> '
             + html.escape(_elided(name, 10, area.width() - _SWATCH_ROOM))
@@ -244,7 +268,7 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
         colours = theme.colours
         self.setBackground(colours.surface)
         self._future.setBrush(translucent(colours.surface, 0.6))
-        self.legend.fill = self._title.fill = pg.mkBrush(translucent(colours.surface, 0.8))
+        self.legend.fill = pg.mkBrush(translucent(colours.surface, 0.8))
         self.legend.setColor(colours.text)
         self._paint_axes()
         self._remove_curves()
@@ -265,4 +289,4 @@ def _style(curve: pg.PlotCurveItem, line: Line, rank: int | None) -> None:
 
 
 def _elided(text: str, size: int, width: float) -> str:
-    return QFontMetrics(font(size)).elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+    return QFontMetrics(font(size)).elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))

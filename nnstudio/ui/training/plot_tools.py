@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from nnstudio.document.learning.time_travel import moments_of
 from nnstudio.network.parts import Bias, Edge
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.training.charts import needs_log_scale
 
 _MOST_WEIGHTS = 5
 
@@ -15,8 +16,16 @@ class PlotTools(QObject):
     def __init__(self, editor: Editor, parent: QObject) -> None:
         super().__init__(parent)
         self.plots_weights = False
-        self.logarithmic = False
+        self._chose_logarithmic: bool | None = None
         self._editor = editor
+
+    @property
+    def logarithmic(self) -> bool:
+        """Until the user chooses, the earlier runs decide, so that no run changes it midway."""
+        if self._chose_logarithmic is not None:
+            return self._chose_logarithmic
+        progress = self._editor.document.progress
+        return progress is not None and needs_log_scale(progress.runs)
 
     @property
     def selected_weights(self) -> list[Edge | Bias]:
@@ -37,5 +46,5 @@ class PlotTools(QObject):
         self.changed.emit()
 
     def toggle_logarithmic(self) -> None:
-        self.logarithmic = not self.logarithmic
+        self._chose_logarithmic = not self.logarithmic
         self.changed.emit()

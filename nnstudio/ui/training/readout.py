@@ -4,6 +4,7 @@ On large data the score is measured on another thread. It is grey while it lags 
 """
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from nnstudio.numerals import format_number, typeset_number
 from nnstudio.training.job import watched_rows
 from nnstudio.ui.pacing import Newest, has_large_data
 from nnstudio.ui.theme import theme
-from nnstudio.ui.training.charts import scaling_note
+from nnstudio.ui.training.charts import loss_colours, scaling_note
 from nnstudio.ui.widgets.basics import ElidedLabel, restyle, row, tooltip
 
 Losses = tuple[float, float]  # train and test; NaN is not shown
@@ -37,6 +38,7 @@ class Readout(QWidget):
         self._scoring.done.connect(self._write)
         self._task: object = None  # what was last sent to be measured, apart from the weights
         self._network: Network | None = None  # and those weights
+        self._colours = loss_colours(Document())
         layout = row(gap=1)
         for label, share in ((self.train_loss, 10), (self.test_loss, 10), (self.score, 13)):
             # A width that followed the text would lay the window out again at every change.
@@ -97,6 +99,9 @@ class Readout(QWidget):
             self._write_losses(measured.document, measured.losses)
 
     def _write_losses(self, document: Document, losses: Losses) -> None:
+        if (colours := loss_colours(document)) != self._colours:
+            self._colours = colours
+            self._paint_theme()
         rows = len(document.data.split.train) if document.data else 0
         watched = watched_rows(document.network, rows)
         tip = f"Measured on a fixed sample: {watched:,} of the {rows:,} train rows"
@@ -106,12 +111,11 @@ class Readout(QWidget):
         names = "train ≈" if watched < rows else "train ", "test "
         for label, name, loss in zip((self.train_loss, self.test_loss), names, losses, strict=True):
             label.setVisible(not math.isnan(loss))
-            label.setText("" if math.isnan(loss) else name + loss_text(loss))
+            label.setText("" if math.isnan(loss) else name + _loss_text(loss))
 
     def _paint_theme(self) -> None:
-        colours = theme.colours
-        for label, colour in ((self.train_loss, colours.accent), (self.test_loss, colours.good)):
-            label.setStyleSheet(f"QLabel {{ color: {colour.name()}; }}")
+        for label, colour in zip((self.train_loss, self.test_loss), self._colours, strict=True):
+            label.setStyleSheet(f"QLabel {{ color: {getattr(theme.colours, colour).name()}; }}")
 
 
 def _measured(document: Document, *, with_losses: bool) -> _Measured:
@@ -122,24 +126,49 @@ def _measured(document: Document, *, with_losses: bool) -> _Measured:
     return _Measured(document, score_text(document), losses)
 
 
-def loss_text(loss: float) -> str:
-    if loss in (0, math.inf) or 1e-3 <= loss < 1e5:
+def _is_plain(loss: float) -> bool:
+    return loss in (0, math.inf) or 1e-3 <= loss < 1e5
+
+
+def _loss_text(loss: float) -> str:
+    if _is_plain(loss):
         return format_number(loss, 4 if loss < 10 else 1)
     return typeset_number(f"{loss:.1e}")
 
 
-def score_text(document: Document) -> tuple[str, str]:
+def loss_column(losses: Sequence[float]) -> list[str]:
+    """In one form, so that the digits line up. NaN is ""."""
+    known = [loss for loss in losses if not math.isnan(loss)]
+    decimals = 4 if min(known, default=0) < 10 else 1
+
+    def text(loss: float) -> str:
+        if math.isinf(loss) or all(map(_is_plain, known)):
+            return _padded(loss, decimals)
+        return typeset_number(f"{loss:.2e}")
+
+    return ["" if math.isnan(loss) else text(loss) for loss in losses]
+
+
+def _padded(value: float, decimals: int) -> str:
+    """With its trailing zeros."""
+    if abs(value) < 1e7:
+        return typeset_number(f"{value:z.{decimals}f}")
+    return format_number(value)
+
+
+def score_text(document: Document, *, in_column: bool = False) -> tuple[str, str]:
     """The text and its tooltip."""
+    written = _padded if in_column else format_number
     if document.data is None:
         return "", ""
     if document.veil.hides_any():  # a perfect score tells the outputs
-        return "accuracy hidden", "Accuracy is hidden during practice"
+        return "score hidden", "The score is hidden during practice"
     try:
         score = jobs.score(document)
     except StudioError as error:
-        return "no accuracy", str(error)
+        return "no score", str(error)
     rows = f"{score.rows:,} {'test' if score.on_test_rows else 'train'} rows"
     if not score.is_accuracy:
-        return f"R² {format_number(score.value, 3)}", f"On the {rows}"
+        return f"R² {_padded(score.value, 3)}", f"On the {rows}"
     right = round(score.value * score.rows)
-    return f"accuracy {format_number(100 * score.value, 1)}%", f"{right:,} of {rows} are right"
+    return f"accuracy {written(100 * score.value, 1)}%", f"{right:,} of {rows} are right"

@@ -1,13 +1,17 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QGraphicsTextItem
 
 import nnstudio
 from nnstudio.document.file_format.storage import dumps, loads
-from nnstudio.document.learning import fitting, running, time_travel
+from nnstudio.document.learning import fitting, jobs, running, time_travel
+from nnstudio.network.reshaping import resize_layer
 from nnstudio.training.runs import Run
 from nnstudio.ui.training.charts import loss_chart, needs_log_scale, scaling_note
+from nnstudio.ui.training.comparison import Comparison
+from nnstudio.ui.training.readout import loss_column, score_text
 from tests.support.gui import answering, click, texts
-from tests.ui.training.test_monitor import accuracy, choose, shows
+from tests.ui.training.test_monitor import choose, shows
 
 
 @pytest.fixture(scope="module")
@@ -22,8 +26,9 @@ def test_a_run_is_brought_back_in_one_undo_step(window, runs, qtbot):
 
     def look_and_pick(dialog):
         qtbot.waitUntil(lambda: "…" not in texts(dialog))
-        expected = {"rate 0.01", "80", "70", f"{first.progress.curve[-1, 2]:.4f}".rstrip("0")}
-        assert expected | {accuracy(first), accuracy(second)} <= set(texts(dialog))
+        expected = {"rate 0.01", "80", "70", f"{first.progress.curve[-1, 2]:.4f}"}
+        scores = {f"accuracy {jobs.score(each).value:.1%}" for each in runs}
+        assert expected | scores <= set(texts(dialog))
         assert dialog.plot.height() > 300
         assert dialog.plot.chart.logarithmic
         click(dialog, "Logarithmic loss")
@@ -56,11 +61,63 @@ def test_the_scale_is_logarithmic_only_where_runs_would_lie_flat():
     assert not needs_log_scale(ending_at(0, 0))
 
 
-def test_a_loss_of_scaled_targets_says_so(window, runs, tmp_path):
+def test_a_run_keeps_its_colour_and_its_row_when_it_is_brought_back(window, runs, qtbot):
+    def look(document):
+        window.editor.open(document)
+        chart = window.training_panel.monitor.plot.chart
+        colours = {line.epochs[-1]: line.colour for line in chart.earlier + chart.lines}
+        qtbot.addWidget(dialog := Comparison(document, window))
+        dialog.show()
+        rows = [text for text in texts(dialog) if text.startswith("rate")]
+        dialog.reject()
+        return colours, chart.legend, rows
+
+    before = look(runs[1])
+    assert before[0] == {80: "accent", 70: "negative"}
+    assert before[2] == ["rate 0.01", "rate 0.02"]
+    assert look(time_travel.with_run(runs[1], 0)) == before
+
+
+def test_the_small_plot_is_logarithmic_for_flat_runs_until_the_user_chooses(window, runs, qtbot):
+    monitor = window.training_panel.monitor
+    for document, logarithmic in zip(runs, (False, True), strict=True):
+        window.editor.open(document)
+        assert monitor.plot.chart.logarithmic is logarithmic
+    choose(qtbot, monitor, "Logarithmic")
+    assert not monitor.plot.chart.logarithmic
+
+
+def test_a_column_of_losses_has_one_form():
+    assert loss_column([0.051, 0.0468, np.nan, 12]) == ["0.0510", "0.0468", "", "12.0000"]
+    assert loss_column([0.051, 0.00002]) == ["5.10e−2", "2.00e−5"]
+    assert loss_column([120, 35.25e2]) == ["120.0", "3525.0"]
+
+
+@pytest.fixture
+def regression(tmp_path):
     path = tmp_path / "parts.csv"
-    path.write_text("\n".join(["mass,cost", *(f"{n % 17 / 3},{n * 7.31}" for n in range(60))]))
-    document = running.train(fitting.network_for(nnstudio.load_table(path, "cost")), epochs=2)
-    window.editor.open(document)
-    assert "scaled units" in loss_chart(document, False).title
-    assert "in cost" in window.training_panel.monitor.readout.test_loss.toolTip()
+    path.write_text("\n".join(["mass,cost", *(f"{n % 17 / 3},{n * 7310.3}" for n in range(60))]))
+    return running.train(fitting.network_for(nnstudio.load_table(path, "cost")), epochs=2)
+
+
+def test_a_loss_of_scaled_targets_says_so(window, runs, regression):
+    window.editor.open(regression)
+    assert "scaled units" in loss_chart(regression, False).title
+    factor = round(regression.encoding.outputs[0].scale, -3)
+    tip = window.training_panel.monitor.readout.test_loss.toolTip()
+    assert f"about {factor:,.0f} in cost" in tip
     assert not scaling_note(runs[0])
+
+
+def test_the_small_plot_has_room_for_its_longest_title(window, regression):
+    window.editor.open(running.train(running.reset(regression)))
+    items = window.training_panel.monitor.plot.scene().items()
+    captions = [each.toPlainText() for each in items if isinstance(each, QGraphicsTextItem)]
+    assert "Mean squared error · scaled units · test dashed" in captions
+
+
+def test_a_regression_has_three_decimals_and_never_speaks_of_accuracy(regression, monkeypatch):
+    misfit = regression.with_network(resize_layer(regression.network, 0, 3))
+    assert score_text(misfit)[0] == "no score"
+    monkeypatch.setattr(jobs, "score", lambda _: jobs.Score(0.95, False, True, 12))
+    assert score_text(regression)[0] == "R² 0.950"

@@ -109,6 +109,50 @@ def test_hovering_never_shows_the_accuracy_of_another_epoch(window, monitor, epo
     qtbot.mouseMove(window, QPoint(1, 1))
 
 
+def test_a_drag_with_no_past_to_visit_leaves_the_present_heading(window, monitor, epochs, qtbot):
+    window.editor.open(loads(dumps(epochs[10])))
+    plot, outside = monitor.plot, QPoint(-300, 0)
+    qtbot.mouseMove(plot.viewport(), at(plot, 7))
+    qtbot.waitUntil(lambda: monitor.epoch.text() == "At epoch 7")
+    qtbot.mousePress(plot.viewport(), LEFT, pos=at(plot, 7))
+    qtbot.mouseMove(plot.viewport(), outside)
+    qtbot.mouseRelease(plot.viewport(), LEFT, pos=outside)
+    assert monitor.epoch.text() == "Epoch 10"
+    assert monitor.readout.score.text() == accuracy(epochs[10])
+
+
+def test_escape_ends_the_reading_of_an_epoch(window, monitor, qtbot):
+    qtbot.mouseMove(monitor.plot.viewport(), at(monitor.plot, 3))
+    qtbot.waitUntil(lambda: monitor.epoch.text() == "At epoch 3")
+    qtbot.keyClick(monitor.plot, Key.Key_Escape)
+    assert monitor.epoch.text() == "Epoch 10"
+    qtbot.mouseMove(window, QPoint(1, 1))
+
+
+def test_a_branch_is_named_and_drawn_from_where_it_left(window, monitor, qtbot):
+    plot = monitor.plot
+    qtbot.mouseClick(plot.viewport(), LEFT, pos=at(plot, 4))
+    qtbot.mouseClick(monitor.go_on_button, LEFT)
+    window.editor.apply("Train", lambda document: running.train(document, epochs=8))
+    assert plot.chart.legend == (("accent", "run 1"), ("negative", "run 2, branched at epoch 4"))
+    starts = {line.colour: curve.getData()[0][0] for line, curve in plot.curves.items()}
+    assert starts == {"accent": 0, "negative": 4}
+    assert plot.branch_points.getData()[0].tolist() == [4]
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [([0.009, 11], ["0.01", "0.1", "1", "10"]), ([1e-6, 1], ["10⁻⁶", "10⁻⁴", "10⁻²", "10⁰"])],
+)
+def test_a_logarithmic_axis_is_snug_and_has_one_form(monitor, values, labels):
+    line = Line(np.arange(2.0), np.array(values, float), "accent")
+    monitor.plot.show_chart(Chart(lines=(line,), logarithmic=True), 1)
+    axis, (low, high) = monitor.plot.getAxis("left"), monitor.plot.viewRange()[1]
+    spacing, powers = axis.tickValues(low, high, 100)[0]
+    assert axis.tickStrings(powers, 1, spacing) == labels
+    assert high - low < np.ptp(np.log10(values)) + 0.6
+
+
 def test_an_edit_goes_on_from_the_epoch_on_show(window, monitor, epochs, qtbot):
     edit = on_network(lambda net: set_value(net, EDGE, 7))
     qtbot.mouseClick(monitor.plot.viewport(), LEFT, pos=at(monitor.plot, 4))
@@ -163,9 +207,10 @@ def test_run_again_overlays_and_clears(window, monitor, epochs, qtbot, until):
     assert np.array_equal(flatten(first.network), flatten(epochs[0].network))
     assert [name for _, name in monitor.plot.chart.legend] == ["rate 0.01", "rate 0.1"]
     assert monitor.plot.chart.title.startswith("Cross-entropy")
-    assert is_drawn(monitor.plot, theme.colours.positive)
+    assert is_drawn(monitor.plot, theme.colours.negative)
+    assert theme.colours.negative.name() in monitor.readout.train_loss.styleSheet()
     choose(qtbot, monitor, "Clear")
-    assert not is_drawn(monitor.plot, theme.colours.positive)
+    assert not is_drawn(monitor.plot, theme.colours.negative)
     assert is_drawn(monitor.plot, theme.colours.accent)
 
 
