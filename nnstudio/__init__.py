@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from nnstudio.data.encoding import Encoding
     from nnstudio.data.loading import load_table
-    from nnstudio.data.sheet import ReadOptions
+    from nnstudio.data.sheet import ColumnKind, ReadOptions
     from nnstudio.data.source import DataSource
     from nnstudio.document.document import Document
     from nnstudio.document.evaluation.predictions import export_predictions, predict_table
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 __all__ = [
     "EXAMPLES",
     "Bias",
+    "ColumnKind",
     "Connection",
     "DataSource",
     "Document",
@@ -77,7 +78,7 @@ _MODULES = ("edits", "reshaping")
 _HOMES = {
     "data.encoding": ("Encoding",),
     "data.loading": ("load_table",),
-    "data.sheet": ("ReadOptions",),
+    "data.sheet": ("ColumnKind", "ReadOptions"),
     "data.source": ("DataSource",),
     "document.document": ("Document",),
     "document.evaluation.predictions": ("export_predictions", "predict_table"),

@@ -12,6 +12,7 @@ OVERFLOW = "overflow"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DECIMAL = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_ENCLOSED = re.compile(r"“[^“”]*”|\([^()]*\)")
 _GROUPED = re.compile(r"[+−-]?[1-9]\d*([, ]\d{3})+")
 
 
@@ -101,7 +102,9 @@ def count_of(count: int, singular: str, plural: str = "") -> str:
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + (", …" if len(names) > most else "")
+    """Names between commas. One that has a comma of its own is put in quotes."""
+    shown = (f"“{name}”" if "," in _ENCLOSED.sub("", name) else name for name in names[:most])
+    return ", ".join(shown) + (", …" if len(names) > most else "")
 
 
 def _refusal(text: str, reason: str) -> StudioError:

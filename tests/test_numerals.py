@@ -66,3 +66,8 @@ def test_a_very_long_mistake_is_refused():
     """A pattern that backtracks would take hours."""
     with pytest.raises(StudioError, match="not a number"):
         numerals.parse_number("1" * 1_000_000 + "x")
+
+
+def test_a_listed_name_with_a_comma_is_quoted_once():
+    names = ["North", "Old, Town", "“a, b” in x", "id (unique, sorted)"]
+    assert numerals.listed(names) == "North, “Old, Town”, “a, b” in x, id (unique, sorted)"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from nnstudio.data.encoding import Encoding
 from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError, prefixed
@@ -28,6 +29,18 @@ def parse_case(document: Document, text: str) -> list[Cell]:
     except csv.Error:
         raise StudioError("--input takes one line of values with commas between them.") from None
     with about_option("--input", text):
+        if document.encoding:
+            _check_count(document.encoding, words)
         case = [document.read_cell(at, word) for at, word in enumerate(words)]
         as_rows(document.network, document.encode([case]))
     return case
+
+
+def _check_count(encoding: Encoding, words: list[str]) -> None:
+    """Before any value is read: one too many puts the rest in the wrong columns."""
+    try:
+        encoding.check_length(words)
+    except StudioError as error:
+        if len(words) < len(encoding.input_columns) or not encoding.category_inputs:
+            raise
+        raise StudioError(f"{error} Put double quotes around a value that has a comma.") from None

@@ -1,12 +1,15 @@
 """The options of every command that reads a table."""
 
 import functools
+import shlex
 from collections.abc import Callable
 from typing import Any
 
 import click
 
+from nnstudio.data.problems import ReadingError
 from nnstudio.data.sheet import ColumnKind, ReadOptions
+from nnstudio.errors import StudioError
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -45,13 +48,31 @@ _OPTIONS = (
 )
 
 
+def _as_flags(options: ReadOptions) -> str:
+    """Those options that advice names, as they are typed in a shell."""
+    names = {character: name for name, character in _SEPARATORS.items()}
+    values = {
+        "separator": names.get(options.separator or "", options.separator),
+        "decimal": options.decimal,
+        "encoding": options.encoding,
+    }
+    flags = [f"--{flag} {shlex.quote(value)}" for flag, value in values.items() if value]
+    flags += [f"--kind {shlex.quote(f'{name}={kind}')}" for name, kind in options.kinds.items()]
+    if options.day_first is not None:
+        flags.append("--day-first" if options.day_first else "--month-first")
+    return " ".join(flags)
+
+
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options, and pass them to the command as `reading: ReadOptions`."""
 
     @functools.wraps(command)
     def gathered(**arguments: Any) -> None:
         chosen = {name: arguments.pop(name) for name in ReadOptions.__struct_fields__}
-        command(reading=ReadOptions(**chosen), **arguments)
+        try:
+            command(reading=ReadOptions(**chosen), **arguments)
+        except ReadingError as error:
+            raise StudioError(error.worded(_as_flags)) from None
 
     for option in reversed(_OPTIONS):
         option(gathered)

@@ -1,5 +1,6 @@
 """How values in the data's own units become network inputs and targets, and come back."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any
@@ -14,10 +15,11 @@ from nnstudio.data.values import GAP, OTHER, Cell, Columns, dates_of
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array, Indices
 from nnstudio.network.trace import without_overflow
-from nnstudio.numerals import listed
+from nnstudio.numerals import count_of, listed
 
 _BLOCK_CELLS = 2**20  # encoded at a time, so that no second copy of a large table is made
-
+_LONGEST_LABEL = 20  # characters that fit over a neuron
+_SHORTEST_TELLING = 6  # letters; yes, no, high, false and 1 could be of any column
 
 _KINDS = {OneHot: ColumnKind.CATEGORY, Dated: ColumnKind.DATE}
 
@@ -90,6 +92,24 @@ class Encoding(
         """The columns of one case, in the order in which a user gives them."""
         return tuple(self.input_kinds)
 
+    @cached_property
+    def input_labels(self) -> tuple[str, ...]:
+        """Names for the input neurons. A category's has its column in front: `garage: no`."""
+        uses = Counter(each.label for each in self.inputs)
+        ones = [each for each in self.inputs if isinstance(each, OneHot)]
+        # The column is left off only where it would crowd out categories that are clear alone.
+        long = {each.column for each in ones if len(each.full_label) > _LONGEST_LABEL}
+        telling = {e.column for e in ones if sum(map(str.isalpha, e.label)) >= _SHORTEST_TELLING}
+        bare = (long & telling) - {each.column for each in ones if uses[each.label] > 1}
+        return tuple(
+            each.full_label if isinstance(each, OneHot) and each.column not in bare else each.label
+            for each in self.inputs
+        )
+
+    @cached_property
+    def output_labels(self) -> tuple[str, ...]:
+        return tuple(each.label for each in self.outputs)
+
     @property
     def category_inputs(self) -> list[str]:
         return [name for name, kind in self.input_kinds.items() if kind is ColumnKind.CATEGORY]
@@ -137,15 +157,18 @@ class Encoding(
     def encode_targets(self, columns: Columns, dtype: DTypeLike = float) -> Array:
         return _Encoder(self.outputs).encode(columns, dtype)
 
+    def check_length(self, case: Sequence[Cell]) -> None:
+        if len(case) != len(names := self.input_columns):
+            raise StudioError(
+                f"The network takes {count_of(len(names), 'value')} ({listed(names)}), "
+                f"but a row has {len(case)}."
+            )
+
     def encode_cases(self, cases: Sequence[Sequence[Cell]]) -> Array:
         """Rows of values in the data's own units, checked and turned into network inputs."""
         names, encoder = self.input_columns, self._input_encoder
         for case in cases:
-            if len(case) != len(names):
-                raise StudioError(
-                    f"The network takes {len(names)} values ({listed(names)}), "
-                    f"but a row has {len(case)}."
-                )
+            self.check_length(case)
         cells = np.array(cases, object).reshape(len(cases), len(names))
         try:
             numbers = _numbers(cells[:, self._number_positions])

@@ -49,6 +49,10 @@ class OneHot(_Feature, frozen=True, tag="category"):
     def label(self) -> str:
         return self.category
 
+    @property
+    def full_label(self) -> str:
+        return f"{self.column}: {self.category}"
+
     def encode(self, columns: Columns) -> Array:
         return np.asarray(columns[self.column] == self.category, float)
 

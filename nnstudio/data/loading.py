@@ -9,6 +9,7 @@ from nnstudio.data.roles import Guess, Role, column_named, guess_roles
 from nnstudio.data.sheet import ReadOptions, Sheet
 from nnstudio.data.source import DataSource
 from nnstudio.errors import StudioError
+from nnstudio.network.limits import check_whole
 from nnstudio.numerals import listed
 
 Choice = str | int | Sequence[str | int]  # columns, by name or by number from 1
@@ -26,6 +27,8 @@ def load_table(
     """Without a `target` it is the last column. Ids, names and constant columns are left out."""
     from nnstudio.data.reading import read_table  # it loads pandas
 
+    for side in picture or ():
+        check_whole(side, "A picture's side")
     sheet = read_table(Path(path), options or ReadOptions())
     pixels = Picture(*picture) if picture else None
     roles = {name: each.role for name, each in cast_roles(sheet, target, leave_out, pixels).items()}

@@ -1,6 +1,6 @@
 """A user's table as it was read: named columns, each of one kind, with no roles yet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Mask
 
 Report = Callable[[float], object]  # is told the share done so far; cancels by raising
@@ -30,7 +31,22 @@ class ReadOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_
     encoding: str | None = None
     sheet: str | None = None
     day_first: bool | None = None
-    kinds: dict[str, ColumnKind] = {}  # a column declared a number has a gap for each other cell
+    # A column declared a number has a gap for each other cell. A kind may be given as its name.
+    kinds: dict[str, ColumnKind] = {}
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.kinds, Mapping):
+            raise StudioError("Give the kinds by column name, such as {'rooms': 'number'}.")
+        kinds = {str(name): _kind_named(kind) for name, kind in self.kinds.items()}
+        msgspec.structs.force_setattr(self, "kinds", kinds)
+
+
+def _kind_named(name: str) -> ColumnKind:
+    try:
+        return ColumnKind(name)
+    except ValueError:
+        known = ", ".join(ColumnKind)
+        raise StudioError(f"“{name}” is not a kind of column. Use one of {known}.") from None
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,6 +22,7 @@ from nnstudio.data.table import Table
 from nnstudio.data.table_file import TableFile
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array, Indices
+from nnstudio.network.limits import is_whole
 
 FEWEST_ROWS, MOST_ROWS = 4, 100_000
 MOST_NOISE = 10
@@ -226,7 +227,7 @@ class DataSource(msgspec.Struct, frozen=True, dict=True):
 
 
 def check_seed(seed: int) -> None:
-    if not 0 <= seed < 2**63:
+    if not (is_whole(seed) and 0 <= seed < 2**63):
         raise StudioError("The seed must be a whole number from 0 to 2⁶³ − 1.")
 
 

@@ -71,10 +71,11 @@ def _encoding_notes(encoding: Encoding) -> list[str]:
         notes.append(f"The class is {yes} from 0.5 up, and {no} below.")
     elif encoding.classes:
         notes.append(f"The largest output picks the class: {listed(encoding.classes)}.")
-    if any(isinstance(each, Scaled) for each in encoding.inputs):
+    if means := [each.mean for each in encoding.inputs if isinstance(each, Scaled)]:
+        fill = "the column's mean over the training rows" if any(means) else "0"
         notes.append(
             "Numbers are in the data's own units: their scaling is in the graph. "
-            "Fill a gap with the column's mean, which the metadata holds."
+            f"Give NaN for a gap, and the graph fills it with {fill}."
         )
     for kind, rule in (
         (OneHot, "give 1 where the category matches, else 0, for"),

@@ -54,7 +54,8 @@ def restore(model: onnx.ModelProto, document: Document) -> Document:
         return document
     try:
         rebuilt = _rebuild(model, entries)
-        is_faithful = _arithmetic(bare_model(rebuilt)) == _arithmetic(model)
+        fills_gaps = any(each.op_type == "IsNaN" for each in model.graph.node)
+        is_faithful = _arithmetic(bare_model(rebuilt, fills_gaps=fills_gaps)) == _arithmetic(model)
     except (StudioError, msgspec.DecodeError, LookupError, ValueError, RecursionError):
         return document
     return replace(rebuilt, title=rebuilt.title or document.title) if is_faithful else document

@@ -36,11 +36,13 @@ def bias_name(layer: int) -> str:
     return f"bias{layer}"
 
 
-def bare_model(document: Document) -> onnx.ModelProto:
+def bare_model(document: Document, *, fills_gaps: bool = True) -> onnx.ModelProto:
     """The model without metadata. No name of the user's enters the graph."""
     network, encoding, graph = document.network, document.encoding, _Graph()
     check_float32(network)
     values = {0: graph.standardise(encoding.inputs) if encoding else INPUT}
+    if encoding and fills_gaps:
+        values[0] = graph.fill_gaps(values[0])
     for at in layers_in_use(network):
         z = graph.weighted_sum(network, at, values)
         values[at] = graph.activate(network.layers[at], z, f"layer{at}")
@@ -91,6 +93,10 @@ class _Graph:
         if (scales != 1).any():
             value = self.node("Div", value, self.constant("input_scale", scales))
         return value
+
+    def fill_gaps(self, value: str) -> str:
+        """A gap enters the network as 0, as it does in `Encoding`."""
+        return self.node("Where", self.node("IsNaN", value), self.constant("zero", 0), value)
 
     def to_units(self, features: tuple[Feature, ...], value: str) -> str:
         means, scales = scaling(features)

@@ -15,7 +15,7 @@ from nnstudio.network.arrays import Mask, Seed, safe_mean
 from nnstudio.network.initialisers import draw_weights
 from nnstudio.network.limits import check_size
 from nnstudio.network.model import BiasKind, Connection, Layer, Network
-from nnstudio.network.parts import Bias, Edge
+from nnstudio.network.parts import Bias, Edge, check_edge
 
 
 def with_layer(network: Network, index: int, layer: Layer) -> Network:
@@ -33,7 +33,7 @@ def with_connection(network: Network, new: Connection) -> Network:
 
 
 def set_activation(network: Network, layer: int, name: str, alpha: float | None = None) -> Network:
-    old = network.layers[layer]
+    old = network.layer(layer)
     if (old.activation, old.alpha) == (activation_named(name).name, alpha):
         return network
     return with_layer(network, layer, replace(old, activation=name, alpha=alpha))
@@ -41,19 +41,22 @@ def set_activation(network: Network, layer: int, name: str, alpha: float | None 
 
 def set_bias_kind(network: Network, layer: int, kind: BiasKind) -> Network:
     """A shared bias starts as the mean of the separate ones; separate ones start as the shared."""
-    old = network.layers[layer]
+    old = network.layer(layer)
     if kind == old.bias_kind:
         return network
     mean = 0.0 if old.bias is None else safe_mean(old.bias)
-    bias = {"each": np.full(old.size, mean), "shared": np.array(mean), "none": None}[kind]
-    return with_layer(network, layer, replace(old, bias=bias))
+    biases = {"each": np.full(old.size, mean), "shared": np.array(mean), "none": None}
+    if kind not in biases:
+        raise StudioError(f"“{kind}” is not a kind of bias. Use one of {', '.join(biases)}.")
+    return with_layer(network, layer, replace(old, bias=biases[kind]))
 
 
 def rename_layer(network: Network, layer: int, name: str) -> Network:
-    return with_layer(network, layer, replace(network.layers[layer], name=name))
+    return with_layer(network, layer, replace(network.layer(layer), name=name))
 
 
 def rename_neuron(network: Network, layer: int, index: int, name: str) -> Network:
+    network.check_neuron(layer, index)
     labels = list(network.layers[layer].labels)
     labels[index] = name
     return with_layer(network, layer, replace(network.layers[layer], labels=tuple(labels)))
@@ -62,10 +65,12 @@ def rename_neuron(network: Network, layer: int, index: int, name: str) -> Networ
 def set_value(network: Network, part: Edge | Bias, value: float) -> Network:
     """Set a weight or a bias, creating it if it was missing."""
     if isinstance(part, Bias):
+        network.check_neuron(part.layer, part.index)
         layer = network.layers[part.layer]
         bias = np.zeros(layer.size) if layer.bias is None else layer.bias.copy()
         bias.flat[part.index if bias.ndim else 0] = value
         return with_layer(network, part.layer, replace(layer, bias=bias))
+    check_edge(network, part)
     old = connection_or_empty(network, part.source, part.target)
     cell = part.sender, part.receiver
     weights, present = old.weights.copy(), old.present
@@ -89,6 +94,9 @@ def add_edges(network: Network, edges: Iterable[Edge]) -> Network:
 
 
 def remove_edges(network: Network, edges: Iterable[Edge]) -> Network:
+    edges = tuple(edges)
+    for edge in edges:
+        check_edge(network, edge)
     return bulk.remove(network, edges)
 
 
@@ -96,6 +104,7 @@ def _edge_masks(network: Network, edges: Iterable[Edge]) -> dict[tuple[int, int]
     """For each pair of layers that the edges join, which cells of its matrix they are."""
     masks: dict[tuple[int, int], Mask] = {}
     for edge in edges:
+        check_edge(network, edge)
         ends = edge.source, edge.target
         if ends not in masks:
             masks[ends] = np.zeros((network.sizes[edge.source], network.sizes[edge.target]), bool)
@@ -114,6 +123,8 @@ def connect(network: Network, source: int, target: int, seed: Seed = None) -> Ne
 
 
 def disconnect(network: Network, source: int, target: int) -> Network:
+    for end in (source, target):
+        network.layer(end)
     kept = (each for each in network.connections if each.ends != (source, target))
     return Network(network.layers, tuple(kept))
 
@@ -126,9 +137,9 @@ def check_direction(source: int, target: int) -> None:
 
 
 def connection_or_empty(network: Network, source: int, target: int) -> Connection:
+    shape = network.layer(source).size, network.layer(target).size
     if existing := network.connection(source, target):
         return existing
     check_direction(source, target)
     check_size(network.sizes, [*(each.ends for each in network.connections), (source, target)])
-    shape = network.sizes[source], network.sizes[target]
     return Connection.of(source, target, np.zeros(shape), present=False)

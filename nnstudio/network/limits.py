@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from nnstudio.errors import StudioError
 
 MAX_NEURONS = 4096
@@ -9,7 +11,23 @@ MAX_LAYERS = 256
 MAX_WEIGHTS = 5_000_000
 
 
+def is_whole(number: object) -> bool:
+    return isinstance(number, (int, np.integer))
+
+
+def check_whole(number: object, what: str) -> None:
+    if not is_whole(number):
+        raise StudioError(f"{what} must be an integer, not {number!r}.")
+
+
+def check_index(index: int, count: int, noun: str) -> None:
+    if not (is_whole(index) and 0 <= index < count):
+        known = f"Use 0 to {count - 1:,}." if count else "The network is empty."
+        raise StudioError(f"There is no {noun} {index!r}. {known}")
+
+
 def check_layer_size(size: int) -> None:
+    check_whole(size, "A layer's size")
     if not 1 <= size <= MAX_NEURONS:
         raise StudioError(f"A layer holds 1 to {MAX_NEURONS:,} neurons, not {size:,}.")
 

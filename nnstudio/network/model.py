@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from nnstudio.errors import StudioError
 from nnstudio.network.activations import ACTIVATIONS, Activation, activation_named
 from nnstudio.network.arrays import Array, Mask, as_floats, read_only
-from nnstudio.network.limits import check_layer_size, check_size
+from nnstudio.network.limits import check_index, check_layer_size, check_size, is_whole
 from nnstudio.numerals import count_of
 
 BiasKind = Literal["each", "shared", "none"]
@@ -151,7 +151,7 @@ class Network:
 
     def _check_fit(self, connection: Connection) -> None:
         source, target = connection.ends
-        if not 0 <= source < target < len(self.layers):
+        if not (is_whole(source) and is_whole(target) and 0 <= source < target < len(self.layers)):
             raise StudioError(f"No connection can run from layer {source} to layer {target}.")
         needed = (self.sizes[source], self.sizes[target])
         if connection.weights.shape != needed:
@@ -174,6 +174,14 @@ class Network:
         for connection in sorted(self.connections, key=lambda each: each.source):
             arriving[connection.target].append(connection)
         return arriving
+
+    def layer(self, index: int) -> Layer:
+        """As `layers[index]`, for an index that a user gave."""
+        check_index(index, len(self.layers), "layer")
+        return self.layers[index]
+
+    def check_neuron(self, layer: int, index: int) -> None:
+        check_index(index, self.layer(layer).size, "neuron")
 
     def connection(self, source: int, target: int) -> Connection | None:
         return self._by_ends.get((source, target))

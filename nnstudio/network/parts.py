@@ -83,11 +83,20 @@ Part = WholeLayer | Neuron | Bias | WholeConnection | Edge | Block | Annotation
 def value_of(network: Network, part: Edge | Bias) -> float | None:
     """An edge's weight or a neuron's bias; None where there is none."""
     if isinstance(part, Bias):
+        network.check_neuron(part.layer, part.index)
         return network.layers[part.layer].bias_of(part.index)
     connection = network.connection(part.source, part.target)
-    if connection is None or not connection.present[part.sender, part.receiver]:
+    if connection is None:
         return None
-    return float(connection.weights[part.sender, part.receiver])
+    check_edge(network, part)
+    cell = part.sender, part.receiver
+    return float(connection.weights[cell]) if connection.present[cell] else None
+
+
+def check_edge(network: Network, edge: Edge) -> None:
+    """Both of its neurons must exist; the edge itself need not."""
+    network.check_neuron(edge.source, edge.sender)
+    network.check_neuron(edge.target, edge.receiver)
 
 
 class Renumbering:

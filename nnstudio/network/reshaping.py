@@ -10,7 +10,7 @@ from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Seed
 from nnstudio.network.edits import connect, disconnect
 from nnstudio.network.initialisers import draw_weights
-from nnstudio.network.limits import check_layer_size, check_size
+from nnstudio.network.limits import check_index, check_layer_size, check_size, is_whole
 from nnstudio.network.model import Connection, Layer, Network, new_keys
 
 NEW = -1  # in an order of neurons, one that was not there before
@@ -59,14 +59,15 @@ def arrange_neurons(
 def resize_layer(network: Network, layer: int, size: int, seed: Seed = None) -> Network:
     """Add or remove neurons at the end of a layer."""
     check_layer_size(size)
-    now = network.sizes[layer]
+    now = network.layer(layer).size
     if size == now:
         return network
     return arrange_neurons(network, layer, [at if at < now else NEW for at in range(size)], seed)
 
 
 def add_neuron(network: Network, layer: int, index: int, seed: Seed = None) -> Network:
-    order = list(range(network.sizes[layer]))
+    order = list(range(network.layer(layer).size))
+    check_index(index, len(order) + 1, "place for a neuron at")
     order.insert(index, NEW)
     return arrange_neurons(network, layer, order, seed)
 
@@ -75,7 +76,9 @@ def remove_neurons(
     network: Network, layer: int, indices: Collection[int], seed: Seed = None
 ) -> Network:
     """A layer that loses its last neuron goes too."""
-    kept = [at for at in range(network.sizes[layer]) if at not in indices]
+    for index in indices:
+        network.check_neuron(layer, index)
+    kept = [at for at in range(network.layer(layer).size) if at not in indices]
     return arrange_neurons(network, layer, kept) if kept else remove_layer(network, layer, seed)
 
 
@@ -92,7 +95,9 @@ def splice_layer(network: Network, index: int, layer: Layer, seed: Seed = None) 
     rng = np.random.default_rng(seed)
     order: list[int | Layer] = list(range(len(network.layers)))
     order.insert(index, layer)
-    network = arrange_layers(disconnect(network, index - 1, index), order)
+    if 0 < index < len(network.layers):
+        network = disconnect(network, index - 1, index)
+    network = arrange_layers(network, order)
     for source in (index - 1, index):
         network = join_to_next(network, source, rng)
     return network
@@ -140,5 +145,5 @@ def join_to_next(network: Network, source: int, seed: Seed) -> Network:
 
 
 def _check_place(index: int, count: int) -> None:
-    if not 0 <= index < count:
+    if not (is_whole(index) and 0 <= index < count):
         raise StudioError(f"There can be no layer {index} here. The input layer is number 0.")

@@ -42,3 +42,14 @@ def test_dates_and_gaps_are_taken(text, encoded, tmp_path, capsys):
 def test_what_is_wrong_is_named(text, message):
     with pytest.raises(StudioError, match=message):
         parse_case(PARTS, text)
+
+
+def test_a_value_with_a_comma_is_counted_and_can_be_quoted():
+    inputs = (OneHot("district", "Old, Town"), Scaled("age"))
+    encoding = Encoding(inputs, (Scaled("price"),), {"district": ("North", "Old, Town")})
+    document = Document(dense([2, 1]), encoding=encoding)
+    with pytest.raises(StudioError, match=r"takes 2 values .* has 3\. Put double quotes"):
+        parse_case(document, "Old, Town,50")
+    with pytest.raises(StudioError, match="one of North, “Old, Town”, not"):
+        parse_case(document, "East,50")
+    assert parse_case(document, '"Old, Town",50') == ["Old, Town", 50]

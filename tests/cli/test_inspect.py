@@ -36,3 +36,23 @@ def test_a_bad_cell_is_named_with_the_option(table, capsys):
     message = capsys.readouterr().err
     assert "line 3, in column “mass”, “3O”" in message
     assert "--kind" in message
+
+
+@pytest.mark.parametrize(
+    "command", [["inspect"], ["train", "--hidden", "2", "-o", "net.json", "--data"]]
+)
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("floor area,y\n1,1\n2,2\n3O,3\n4,4\n", "with --kind 'floor area=number' such"),
+        ("day,y\n01/02/2024,1\n03/04/2024,2\n", "with --day-first or --month-first."),
+        ("x;y\n1,234;1\n2,345;2\n", "with --decimal . or --decimal ,"),
+        ("x\n1,5\n2,5\n", "--separator comma for two, or --separator semicolon"),
+    ],
+)
+def test_advice_names_flags(command, text, advice, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(SystemExit):
+        main([*command, "t.csv"])
+    assert advice in capsys.readouterr().err

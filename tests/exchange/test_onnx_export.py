@@ -13,6 +13,8 @@ from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
 from nnstudio.errors import StudioError
 from nnstudio.exchange.onnx_export import export_onnx
+from nnstudio.exchange.onnx_import import read_onnx
+from nnstudio.exchange.onnx_writing import bare_model
 from nnstudio.network.model import Connection, Layer, Network
 from tests.exchange.exported import AWKWARD, MIXED_ROWS, chain, every_activation, mixed, rows_for
 from tests.support.networks import networks, quick
@@ -32,12 +34,22 @@ def metadata(path):
     return {each.key: each.value for each in onnx.load(path).metadata_props}
 
 
+def narrowed(network):
+    """In float32 a bias of −1e−200 is 0, at which a step fires."""
+    layers = [
+        each if each.bias is None else replace(each, bias=np.float32(each.bias))
+        for each in network.layers
+    ]
+    return Network(layers, [c.with_weights(np.float32(c.weights)) for c in network.connections])
+
+
 @quick
 @given(network=networks(min_layers=1, max_layers=5))
 def test_onnxruntime_agrees_with_predict(network, path):
     document, rows = Document(network), rows_for(network)
     export_onnx(document, path)
-    assert run(path, rows) == pytest.approx(document.predict(rows), rel=1e-4, abs=1e-4)
+    expected = Document(narrowed(network)).predict(rows)
+    assert run(path, rows) == pytest.approx(expected, rel=1e-4, abs=1e-4)
 
 
 @pytest.mark.parametrize("count", [1, 30])
@@ -87,3 +99,35 @@ def test_a_refusal_leaves_the_old_file(changes, cause, path):
     with pytest.raises(StudioError, match=cause):
         export_onnx(replace(Document(chain(1, 1)), **changes), path)
     assert path.read_bytes() == b"old"
+
+
+def test_the_graph_fills_a_gap_with_the_training_mean_and_still_opens(path):
+    document = load_example("iris")
+    assert "NaN for a gap" in export_onnx(document, path)
+    mean = document.data.table.columns["petal length"][document.data.split.train].mean()
+    rows = [[6.5, 3.0, np.nan, 2.0]]
+    expected = pytest.approx(document.predict([[6.5, 3.0, mean, 2.0]]), abs=1e-5)
+    assert run(path, rows) == expected
+    assert read_onnx(path).encoding == document.encoding
+    model = onnx.load(path)
+    del model.metadata_props[:]
+    onnx.save(model, path)
+    assert read_onnx(path).predict(rows) == expected
+
+
+def test_a_graph_that_fills_gaps_otherwise_does_not_open(path):
+    export_onnx(load_example("iris"), path)
+    model = onnx.load(path)
+    fill = next(each for each in model.graph.initializer if each.name == "zero")
+    fill.raw_data = np.float32(1).tobytes()
+    onnx.save(model, path)
+    with pytest.raises(StudioError, match="IsNaN"):
+        read_onnx(path)
+
+
+def test_an_export_without_the_filling_keeps_its_names(path):
+    export_onnx(document := mixed(), path)
+    model = onnx.load(path)
+    model.graph.CopyFrom(bare_model(document, fills_gaps=False).graph)
+    onnx.save(model, path)
+    assert read_onnx(path).encoding == document.encoding

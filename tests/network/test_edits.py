@@ -43,7 +43,8 @@ def test_removing_a_new_neuron_gives_the_old_network(network, choice, place):
 def test_an_inserted_layer_replaces_only_the_direct_connection(network, choice):
     at = choice % (len(network.layers) + 1)
     grown = reshaping.insert_layer(network, at, 2, seed=0)
-    kept = weights_by_key(edits.disconnect(network, at - 1, at))
+    is_inside = 0 < at < len(network.layers)
+    kept = weights_by_key(edits.disconnect(network, at - 1, at) if is_inside else network)
     assert without(weights_by_key(grown), grown.layers[at].neuron_keys) == kept
 
 

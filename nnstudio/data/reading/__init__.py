@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from nnstudio.data.problems import ReadingError, quoted
 from nnstudio.data.reading import cells, dates, delimited, lines, workbook
-from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.sheet import ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.numerals import parse_number
 

@@ -8,10 +8,10 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from nnstudio.data.problems import ReadingError, quoted
 from nnstudio.data.reading import cells, layout, limits
 from nnstudio.data.reading.columns import Converter, kind_of
 from nnstudio.data.reading.layout import Row
-from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.reading.words import Words
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Sheet
 from nnstudio.numerals import count_of
@@ -141,7 +141,11 @@ class Builder:
                 raise ReadingError(
                     f"Line {line}, from {quoted(row.filled[0])}, has "
                     f"{count_of(len(texts), 'cell')} where the table has {self._least}.",
-                    "Correct the line, or give the separator with --separator.",
+                    [
+                        "Correct the line, or give the separator, as in ",
+                        ReadOptions(separator=";"),
+                        ".",
+                    ],
                 )
             if texts == header:
                 self._notes.append(f"Skipped line {line}, which repeats the header.")

@@ -10,8 +10,8 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from nnstudio.data.problems import ReadingError, quoted
 from nnstudio.data.reading import cells, dates
-from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.sheet import ColumnKind, ReadOptions
 from nnstudio.numerals import count_of
 
@@ -162,15 +162,25 @@ class Converter:
         )
         raise ReadingError(
             f"{_place(name, line, text)} is not {what}.",
-            f"Correct it, or give the column's kind: with --kind NAME={kind} such cells are "
-            "gaps, and with --kind NAME=category all are categories.",
+            [
+                "Correct it, or give the column's kind: with ",
+                ReadOptions(kinds={name: kind}),
+                " such cells are gaps, and with ",
+                ReadOptions(kinds={name: ColumnKind.CATEGORY}),
+                " all are categories.",
+            ],
             [("Treat such cells as gaps", gaps), ("Read the column as categories", words)],
         )
 
     def _ask_for_mark(self, place: str) -> NoReturn:
         raise ReadingError(
             f"{place} could have decimals or thousands.",
-            "Give the decimal mark with --decimal . or --decimal ,",
+            [
+                "Give the decimal mark with ",
+                ReadOptions(decimal="."),
+                " or ",
+                ReadOptions(decimal=","),
+            ],
             [
                 ("Decimal point: 1,234.5", replace(self.options, decimal=".")),
                 ("Decimal comma: 1.234,5", replace(self.options, decimal=",")),
@@ -180,7 +190,13 @@ class Converter:
     def _ask_for_order(self, place: str) -> NoReturn:
         raise ReadingError(
             f"{place} could start with the day or the month.",
-            "Say which with --day-first or --month-first.",
+            [
+                "Say which with ",
+                ReadOptions(day_first=True),
+                " or ",
+                ReadOptions(day_first=False),
+                ".",
+            ],
             [
                 ("Day first", replace(self.options, day_first=True)),
                 ("Month first", replace(self.options, day_first=False)),

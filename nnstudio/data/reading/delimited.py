@@ -10,11 +10,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 from msgspec.structs import replace
 
+from nnstudio.data.problems import ReadingError
 from nnstudio.data.reading import layout, regular, separators
 from nnstudio.data.reading.builder import Builder
 from nnstudio.data.reading.layout import Row
 from nnstudio.data.reading.lines import Block, Lines
-from nnstudio.data.reading.problems import ReadingError
 from nnstudio.data.sheet import ReadOptions, Sheet
 
 _TOP_CHARACTERS = 4_000_000

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from nnstudio.data.problems import ReadingError, quoted
 from nnstudio.data.reading import cells, dates, limits
-from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.numerals import count_of
 
 TOP_ROWS = 80

@@ -1,6 +1,6 @@
 """How large a table may be."""
 
-from nnstudio.data.reading.problems import ReadingError
+from nnstudio.data.problems import ReadingError
 
 BYTES = 1_000_000_000  # on disk, and again unpacked
 CELLS = 100_000_000

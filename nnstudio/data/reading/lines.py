@@ -14,8 +14,8 @@ from typing import IO, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from nnstudio.data.problems import ReadingError
 from nnstudio.data.reading import limits
-from nnstudio.data.reading.problems import ReadingError
 from nnstudio.data.sheet import ReadOptions, Report
 
 _PIECE = 1 << 14
@@ -127,7 +127,7 @@ def opened(path: Path, options: ReadOptions, report: Report) -> Iterator[tuple[L
         except UnicodeError:
             raise ReadingError(
                 f"Part of {path.name} is not {encoding} text.",
-                "Name its encoding with --encoding, such as cp1252.",
+                ["Name its encoding, as in ", ReadOptions(encoding="cp1252"), "."],
                 [("Read as Windows-1252", replace(options, encoding="cp1252"))],
             ) from None
         except (EOFError, zlib.error):
@@ -142,6 +142,6 @@ def _encoding_of(sample: bytes, path: Path) -> str:
     if match is None:
         raise ReadingError(
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252.",
-            "If it is a table, name its encoding with --encoding.",
+            ["If it is a table, name its encoding, as in ", ReadOptions(encoding="cp1251"), "."],
         )
     return match.encoding.replace("_", "-")

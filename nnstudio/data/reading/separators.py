@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from nnstudio.data.problems import ReadingError, quoted
 from nnstudio.data.reading import cells, layout
-from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.sheet import ReadOptions
 
 SPACES = " "
@@ -33,7 +33,13 @@ def guess(lines: Sequence[str], options: ReadOptions) -> str:
         raise ReadingError(
             f"Lines such as {quoted(next(line for line in below if ',' in line))} could hold "
             "one number or two.",
-            "Use --separator , for two, or --separator semicolon for one.",
+            [
+                "Use ",
+                ReadOptions(separator=","),
+                " for two, or ",
+                ReadOptions(separator=";"),
+                " for one.",
+            ],
             [
                 ("One column", replace(options, separator=";")),
                 ("Two columns", replace(options, separator=",")),

@@ -14,10 +14,10 @@ from xml.parsers import expat
 import numpy as np
 from msgspec.structs import replace
 
+from nnstudio.data.problems import ReadingError, quoted
 from nnstudio.data.reading import layout, limits
 from nnstudio.data.reading.builder import Builder
 from nnstudio.data.reading.layout import Row
-from nnstudio.data.reading.problems import ReadingError, quoted
 from nnstudio.data.sheet import ReadOptions, Report, Sheet
 from nnstudio.network.arrays import Mask
 

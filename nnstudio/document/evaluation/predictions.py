@@ -77,7 +77,7 @@ class Predictions:
         facts = [self.cases.title, count_of(len(self.outputs), "row")]
         if self.labels is not None and self._actual_class:
             facts.append(f"{self.is_wrong.sum():,} wrong")
-        return " · ".join([*facts, *self.cases.notes])
+        return " · ".join(facts)
 
     def order(self, name: str, *, descending: bool = False) -> Indices:
         """The rows, sorted by one column with its gaps last. Errors go by size, not sign."""

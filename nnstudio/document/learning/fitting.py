@@ -1,6 +1,6 @@
 """Giving a document data, and fitting its input and output layers to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -66,14 +66,12 @@ def fit_to_data(document: Document, seed: Seed = 0) -> Document:
     last, old = len(network.layers) - 1, document.encoding
     if old is None or len(document.network.layers) == 1:
         old = Encoding((), ())
-    ends = (0, old.inputs, encoding.inputs), (last, old.outputs, encoding.outputs)
-    for at, before, features in ends:
+    for at, before, features, labels in _ends(old, encoding, last):
         order = _order(before, features)
         if set(order) == {NEW}:
             network = resize_layer(network, at, len(features), rng)
         else:
             network = arrange_neurons(network, at, order, rng)
-        labels = tuple(feature.label for feature in features)
         network = with_layer(network, at, replace(network.layers[at], labels=labels))
     network = set_activation(network, last, _output_activation(encoding))
     fitted = replace(with_settings(document, loss=None).with_network(network), encoding=encoding)
@@ -126,11 +124,11 @@ def with_encoding(document: Document, new: Encoding, seed: Seed) -> Document:
     if len(network.layers) < 2:  # no weight rests on the encoding, and there is no output to fit
         return replace(document, encoding=None, case=(), target=(), batch=())
     last = len(network.layers) - 1
-    for at, before, features in ((0, old.inputs, new.inputs), (last, old.outputs, new.outputs)):
+    for at, before, features, usual in _ends(old, new, last):
         if (order := _order(before, features)) != list(range(len(before))):
             network = arrange_neurons(network, at, order, seed)
-            named = zip(network.layers[at].labels, features, strict=True)
-            labels = tuple(name or each.label for name, each in named)
+            named = zip(network.layers[at].labels, usual, strict=True)
+            labels = tuple(name or each for name, each in named)
             network = with_layer(network, at, replace(network.layers[at], labels=labels))
     if (activation := _output_activation(new)) != _output_activation(old):
         network = set_activation(network, last, activation)
@@ -162,6 +160,14 @@ def _rescaled(target: tuple[float, ...], old: Encoding, new: Encoding) -> tuple[
         (value - each.mean) / each.scale if isinstance(each, Scaled) else value
         for value, each in zip(values, new.outputs, strict=True)
     )
+
+
+def _ends(
+    old: Encoding, new: Encoding, last: int
+) -> Iterator[tuple[int, Sequence[Feature], Sequence[Feature], tuple[str, ...]]]:
+    """The input and the output layer, each with its old features, its new ones and their names."""
+    yield 0, old.inputs, new.inputs, new.input_labels
+    yield last, old.outputs, new.outputs, new.output_labels
 
 
 def _order(old: Sequence[Feature], new: Sequence[Feature]) -> list[int]:

@@ -153,7 +153,10 @@ def rename(document: Document, column: int, name: str) -> Document:
         data = data.changed(features=document.data.features)
     encoding = document.encoding
     if encoding and name not in encoding.column_names:  # else it stands in for a removed column
-        encoding = encoding.renamed(old, name)
+        before, encoding = encoding.input_labels, encoding.renamed(old, name)
+        named = zip(network.layers[0].labels, before, encoding.input_labels, strict=True)
+        labels = tuple(new if label == usual else label for label, usual, new in named)
+        network = with_layer(network, 0, replace(network.layers[0], labels=labels))
     return replace(document, network=network, data=data, encoding=encoding)
 
 

@@ -16,7 +16,7 @@ from nnstudio.numerals import count_of
 
 MOST_CELLS = 200_000  # to copy or paste at a time
 ROLE_NAMES = {role: role.capitalize() for role in Role}
-_USES = ("set aside", "train", "test")
+_USES = ("aside", "train", "test")
 
 
 def as_own(data: DataSource) -> OwnTable:

@@ -49,6 +49,7 @@ class Interpreter:
         for (name, shape), columns in zip(graph.inputs.items(), neurons, strict=False):
             self.values[name] = Affine.of(self.input, shape, columns)
         self._leading = set(graph.inputs)  # the inputs, and what merely rescales them
+        self._gap_tests: dict[str, str] = {}  # the results of IsNaN, and what each has tested
         self._curves: dict[str, dict[str, Array]] = {}  # by tensor, then by its argument
         self._layers: dict[tuple[str, str, float | None], Affine] = {}
         self._places = itertools.count(1)
@@ -77,6 +78,10 @@ class Interpreter:
 
     def _apply(self, node: onnx.NodeProto, operands: list[Any]) -> list[Any]:
         operator, attributes = node.op_type, attributes_of(node)
+        if self._zeroes_gaps(node, operands):
+            return [operands[2]]
+        if operator == "IsNaN" and not domain_of(node):
+            self._gap_tests[node.output[0]] = node.input[0]
         for operand in operands:
             if isinstance(operand, StudioError):
                 return [operand]
@@ -101,6 +106,14 @@ class Interpreter:
             operands[0].check_whole_rows(attributes.get("axis", 1 if flattens else -1), flattens)
             return [self.layer(operands[0], "softmax")]
         raise StudioError(_REASONS.get(operator, _NO_EQUAL))
+
+    def _zeroes_gaps(self, node: onnx.NodeProto, operands: list[Any]) -> bool:
+        """Where(IsNaN(x), 0, x) on the input layer's values, which is what an encoding does."""
+        if node.op_type != "Where" or domain_of(node):
+            return False
+        (test, _, tested), fill = node.input, operands[1]
+        is_zero = _is_constant(fill) and fill.shape in ((), (1,)) and not fill.any()
+        return is_zero and tested in self._leading and self._gap_tests.get(test) == tested
 
     def _constants(self, node: onnx.NodeProto, operands: list[Any]) -> list[Tensor]:
         if node.op_type.startswith(("Random", "Bernoulli", "Multinomial")):

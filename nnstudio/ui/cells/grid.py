@@ -14,9 +14,9 @@ from nnstudio.ui.widgets.basics import tooltip
 
 _GAP = "–"
 # Room between a number on the right and the word after it.
-_CELL_STYLE = "QTableView::item { padding: 0 6px } QHeaderView::section { padding: 0 9px }"
+_CELL_STYLE = "QTableView::item { padding: 0 4px } QHeaderView::section { padding: 0 7px }"
 _NARROWEST, _WIDEST = 64, 200
-_PADDING = 26
+_PADDING = 18
 _COLUMNS_MEASURED, _ROWS_MEASURED = 100, 6
 
 

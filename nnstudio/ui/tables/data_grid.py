@@ -51,7 +51,7 @@ class DataModel(GridModel):
         return f"{row + 1:,}  {self.view.use_of(row)}" if self.view and row < self.length else "new"
 
     def widest_row_title(self) -> str:
-        return f"{self.length:,}  set aside"
+        return f"{self.length:,}  aside"
 
     def column_title(self, column: int) -> str:
         name, role = self.columns[column].name, self.role(column)

@@ -27,7 +27,7 @@ from nnstudio.ui.filing.files import Files
 from nnstudio.ui.pacing import Throttle
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.background import run_in_background
-from nnstudio.ui.widgets.basics import Button, Label, column, row, tooltip
+from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
 from nnstudio.ui.widgets.dialogs import ask, tell
 from nnstudio.ui.widgets.file_dialogs import ask_where, ask_which
 
@@ -84,8 +84,10 @@ class PredictionsPanel(QWidget):
         self.grid = Grid("Predictions table", self.cells)
         self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.caption = Label(role="muted", wrap=True)
-        self.caption.setMinimumWidth(1)  # a long file name must not widen the panel
+        self.caption = ElidedLabel(role="muted")
+        self.notes = Label(role="muted", wrap=True)  # on how another table was read
+        self.notes.setMinimumWidth(1)  # a long name must not widen the panel
+        self.notes.setContentsMargins(0, SPACE // 2, 0, SPACE)
         self.notice = Label(role="muted", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.back = Button("Back to the data", partial(self._show_other, None), role="quiet")
@@ -93,7 +95,7 @@ class PredictionsPanel(QWidget):
         self.save = Button("Export…", self.export, role="quiet")
         top = row(self.caption, self.back, self.open, self.save, gap=0)
         top.setStretchFactor(self.caption, 1)
-        whole = column(top, self.grid, self.notice, gap=0)
+        whole = column(top, self.grid, self.notes, self.notice, gap=0)
         whole.setStretchFactor(self.notice, 1)
         whole.setContentsMargins(2 * SPACE, SPACE, 2 * SPACE, 0)
         self.setLayout(whole)
@@ -145,7 +147,7 @@ class PredictionsPanel(QWidget):
     def _remedy_for(self, error: StudioError) -> ReadOptions | None:
         """Say what is in the way. Returns another way to read the table, if the user picks one."""
         if not (isinstance(error, ReadingError) and error.remedies):
-            tell(self, _REFUSED, str(error))
+            tell(self, _REFUSED, error.problem if isinstance(error, ReadingError) else str(error))
             return None
         remedies = dict(error.remedies)
         answer = ask(self, _REFUSED, error.problem, list(remedies))
@@ -222,13 +224,16 @@ class PredictionsPanel(QWidget):
         cells.decimals = max(self._editor.document.decimals, _LEAST_DECIMALS)
         reshaped = cells.shown is None or cells.shown.cases is not shown.cases
         self.grid.show_changes(partial(cells.take, shown, order), reshaped=reshaped)
-        self._show_notice("", shown.summary)
+        self._show_notice("", shown.summary, " ".join(shown.cases.notes))
 
-    def _show_notice(self, problem: str, caption: str = "") -> None:
+    def _show_notice(self, problem: str, caption: str = "", notes: str = "") -> None:
         self.notice.setText(problem)
         self.notice.setVisible(bool(problem))
         self.grid.setVisible(not problem)
         self.caption.setText(caption)
+        self.caption.setToolTip(tooltip(caption))
+        self.notes.setText(notes)
+        self.notes.setVisible(bool(notes))
         self.back.setVisible(self._other is not None and self._editor.document.data is not None)
         for button, why_not in ((self.open, self.why_no_table()), (self.save, problem)):
             button.setEnabled(not why_not)

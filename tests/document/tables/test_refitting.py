@@ -52,7 +52,12 @@ def test_an_untrained_network_is_scaled_by_the_rows_that_it_will_train_on(fruit,
 
 def test_a_new_category_gets_a_neuron_and_the_others_keep_their_weights(fruit):
     edited = write(fruit, 1, "blue")
-    assert edited.network.layers[0].labels == ("mass", "blue", "green", "red")
+    assert edited.network.layers[0].labels == (
+        "mass",
+        "colour: blue",
+        "colour: green",
+        "colour: red",
+    )
     assert np.allclose(edited.predict(CASES), fruit.predict(CASES))
 
 

@@ -60,7 +60,7 @@ def test_a_truth_table_is_typed_with_the_keyboard_and_undone(window):
     window.editor.undo()
     window.editor.undo()
     assert shown(panel.grid, 3) == ["1", "1", "–"]
-    assert panel.grid.model().headerData(3, Qt.Orientation.Vertical) == "4  set aside"
+    assert panel.grid.model().headerData(3, Qt.Orientation.Vertical) == "4  aside"
 
 
 def test_delete_leaves_a_gap_and_the_fields_rename_a_column(window):
@@ -254,10 +254,12 @@ def test_dialogs_start_in_the_folder_last_used_and_the_summary_is_whole(window, 
     )
     with answering(pick_file(path), "Treat them as gaps"):
         click(panel, "Predict on a table…")
-    caption = panel.caption
-    qtbot.waitUntil(lambda: "Filled 1 gap." in caption.text())
-    qtbot.waitUntil(lambda: caption.height() >= caption.heightForWidth(caption.width()))
-    assert caption.wordWrap()
+    notes = panel.notes
+    qtbot.waitUntil(lambda: "Filled 1 gap." in notes.text())
+    qtbot.waitUntil(lambda: notes.height() >= notes.heightForWidth(notes.width()))
+    qtbot.waitUntil(lambda: notes.y() > panel.grid.geometry().bottom())
+    assert notes.width() == panel.grid.width()
+    assert panel.caption.text() == f"{path.name} · 2 rows"
     folders = []
 
     def note_folder(dialog):
@@ -307,7 +309,7 @@ def test_row_numbers_keep_their_room_as_the_table_grows(window):
     panel = opened(window, window.data_panel, table_edits.new_table(Document(dense([1, 1]))))
     window.editor.apply("Rows", lambda old: table_edits.write(old, 0, 0, [["1"]] * 12_000))
     header = panel.grid.verticalHeader()
-    assert header.width() >= header.fontMetrics().horizontalAdvance("12,000  set aside")
+    assert header.width() >= header.fontMetrics().horizontalAdvance("12,000  aside")
 
 
 def test_copying_from_a_table_that_is_not_loaded_is_refused(window, qtbot, tmp_path):
@@ -325,3 +327,11 @@ def test_a_heading_gets_room_for_its_new_role(window):
     title = grid.cells.headerData(0, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
     assert title == "sepal length · Left out"
     assert grid.columnWidth(0) > grid.fontMetrics().horizontalAdvance(title)
+
+
+def test_all_columns_of_iris_fit_a_small_screen(window):
+    window.resize(1280, 720)
+    grid = opened(window, window.data_panel, fitting.network_for("iris")).grid
+    QApplication.processEvents()
+    assert window.width() == 1280
+    assert grid.horizontalHeader().length() <= grid.viewport().width()
