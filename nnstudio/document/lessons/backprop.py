@@ -11,6 +11,7 @@ from nnstudio.data.features import OneHot, Scaled
 from nnstudio.document.document import Document
 from nnstudio.document.learning import feeding
 from nnstudio.errors import StudioError
+from nnstudio.explain.quantities import BACKWARD_KINDS
 from nnstudio.network.losses import loss_for
 from nnstudio.numerals import count_of, listed
 
@@ -50,7 +51,15 @@ def with_target_of_row(document: Document) -> Document:
     return feeding.with_sample(document, int(rows[0])) if len(rows) else document
 
 
+def why_target_stays(document: Document) -> str | None:
+    if document.veil.kinds & BACKWARD_KINDS:
+        return "The exercise asks about the backward pass, which needs the target. End it first."
+    return None
+
+
 def without_target(document: Document) -> Document:
+    if reason := why_target_stays(document):
+        raise StudioError(reason)
     return replace(document, target=()) if document.target else document
 
 

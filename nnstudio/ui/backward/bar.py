@@ -28,6 +28,7 @@ from nnstudio.ui.widgets.basics import (
 from nnstudio.ui.widgets.fields import Choice, NumberField
 
 _APPLY_TIP = "Give every weight and bias its new value, w − η·∂L/∂w"
+_CLEAR_TIP = "Clear the target"
 
 
 class BackwardBar(QFrame):
@@ -48,19 +49,16 @@ class BackwardBar(QFrame):
         self.rate.committed.connect(partial(self._set, "learning_rate"))
         self.status = ElidedLabel()
         self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.apply = Button("Apply", partial(operations.apply_step, editor), tip=_APPLY_TIP)
-        self.clear = Button(
-            "Clear",
-            partial(operations.clear_target, editor),
-            tip="Clear the target",
-            role="quiet",
-        )
+        self.clear = Button("Clear", partial(operations.clear_target, editor))
         layout = row(
             row(Label("Target", "muted"), self.target, gap=1),
             self.loss,
             row(Label("η", "muted"), self.rate, gap=1),
-            self.status,
             row(self.apply, self.clear, gap=1),
+            # This row appears where Backward… was pressed, so a second click must meet only text.
+            self.status,
         )
         layout.setContentsMargins(3 * SPACE, SPACE, 2 * SPACE, SPACE)
         layout.setStretchFactor(self.status, 1)
@@ -73,6 +71,11 @@ class BackwardBar(QFrame):
     def magnify(self, factor: float) -> None:
         magnify_text(self, factor)
         self.setMaximumWidth(round(190 * SPACE * factor))
+        self.status.setMinimumWidth(round(32 * SPACE * factor))
+        self.loss.setMinimumWidth(round(22 * SPACE * factor))  # in a narrow window it gives way
+        for name in self.target.names:
+            name.setMinimumWidth(round(4 * SPACE * factor))
+            name.setMaximumWidth(round(14 * SPACE * factor))
         for field in (*self.target.values, self.rate):
             field.setFixedWidth(round(14 * SPACE * factor))
 
@@ -103,9 +106,12 @@ class BackwardBar(QFrame):
             loss = loss_for(document.training.loss, document.network.layers[-1].activation)
             self.loss.show_value(loss.name)
             self.loss.setToolTip(tooltip(f"L = {loss.definition}. Training uses it too."))
-        why_not = operations.why_not_apply(self._editor)
-        self.apply.setEnabled(why_not is None)
-        self.apply.setToolTip(tooltip(why_not or _APPLY_TIP))
+        for button, tip, why_not in (
+            (self.apply, _APPLY_TIP, operations.why_not_apply(self._editor)),
+            (self.clear, _CLEAR_TIP, backprop.why_target_stays(document)),
+        ):
+            button.setEnabled(why_not is None)
+            button.setToolTip(tooltip(why_not or tip))
         self._show_status()
         # Without a parent, showing would open a window; a layout shows what is not hidden.
         if self.parentWidget():

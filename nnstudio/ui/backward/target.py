@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from nnstudio.document.document import Document
 from nnstudio.document.lessons import backprop
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.widgets.basics import row, tooltip
+from nnstudio.ui.widgets.basics import ElidedLabel, row, tooltip
 from nnstudio.ui.widgets.fields import Choice, NumberField
 
-_MOST_FIELDS = 3
+_MOST_FIELDS = 2
 
 
 class TargetFields(QWidget):
@@ -33,7 +33,9 @@ class TargetFields(QWidget):
         self.values = [NumberField(f"Target {at + 1}") for at in range(_MOST_FIELDS)]
         for at, field in enumerate(self.values):
             field.committed.connect(partial(self._type, at))
-        self.setLayout(row(self.category, self.output, *self.values, gap=1))
+        self.names = [ElidedLabel() for _ in self.values]
+        pairs = (each for pair in zip(self.names, self.values, strict=True) for each in pair)
+        self.setLayout(row(self.category, self.output, *pairs, gap=1))
 
     def refresh(self, document: Document) -> None:
         classes = document.encoding.classes if document.encoding else ()
@@ -43,13 +45,16 @@ class TargetFields(QWidget):
         self.category.show_value(backprop.target_class(document))
         self.output.setVisible(not classes and size > _MOST_FIELDS)
         shown = size if size <= _MOST_FIELDS else 1
-        for at, field in enumerate(self.values):
+        for at, (name, field) in enumerate(zip(self.names, self.values, strict=True)):
             is_shown = at < shown and not classes
             field.setVisible(is_shown)
+            name.setVisible(is_shown and size <= _MOST_FIELDS)
             if is_shown:
                 output = self._output_of(at)
                 field.show_value(backprop.target_value(document, output), 4)
-                field.setToolTip(tooltip(f"What {self.output.itemText(output)} should be"))
+                name.setText(self.output.itemText(output))
+                for widget in (name, field):
+                    widget.setToolTip(tooltip(f"What {name.text()} should be"))
 
     def _fill_lists(self, document: Document, classes: tuple[str, ...]) -> None:
         last = len(document.network.layers) - 1

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from nnstudio.document.lessons.backprop import why_target_stays
 from nnstudio.ui.actions import Command
 from nnstudio.ui.backward import operations
 from nnstudio.ui.commands.conditions import unless
@@ -43,7 +44,7 @@ def stepping_commands(window: "MainWindow") -> list[Command]:
                 else operations.go_backward(editor, stepper)
             ),
             icon="target",
-            why_not=why_not,
+            why_not=lambda: why_not() or why_target_stays(editor.document),
         ),
         Command(
             "apply_step",

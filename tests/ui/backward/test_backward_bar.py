@@ -2,16 +2,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.document import Document
 from nnstudio.document.file_format.storage import load
 from nnstudio.document.learning import fitting, jobs
+from nnstudio.document.lessons import backprop, practice
+from nnstudio.errors import StudioError
+from nnstudio.explain.quantities import Kind
 from nnstudio.explain.timeline import Phase
 from nnstudio.locations import resource
 from nnstudio.network.building import dense
-from tests.support.gui import click, control, press, type_into
+from tests.support.gui import click, control, press, texts, type_into
 from tests.support.worked import ANSWERS, TOLERANCE
 
 
@@ -87,3 +91,45 @@ def test_a_loss_that_does_not_suit_says_why(window):
     assert (bar.apply.isEnabled(), window.stepper.timeline.turn) == (False, None)
     QTest.keyClick(control(bar, "Loss"), Qt.Key.Key_Up)
     assert (bar.apply.isEnabled(), window.stepper.timeline.turn) == (True, 3)
+
+
+@pytest.mark.parametrize("outputs", [1, 2, 3])
+@pytest.mark.parametrize(("width", "factor"), [(1000, 1), (1280, 1), (1920, 1), (1920, 1.5)])
+def test_no_button_appears_where_backward_was_pressed(window, outputs, width, factor):
+    window.editor.open(Document(dense([2, outputs])))
+    window.resize(width, 720)
+    for bar in (window.transport, window.backward_bar):
+        bar.magnify(factor)
+    QApplication.processEvents()
+    button = window.transport.backward
+    pressed = button.rect().translated(button.mapTo(window, QPoint()))
+    before = weights(window)
+    QTest.mouseDClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=pressed.center())
+    QApplication.processEvents()
+    assert window.backward_bar.isVisible()
+    assert weights(window) == before
+    for each in (window.backward_bar.apply, window.backward_bar.clear):
+        assert each.mapTo(window, each.rect().topRight()).x() < pressed.left()
+
+
+def test_each_target_field_follows_its_outputs_name(window):
+    bar = start(window, Document(dense([2, 2, 2])))
+    assert texts(bar.target) == ["b₁", "b₂"]
+    (first, second), (one, two) = bar.target.names, bar.target.values
+    assert first.x() < one.x() < second.x() < two.x()
+    assert first.width() >= first.sizeHint().width()
+
+
+def test_the_target_stays_while_an_exercise_needs_it(window):
+    editor, command = window.editor, window.actions_by_name["set_target"].command
+    bar = start(window, Document(dense([2, 2, 1])))
+    editor.apply("Practice", lambda old: practice.begin(old, [Kind.SUM, Kind.DELTA]))
+    click(bar, "Clear")
+    assert (bar.clear.isEnabled(), editor.document.veil.blank_count) == (False, 6)
+    assert "needs the target" in bar.clear.toolTip()
+    assert "needs the target" in command.why_not()
+    with pytest.raises(StudioError, match="needs the target"):
+        backprop.without_target(editor.document)
+    editor.apply("Practice", lambda old: practice.begin(old, [Kind.SUM]))
+    click(bar, "Clear")
+    assert editor.document.target == ()
