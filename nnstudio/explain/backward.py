@@ -8,9 +8,8 @@ import numpy as np
 
 from nnstudio.explain.backward_chain import Chain, update_rule
 from nnstudio.explain.backward_numbers import BackwardNumbers
-from nnstudio.explain.definitions import has_branches
 from nnstudio.explain.formula import Atom, Equation, Formula, Role, Run, chain
-from nnstudio.explain.steps import AMPLE, Explanation, Room, remark_on_branch
+from nnstudio.explain.steps import AMPLE, Explanation, Room
 from nnstudio.explain.symbols import LOSS, derivative
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.wiring import edges_into
@@ -48,11 +47,14 @@ def explain_backward_part(
         step = Step(Phase.DELTA, part.layer, part.index)
         return explain_backward(working, descent, step, None, room)
     worker = Chain(BackwardNumbers(working, descent), room.terms)
-    gradient_rule = _GRADIENT_RULE if isinstance(part, Edge) else "∂L/∂b = ∂L/∂z·∂z/∂b = δ·1"
+    symbol, gradient_rule = Atom("w"), _GRADIENT_RULE
+    if isinstance(part, Bias):
+        symbol = working.symbols.any_bias
+        gradient_rule = f"∂L/∂{symbol} = ∂L/∂z·∂z/∂{symbol} = δ·1"
     remarks = _shared_remark(worker.numbers, [part]), _frozen_remark(worker.numbers, [part])
     return Explanation(
         f"Gradient of the {working.names.part(part)}",
-        Run.of(gradient_rule, ",   ", update_rule(Atom("w" if isinstance(part, Edge) else "b"))),
+        Run.of(gradient_rule, ",   ", update_rule(symbol)),
         (worker.gradient(part), worker.update(part)),
         remark=" ".join(filter(None, remarks)),
     )
@@ -144,8 +146,6 @@ def _delta_remark(worker: Chain, at: int, neuron: Neuron | None) -> str:
         remarks.append("A step is flat, so no error passes through it.")
     elif neuron and layer.activation == "gelu":
         remarks.append("t = ½·(1 + tanh(√(2/π)·(z + 0.044715·z³))).")
-    elif neuron and has_branches(layer.function.derivative):
-        remarks.append(remark_on_branch(numbers.z(neuron)))
     return " ".join(remarks)
 
 

@@ -16,6 +16,7 @@ from nnstudio.explain.formula import (
     Product,
     Role,
     Run,
+    Side,
     Sum,
     Term,
     abridged,
@@ -65,14 +66,14 @@ class Chain:
     def delta(self, neuron: Neuron, *, in_full: bool) -> list[Equation]:
         """δ, last. In full, each of its factors is worked out before it."""
         numbers, symbols = self.numbers, self.symbols
-        a, result = symbols.a(neuron), numbers.delta(neuron, Role.RESULT)
+        a, result = symbols.output(neuron), numbers.delta(neuron, Role.RESULT)
         if neuron.layer == numbers.last and numbers.descent.loss.includes_activation:
             return [Equation(symbols.delta(neuron), chain(*self._shortcut(neuron), result))]
         blames = numbers.blame(neuron.layer)
         blame = numbers.on_the_way(blames[neuron.index], neuron)
         if numbers.network.layers[neuron.layer].activation == "softmax":
             factor, total = self._coupling(neuron)
-            named = Product((a, Difference(derivative(LOSS, a), _COUPLING)))
+            named = Product((symbols.a(neuron), Difference(derivative(LOSS, a), _COUPLING)))
             worked = Product((numbers.a(neuron), Difference(blame, total)))
         else:
             factor, slope = self._slope(neuron)
@@ -191,11 +192,13 @@ class Chain:
             result = numbers.derived(layer.function.slope(z, a, layer.effective_alpha)[0], neuron)
         if numbers.is_curved(neuron) and result.value is not None:
             result = replace(result, exact=False)
-        subject, text = derivative(symbols.a(neuron), symbols.z(neuron)), layer.function.derivative
-        if not numbers.hides_forward:  # a branch would tell the sign of z
-            text = branch_at(text, z[0])
+        subject = derivative(symbols.output(neuron), symbols.z(neuron))
+        text = layer.function.derivative
+        reason: Term | str = ""
+        if has_branches(text) and not numbers.hides_forward:  # a branch would tell the sign of z
+            text, reason = branch_at(text, z[0]), _since(numbers.z(neuron), z[0])
         if has_branches(text) or text in ("0", "1", "α"):
-            return Equation(subject, chain(result)), result
+            return Equation(subject, chain(result), reason), result
         alpha = constant(layer.effective_alpha)
         named = {"z": symbols.z(neuron), "a": symbols.a(neuron), "α": Atom("α")}
         worked = {"z": numbers.z(neuron), "a": numbers.a(neuron), "α": alpha}
@@ -203,7 +206,7 @@ class Chain:
             sides = [filled(text, {**worked, "t": self._gate(neuron)})]
         else:
             sides = [filled(text, named), filled(text, worked)]
-        return Equation(subject, chain(*sides, result)), result
+        return Equation(subject, chain(*sides, result), reason), result
 
     def _sum(
         self,
@@ -224,6 +227,12 @@ class Chain:
 
 def update_rule(symbol: Term) -> Term:
     return Run.of(symbol, " ← ", Difference(symbol, Product((RATE, derivative(LOSS, symbol)))))
+
+
+def _since(z: Atom, value: float) -> Term:
+    """Why one branch of a derivative was taken."""
+    side = " > 0" if value > 0 else " < 0" if value < 0 else ""
+    return Run.of(Atom("   since ", Role.ASIDE), "z ", *Side.showing(z).pieces(), side)
 
 
 def _delta_of(neuron: Neuron) -> list[Quantity]:

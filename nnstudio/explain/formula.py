@@ -122,10 +122,11 @@ class Side:
 class Equation:
     subject: Term
     sides: tuple[Side, ...]
+    reason: Term | str = ""  # follows the last side
 
     def pieces(self) -> list[Piece]:
         chain = (piece for side in self.sides for piece in (_SPACE, *side.pieces()))
-        return [*pieces(self.subject), *chain]
+        return [*pieces(self.subject), *chain, *pieces(self.reason)]
 
     def atoms(self) -> list[Atom]:
         return list(flattened(self.pieces()))

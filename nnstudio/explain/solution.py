@@ -10,6 +10,7 @@ from nnstudio.explain.steps import Explanation, Room, explain_step
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.veil import Veil
 from nnstudio.explain.working import Working
+from nnstudio.network.descent import Descent
 from nnstudio.network.parts import Edge
 
 _IN_FULL = Room(terms=1000, equations=1000)
@@ -29,10 +30,20 @@ def solution(working: Working, veil: Veil) -> Iterator[Explanation]:
             yield replace(explain_step(working, Step(phase, layer), None, _IN_FULL), answer="")
     descent = veil.marker and veil.marker.descent
     if descent and veil.hides_any(*BACKWARD_KINDS):
-        phases = (Phase.DELTA, Phase.GRADIENT) if Kind.GRADIENT in veil.kinds else (Phase.DELTA,)
         for layer in range(len(working.network.layers) - 1, 0, -1):
-            for phase in phases:
-                yield explain_backward(working, descent, Step(phase, layer), None, _IN_FULL)
+            yield from _deltas(working, descent, layer)
+            if Kind.GRADIENT in veil.kinds:
+                step = Step(Phase.GRADIENT, layer)
+                yield explain_backward(working, descent, step, None, _IN_FULL)
+
+
+def _deltas(working: Working, descent: Descent, layer: int) -> Iterator[Explanation]:
+    """A neuron at a time, since a whole layer's step does not work out the factors of a δ."""
+    sizes = working.network.sizes
+    has_no_factors = layer == len(sizes) - 1 and descent.loss.includes_activation
+    for index in [None] if has_no_factors else range(sizes[layer]):
+        told = explain_backward(working, descent, Step(Phase.DELTA, layer, index), None, _IN_FULL)
+        yield replace(told, rule="") if index else told
 
 
 def _finding(working: Working, edge: Edge) -> Equation:

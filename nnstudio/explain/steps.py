@@ -116,7 +116,7 @@ def conclusion(working: Working) -> str:
     return f"Output: {', '.join(outputs)}{', …' if size > _MOST_OUTPUTS else ''}"
 
 
-def remark_on_branch(z: Atom) -> str:
+def _remark_on_branch(z: Atom) -> str:
     """Says why one branch of a definition was taken."""
     return f"Here {as_text(Equation(Atom('z'), (Side.showing(z),)))}."
 
@@ -187,7 +187,7 @@ def _activation_remark(working: Working, at: int, index: int | None) -> str:
     if layer.function.default_alpha is not None:
         return f"α = {format_exact(layer.effective_alpha)}."
     if layer.activation == "step" and index is not None:
-        return remark_on_branch(working.z(Neuron(at, index)))
+        return _remark_on_branch(working.z(Neuron(at, index)))
     return ""
 
 

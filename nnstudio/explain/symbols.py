@@ -1,5 +1,6 @@
 """What each number of a network is called in a formula, in each notation."""
 
+import re
 from dataclasses import dataclass, replace
 
 from nnstudio.explain.formula import Atom, Run, Term
@@ -8,6 +9,7 @@ from nnstudio.network.parts import Bias, Edge, Neuron, Part
 
 LOSS, RATE = Atom("L"), Atom("η")
 _LONGEST_NAME = 12
+_LIKE_A_BIAS = re.compile(r"b[0-9₀-₉]*")
 
 
 def derivative(of: Term, by: Term) -> Term:
@@ -38,9 +40,18 @@ class Symbols:
             return Atom(self._name(of) if of else "x")
         return Atom(self._name(of), part=of)
 
+    def output(self, of: Neuron) -> Term:
+        """`a`, to stand after a ∂, where a neuron called b₁ would be taken for a bias."""
+        a = self.a(of)
+        return Run.of("(output ", a, ")") if _LIKE_A_BIAS.fullmatch(a.text) else a
+
+    @property
+    def any_bias(self) -> Atom:
+        """By hand it is spelled out, since b₁ is a neuron of layer B."""
+        return Atom("bias" if self.is_by_hand else "b")
+
     def b(self, of: Neuron | Bias | int) -> Atom:
-        """By hand it is `bias`, since b₁ is a neuron of layer B."""
-        letter = "bias" if self.is_by_hand else "b"
+        letter = self.any_bias.text
         if isinstance(of, int):
             return self._lettered(letter, of)
         is_shared = self.names.network.layers[of.layer].bias_kind == "shared"

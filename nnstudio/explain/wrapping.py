@@ -11,7 +11,6 @@ from nnstudio.explain.formula import Atom, Fraction, Piece, flattened
 Line = list[Piece]
 Measure = Callable[[Piece], float]
 INDENT = Atom("   ")
-_SHORTEST_LINE = 3  # pieces: a continued line's indent, and one more
 # Before a plus or a minus, a factor in brackets, or the next formula of a list.
 _BREAK = re.compile(r"(?= [+−] |·[(√]| {3}\S)")
 
@@ -52,14 +51,15 @@ def _divided(written: Atom) -> list[Atom]:
 def _line_end(line: Line, width: float, measure: Measure) -> int:
     """The last break that fits; but in the line's second half, the one in the fewest brackets."""
     used, depth = 0.0, 0
+    shortest = 3 if line[0] == INDENT else 2  # a continued line keeps more than its two indents
     end, least_depth = None, math.inf
     for at, piece in enumerate(line):
-        if at >= _SHORTEST_LINE and _is_break(piece) and depth <= least_depth:
+        if at >= shortest and _is_break(piece) and depth <= least_depth:
             end = at
             if used > width / 2:
                 least_depth = depth
         used += measure(piece)
-        if used > width and at >= _SHORTEST_LINE:
+        if used > width and at >= shortest:
             return end or at
         if isinstance(piece, Atom):
             depth += piece.text.count("(") - piece.text.count(")")

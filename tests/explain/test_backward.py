@@ -18,12 +18,13 @@ from nnstudio.explain.quantities import Kind
 from nnstudio.explain.steps import AMPLE, Room
 from nnstudio.explain.timeline import Grain, Phase, Step, Timeline
 from nnstudio.explain.working import Working
+from nnstudio.explain.wrapping import wrapped
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.building import dense
 from nnstudio.network.losses import LOSSES
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Notation
-from nnstudio.network.parts import Edge, Neuron, value_of
+from nnstudio.network.parts import Bias, Edge, Neuron, value_of
 from tests.support.networks import networks, quick
 
 PYTHON = {"−": "-", "·": "*", "²": "**2", "½": "0.5", "√": "sqrt", "(frozen)": ""}
@@ -152,3 +153,35 @@ def test_an_exercise_hides_all_that_would_give_its_answers_away(kind):
 def test_a_step_that_overflows_says_so():
     document = one_weight(1e200, 1e100, 0)
     assert "Overflow" in explained(document, Step(Phase.OUTCOME, 1)).remark
+
+
+@pytest.mark.parametrize("activation", ["relu", "softmax"])
+def test_by_hand_no_derivative_could_be_of_either_a_neuron_or_a_bias(activation):
+    document = aimed(dense([2, 2, 2, 2], activation), "mse")
+    told = [explained(document, step) for step in backward_steps(document, Grain.NEURON)]
+    told.append(explain_backward_part(working_of(document), document.current_descent, Bias(2, 0)))
+    text = "\n".join(map(str, told))
+    assert "∂L/∂(output b₁) =" in text
+    assert "∂L/∂bias(b₁) =" in text
+    assert not re.search("∂b(?!ias)", text)
+
+
+@pytest.mark.parametrize(
+    ("z", "slope"),
+    [(0.15, "= 1   since z = 0.15 > 0"), (-2, "= 0   since z = −2 < 0"), (0, "= 0   since z = 0")],
+)
+def test_the_reason_for_a_slope_stands_beside_it_unless_z_is_a_blank(z, slope):
+    network = Network((Layer(1), Layer(1, "relu")), (Connection.of(0, 1, [[z]]),))
+    fields = {"case": (1.0,), "target": (1.0,)}
+    assert written(Document(network, **fields), Neuron(1, 0))[1].endswith(slope)
+    asked = Document(network, exercise=Exercise((Kind.SUM,)), **fields)
+    assert written(asked, Neuron(1, 0))[1].endswith("= ?")
+
+
+def test_a_rule_wraps_between_its_formulas():
+    rule = explained(aimed(dense([2, 2, 1], "relu"), "mse"), Step(Phase.DELTA, 1, 0)).rule
+    lines = wrapped(list(atoms(rule)), 50, lambda atom: len(atom.text))
+    assert ["".join(map(str, line)).strip() for line in lines] == [
+        "δ = ∂L/∂a·∂a/∂z,   ∂L/∂a = Σ w·δ,",
+        "∂a/∂z = 1 if z > 0, else 0",
+    ]

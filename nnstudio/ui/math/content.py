@@ -8,8 +8,10 @@ from nnstudio.document.document import Document
 from nnstudio.explain.backward import explain_backward, explain_backward_part
 from nnstudio.explain.backward_matrices import backward_blocks, backward_part_blocks
 from nnstudio.explain.matrices import Block, input_table, layer_activation, layer_product
+from nnstudio.explain.quantities import BACKWARD_KINDS, Kind, Quantity
 from nnstudio.explain.steps import Explanation, Room, explain_neuron, explain_step
 from nnstudio.explain.timeline import Phase, Step
+from nnstudio.explain.veil import Veil
 from nnstudio.explain.working import Working
 from nnstudio.network.descent import Descent
 from nnstudio.network.parts import Bias, Edge, Neuron
@@ -49,6 +51,9 @@ def content_of(
         return _backward(working, descent, step, following, subject) if descent else None
     if subject:
         neuron = subject.end if isinstance(subject, Edge) else Neuron(subject.layer, subject.index)
+        if _is_asked_backward(document.veil, subject) and (descent := document.current_descent):
+            step = Step(Phase.DELTA, neuron.layer, neuron.index)
+            return _backward(working, descent, step, None, subject)
         step = Step(Phase.SUM if neuron.layer else Phase.INPUT, neuron.layer, neuron.index)
         explain = partial(explain_neuron, working, neuron)
         size = working.network.sizes[neuron.layer]
@@ -67,6 +72,15 @@ def content_of(
         return Content(step, explain, blocks, known_a if has_curve else None)
     product = partial(layer_product, working, step, known, sought=sought)
     return Content(step, explain, product, known_a if has_curve and subject else None)
+
+
+def _is_asked_backward(veil: Veil, part: Subject) -> bool:
+    """Whether its δ or gradient is a blank, and was just tried or no forward blank is open."""
+    quantity = Quantity(Kind.DELTA if isinstance(part, Neuron) else Kind.GRADIENT, part)
+    if not veil.is_blank(quantity):
+        return False
+    was_just_tried = quantity == next(reversed(veil.answers), None)
+    return was_just_tried or veil.open_kinds <= BACKWARD_KINDS
 
 
 def _backward(

@@ -16,6 +16,7 @@ _TIGHT_ROW, _LOWEST_ROW, _TALLEST_ROW = 16, 18, 34
 _MOST = 10  # rows or columns
 _WIDEST_CELL, _WIDEST_NAME, _WIDEST_CAPTION = 130, 150, 110
 _BETWEEN = 3  # blocks in a pile
+_BESIDE_WORDS = 6  # a sign such as “Softmax →” has no white space of its own
 _APART = 12  # captions with no sign between them
 
 
@@ -51,7 +52,8 @@ class _Pile:
         self.grid = self.cell * max(len(block.rows[0]) for block in blocks)
         self.caption = _caption(top, max(self.grid, _WIDEST_CAPTION))
         self.width = max(self.grid, round(_label_width(self.caption)) + 1)
-        self.gap = round(text_width(top.sign, cells.size)) + 2 * cells.padding if top.sign else 0
+        padding = _BESIDE_WORDS if len(top.sign) > 1 else cells.padding
+        self.gap = round(text_width(top.sign, cells.size)) + 2 * padding if top.sign else 0
         self.labels = [_label(block) for block in blocks[1:]]
         self.margin = max((_label_width(label) + 8 for label in self.labels), default=0)
 

@@ -43,6 +43,7 @@ def set_lines(
         for at, side in enumerate(equation.sides):
             lead = [INDENT] if at or is_named else [*subject, Atom(" ")]
             runs.append([*lead, *side.pieces()])
+        runs[-1] += pieces(equation.reason)
     if explanation.omitted:
         runs.append([Atom(explanation.omission, Role.ASIDE)])
     slashed = (with_slashes(run, widest, measure) for run in runs)

@@ -12,11 +12,13 @@ from nnstudio.explain.steps import Explanation, Room
 from nnstudio.explain.wrapping import Line
 from nnstudio.ui.math.boxes import Box, Memory, paint_boxes, text_line
 from nnstudio.ui.math.lines import LEADING, line_height, line_width, place_line, set_lines
+from nnstudio.ui.text import text_width
 from nnstudio.ui.theme import LIGHT, TEXT_SIZE
 
 TITLE_HEIGHT, TITLE_SIZE, FOOT_HEIGHT = 22, 14, 18
 _SMALLEST = 13
-_SIZES = (22, 18, 15, _SMALLEST)
+_SIZES = (22, 18, 15, 14, _SMALLEST)
+_AFTER_TITLE = 16
 _TALL_BODY = 170  # only a taller one gets the largest size
 _TERMS = (16, 9, 6, 4, 3, 2, 1)
 _NARROWEST_TERM = 45
@@ -44,6 +46,7 @@ class TextFit:
     stacked: bool = False
     tall: bool = False
     terse: bool = False  # the rule and the outlook give their room to the numbers
+    crowded: bool = False  # the outlook leaves the foot for the title's line, if it fits there
 
 
 def typeset(explanation: Explanation, width: float, size: int = TEXT_SIZE) -> Page:
@@ -71,6 +74,8 @@ def fit_explanation(
     explain = cache(explain)
     for fit in _attempts(explain, area, memory.fit):
         told = replace(explain(fit.room), rule="", outlook="") if fit.terse else explain(fit.room)
+        beside = _beside_title(told, area) if fit.crowded else []
+        told = replace(told, outlook="") if beside else told
         body = _body(told, area)
         lines = set_lines(told, body.width(), fit.size, stacked=fit.stacked, tall=fit.tall)
         spare = body.height() - sum(line_height(line, fit.size) for line in lines)
@@ -78,7 +83,9 @@ def fit_explanation(
             break
     memory.fit = fit
     title = _strip(area, area.top(), TITLE_HEIGHT)
-    boxes = [text_line(told.title, title, TITLE_SIZE, strong=True)]
+    if beside:
+        title.setRight(beside[0].rect.left())
+    boxes = [text_line(told.title, title, TITLE_SIZE, strong=True), *beside]
     for down, text in enumerate(_foot(told)):
         is_answer = text == told.answer
         if with_results or not is_answer:
@@ -119,6 +126,8 @@ def _attempts(
                 yield TextFit(room, size, stacked=True, tall=True)
             if count > 1 or size <= 15:
                 yield TextFit(room, size, tall=True)
+            if count > 1 and size <= 15 and brief.outlook:
+                yield TextFit(room, size, tall=True, crowded=True)
         yield TextFit(room, _SMALLEST)
         if terms == 3:  # rather than cut the sums to nothing, write fewer of them
             for fewer in range(equations - 1, 0, -1):
@@ -132,6 +141,13 @@ def _is_abridged(told: Explanation) -> bool:
     return any(
         isinstance(t, Remainder) for each in sums if isinstance(each, Sum) for t in each.terms
     )
+
+
+def _beside_title(told: Explanation, area: QRectF) -> list[Box]:
+    rest = _strip(area, area.top(), TITLE_HEIGHT)
+    rest.setLeft(rest.left() + text_width(told.title, TITLE_SIZE, True) + _AFTER_TITLE)
+    fits = told.outlook and text_width(told.outlook, TEXT_SIZE) <= rest.width()
+    return [text_line(told.outlook, rest, TEXT_SIZE)] if fits else []
 
 
 def _foot(told: Explanation) -> list[str]:

@@ -28,7 +28,7 @@ from nnstudio.ui.theme import LIGHT
 _MOST_LAYERS, _MOST_NEURONS, _MOST_WEIGHTS = 8, 12, 400
 _FIGURE_HEIGHT, _SMALLEST_FIGURE = 380, 270
 _HEADING, _TITLE_WIDTH, _GAP = 24, 250, 12
-_KEY_TEXT = 12
+_KEY_TEXT, _GUTTER = 12, 32
 _PRINT = replace(LIGHT, muted=LIGHT.text, faint=LIGHT.muted)  # greys fade on paper
 
 
@@ -173,25 +173,31 @@ def _answers(paper: Paper, document: Document) -> Iterator[None]:
     for told in solution(working, document.veil):
         yield
         pages += _typeset(paper, told)
-    half = paper.width / 2
+    column = _column_width(paper)
     while pages:
         yield
-        count = 2 if all(_width(page) < half - _GAP for page in pages[:2]) else 1
+        count = 2 if all(_width(page) <= column for page in pages[:2]) else 1
         beside, pages = pages[:count], pages[count:]
         corner = paper.take(max(page.height for page in beside), _GAP).topLeft()
         for across, page in enumerate(beside):
-            page.paint(paper.painter, corner + QPointF(across * half, 0))
+            page.paint(paper.painter, corner + QPointF(across * (column + _GUTTER), 0))
 
 
 def _typeset(paper: Paper, told: Explanation) -> list[Page]:
-    """In pieces of at most half a page."""
-    page, half = typeset(told, paper.width, _KEY_TEXT), len(told.equations) // 2
+    """In pieces of at most half a page, and in one column if the arithmetic fits it unbroken."""
+    arithmetic = typeset(replace(told, rule="", remark=""), paper.width, _KEY_TEXT)
+    width = _column_width(paper) if _width(arithmetic) <= _column_width(paper) else paper.width
+    page, half = typeset(told, width, _KEY_TEXT), len(told.equations) // 2
     if page.height <= paper.height / 2 or not half:
         return [page]
     title = told.title.removesuffix(", continued") + ", continued"
     first = replace(told, equations=told.equations[:half], remark="", answer="")
     second = replace(told, title=title, rule="", equations=told.equations[half:])
     return _typeset(paper, first) + _typeset(paper, second)
+
+
+def _column_width(paper: Paper) -> float:
+    return (paper.width - _GUTTER) / 2
 
 
 def _width(page: Page) -> float:

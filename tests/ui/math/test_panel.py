@@ -19,6 +19,7 @@ from nnstudio.network.edits import set_activation, set_value
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Annotation, Block, Edge, Neuron, value_of
+from nnstudio.ui.answering import submit
 from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.math.boxes import atom_width
 from nnstudio.ui.math.notation_picker import NotationPicker
@@ -290,3 +291,35 @@ def test_a_step_takes_the_outline_from_the_selection(panel, editor, stepper):
     editor.select([Neuron(1, 0)])
     stepper.last()
     assert panel.grab().toImage() == unselected
+
+
+def test_an_exercise_is_explained_backward_once_it_has_come_so_far(editor, panel):
+    exercise = Exercise((Kind.SUM, Kind.DELTA, Kind.GRADIENT))
+    editor.open(replace(editor.document, target=(20.0, 20.0), exercise=exercise))
+    editor.select([Neuron(1, 0)])
+    assert "Layer A, neuron 1" in written(panel)
+    submit(editor, Quantity(Kind.DELTA, Neuron(1, 0)), 99)
+    assert "Error δ" in written(panel)
+    submit(editor, Quantity(Kind.SUM, Neuron(1, 0)), 26)
+    assert "Layer A, neuron 1" in written(panel)
+    submit(editor, Quantity(Kind.SUM, Neuron(1, 1)), 18)
+    assert "(26 − 20) / 2 = ?" in written(panel)
+    editor.select([Edge(0, 1, 0, 0)])
+    assert "Gradient of the edge" in written(panel)
+
+
+def test_a_crowded_step_moves_its_outlook_up_rather_than_shrink(editor, stepper, panel):
+    editor.open(Document(dense([2, 3, 2]), target=(1.0, 0.0)))
+    panel.resize(1000, 150)
+    stepper.seek(stepper.timeline.position_of(Step(Phase.GRADIENT, 2, 0)))
+    sizes = [box.size for box in panel.boxes if box.atom.role is Role.RESULT]
+    assert len(sizes) == 4
+    assert min(sizes) == 15
+    assert "Next: the gradients into b₂" in written(panel)
+
+
+def test_a_worded_sign_keeps_clear_of_the_cells(editor, panel):
+    editor.open(Document(dense([4, 5, 3], output="softmax")))
+    editor.select([Neuron(2, 1)])
+    (sign,) = [box for box in panel.boxes if box.atom.text == "Softmax →"]
+    assert sign.rect.width() - atom_width(sign.atom, sign.size) > 11

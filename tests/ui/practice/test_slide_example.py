@@ -1,5 +1,8 @@
 """A 2-3-1 network from a slide: its backward step, its hints and its handout."""
 
+import itertools
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
@@ -11,13 +14,16 @@ from nnstudio.document.lessons.practice import printed_variants
 from nnstudio.explain.backward import explain_backward
 from nnstudio.explain.formula import as_text
 from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.solution import solution
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.explain.working import Working
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.parts import Neuron
 from nnstudio.ui.answering import submit
+from nnstudio.ui.math.typesetting import Page
 from nnstudio.ui.practice.paper import Paper
 from nnstudio.ui.practice.tables import Tables
+from nnstudio.ui.practice.worksheet import Handout
 from tests.support.gui import answering, click, control, pick_file
 
 FORWARD = (Kind.SUM, Kind.ACTIVATION)
@@ -99,3 +105,35 @@ def test_a_worksheet_needs_no_exercise_and_carries_its_words(window, slide, tmp_
     assert printed.count("No calculators.") == 4
     assert "Quiz".encode("utf-16-be") in (tmp_path / "quiz.pdf").read_bytes()
     assert window.editor.document.exercise is None
+
+
+def test_the_key_works_out_both_factors_of_each_delta(slide):
+    veil = practice.begin(slide, [Kind.DELTA]).veil
+    key = "\n".join(map(str, solution(Working(slide.current_trace, slide.names), veil)))
+    for worked in ("= 0.7·(−2.62) = −1.834", "= (−0.5)·(−2.62) = 1.31", "= 0   since z = −0.2 < 0"):
+        assert worked in key
+
+
+def handout_of(document):
+    handout = Handout("Quiz", "")
+    list(handout.add(practice.begin(document, [Kind.SUM, Kind.DELTA, Kind.GRADIENT])))
+    return handout.finish()
+
+
+def test_the_keys_columns_keep_apart(qapp, slide, monkeypatch):
+    placed = []
+    monkeypatch.setattr(Page, "paint", lambda page, _, corner: placed.append((corner, page)))
+    handout_of(slide)
+    gaps = [
+        right.x() - left.x() - max(box.rect.right() for box in page.boxes[1:])
+        for (left, page), (right, _) in itertools.pairwise(placed)
+        if left.y() == right.y()
+    ]
+    assert min(gaps) >= 30
+
+
+def test_every_glyph_of_a_handout_can_be_read_back_as_text(qapp, slide):
+    for pdf in handout_of(slide):
+        tables = b"".join(re.findall(rb"beginbfrange(.*?)endbfrange", pdf, re.DOTALL)).decode()
+        characters = {chr(int(code, 16)) for code in re.findall(r"<(\w{4})>(?=[^\[\n]*\])", tables)}
+        assert set("−×()") <= characters
