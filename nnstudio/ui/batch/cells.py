@@ -17,12 +17,11 @@ from nnstudio.ui.cells.delegate import FieldDelegate
 from nnstudio.ui.cells.painting import outline, write
 from nnstudio.ui.cells.table import CellModel, CellTable, DataRole, Index
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.theme import font, mix, theme
+from nnstudio.ui.theme import TEXT_SIZE, font, mix, theme
 from nnstudio.ui.widgets.basics import tooltip
 from nnstudio.ui.widgets.cell_field import CellField
 from nnstudio.ui.widgets.fields import NumberField, TextField
 
-CELL_TEXT_SIZE = 11
 _EDITABLE = (Role.CASES, Role.WEIGHTS, Role.BIASES)
 _SIGN_TINT = 0.2
 _FIELD_WIDTH = 64
@@ -32,6 +31,7 @@ class MatrixModel(CellModel):
     def __init__(self, matrix: Matrix) -> None:
         super().__init__()
         self.matrix, self.shape = matrix, matrix.shape
+        self.text_size = TEXT_SIZE
         self.in_full = False  # the headers give names, not symbols
         self.picked: Container[int] = ()  # the sample that is on the canvas
 
@@ -85,7 +85,7 @@ class MatrixDelegate(FieldDelegate):
         painter.save()
         painter.fillRect(box.adjusted(0, 0, -1, -1), fill)
         if value is not None:
-            painter.setFont(font(CELL_TEXT_SIZE))
+            painter.setFont(font(self._model.text_size))
             text = cell_text(value, matrix.document.decimals)
             write(painter, box, text, colours.text, Qt.AlignmentFlag.AlignHCenter)
         if QStyle.StateFlag.State_HasFocus in option.state:

@@ -5,16 +5,17 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QScrollArea, QScrollBar, QWidget
 
 from nnstudio.ui.batch.flow import Flow, Matrix, Role
-from nnstudio.ui.batch.table import FlowTable
+from nnstudio.ui.batch.table import SCROLL_BAR, SPACINGS, FlowTable, Spacing
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.theme import theme
+from nnstudio.ui.text import text_width
+from nnstudio.ui.theme import TEXT_SIZE, theme
 from nnstudio.ui.widgets.basics import Label, column, row
 
-_SIGN_DROP = 38  # past the symbol and the header, to the first row of cells
-_TEXT_LINE = 17
+_TITLE_HEIGHT = 19
 
 
 class _Slot(NamedTuple):
@@ -36,6 +37,8 @@ class MatrixLine(QScrollArea):
         self._slots: list[_Slot] = []  # reused, so that none goes within its own event handler
         self.tables: list[FlowTable] = []
         self._is_scrolling = False
+        self._spacing = SPACINGS[-1]
+        self._fitted_to: object = None
         self._layout = row(gap=0)
         self._layout.addStretch(0)
         content = QWidget()
@@ -51,17 +54,15 @@ class MatrixLine(QScrollArea):
         for at, (sign, matrix) in enumerate(flow.terms):
             slot = self._slots[at]
             slot.sign.setText(sign.replace("·", "•"))
-            slot.sign.setContentsMargins(1, _SIGN_DROP - _TEXT_LINE * sign.count("\n"), 1, 0)
             size = f"<span style='color:{theme.colours.muted.name()}'>{matrix.size}</span>"
             slot.title.setText(f"<b>{matrix.symbol}</b>&nbsp; {size}")
             row_titles = is_input or at == 0 or sign == "·"
             slot.table.show_matrix(matrix, picked, in_full=is_input, row_titles=row_titles)
-            slot.box.setMaximumWidth(max(slot.table.maximumWidth(), slot.title.sizeHint().width()))
-            self._layout.setStretchFactor(slot.box, slot.table.needed_width)
         for at, slot in enumerate(self._slots):
             slot.box.setVisible(at < len(flow.terms))
             slot.sign.setVisible(at < len(flow.terms) and bool(slot.sign.text()))
         self.tables = [slot.table for slot in self._slots[: len(flow.terms)]]
+        self._fit()
 
     def reveal_sample(self, sample: int) -> None:
         """Put the cursor on a sample's first value, ready for typing."""
@@ -70,13 +71,44 @@ class MatrixLine(QScrollArea):
                 table.setFocus()
                 table.go_to_sample(sample)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """As large as fits. While only the numbers change it never grows, or it would flicker."""
+        subject = self.size(), [table.matrix.shape for table in self.tables]
+        start = SPACINGS.index(self._spacing) if subject == self._fitted_to else 0
+        spacing = next(filter(self._fits, SPACINGS[start:-1]), SPACINGS[-1])
+        self._spacing, self._fitted_to = spacing, subject
+        for sign, box, title, table in self._slots[: len(self.tables)]:
+            table.fit(spacing)
+            _letter(sign, max(spacing.text_size, TEXT_SIZE))
+            line = sign.fontMetrics().lineSpacing()
+            above = _TITLE_HEIGHT + (3 * spacing.row_height - line) // 2  # at the first row
+            before, after = spacing.padding // 4, spacing.padding // 4 + 1
+            sign.setContentsMargins(before, above - line * sign.text().count("\n"), after, 0)
+            box.setMaximumWidth(max(table.maximumWidth(), title.sizeHint().width()))
+            self._layout.setStretchFactor(box, table.needed_width)
+
+    def _fits(self, spacing: Spacing) -> bool:
+        width = 0.0
+        for sign, _, title, table in self._slots[: len(self.tables)]:
+            size = table.size_with(spacing)
+            width += max(size.width() + SCROLL_BAR, title.sizeHint().width())
+            widest_line = sign.text().partition("\n")[0]
+            width += text_width(widest_line, spacing.text_size, True) + spacing.padding
+            if width > self.width() or _TITLE_HEIGHT + size.height() > self.height():
+                return False
+        return True
+
     def _add_slot(self, matrix: Matrix) -> None:
         sign, box, title = Label(role="strong"), QWidget(), QLabel()
         table = FlowTable(self._editor, matrix)
         sign.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         title.setTextFormat(Qt.TextFormat.RichText)
         title.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        title.setFixedHeight(_SIGN_DROP // 2)
+        title.setFixedHeight(_TITLE_HEIGHT)
         stack = column(title, table, gap=0)
         stack.setStretchFactor(table, 1)
         stack.addStretch(0)
@@ -102,6 +134,12 @@ class MatrixLine(QScrollArea):
                 if other_axis == axis:
                     other.setValue(position)
         self._is_scrolling = False
+
+
+def _letter(label: QLabel, size: int) -> None:
+    if (sheet := f"font-size: {size}px") != label.styleSheet():  # restyling is slow
+        label.setStyleSheet(sheet)
+        label.ensurePolished()
 
 
 def _axes(matrix: Matrix) -> tuple[object, object]:

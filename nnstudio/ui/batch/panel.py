@@ -47,7 +47,8 @@ class BatchPanel(QWidget):
         self.clear = Button("Clear", self._clear, role="quiet")
         self.draw.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(lambda: self._list_draws(menu))
-        buttons = row(self.add, self.draw, self.paste, self.remove, self.clear, gap=0)
+        # Those that come and go stand first, so that the others stay under the pointer.
+        buttons = row(self.clear, self.remove, self.draw, self.paste, self.add, gap=0)
         top = row(self.choice, self.caption, buttons)
         top.setStretchFactor(self.caption, 1)
         self._body = QWidget()

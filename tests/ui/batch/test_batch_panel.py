@@ -169,3 +169,32 @@ def test_every_column_of_iris_shows_in_a_small_window(window, panel):
     window.tabs.setCurrentWidget(panel)
     QTest.qWait(1)
     assert [table.horizontalScrollBar().maximum() for table in panel.line.tables] == [0] * 5
+
+
+@pytest.mark.parametrize("notation", Notation)
+def test_tab_goes_through_the_new_sample_and_stops(window, panel, notation):
+    window.editor.open(replace(DOCUMENT, notation=notation))
+    QTest.mouseClick(panel.add, Qt.MouseButton.LeftButton)
+    for key in ("7", "Tab", "8", "Tab", "9", "Tab"):
+        press(window, key)
+        QApplication.processEvents()
+    assert window.editor.document.batch == (*ROWS, (7, 8, 9))
+    assert window.focusWidget() in panel.line.tables
+
+
+def test_add_sample_stays_under_the_pointer(window, panel):
+    window.editor.open(replace(DOCUMENT, batch=()))
+    QApplication.processEvents()
+    point = panel.add.mapTo(window, panel.add.rect().center())
+    for _ in range(3):
+        QTest.mouseClick(window.childAt(point), Qt.MouseButton.LeftButton)
+        QApplication.processEvents()
+    assert len(window.editor.document.batch) == 4
+
+
+def test_the_matrices_grow_with_the_panel(window, panel, qtbot):
+    height = panel.line.tables[0].rowHeight(0)
+    window.resize(1900, 1060)
+    qtbot.waitUntil(lambda: panel.line.tables[0].rowHeight(0) > height)
+    bars = [bar for table in panel.line.tables for bar in table.scroll_bars]
+    qtbot.waitUntil(lambda: not any(bar.maximum() for bar in bars))
