@@ -1,11 +1,13 @@
 """The matrix's model, which holds no values of its own, and how a cell is drawn and edited."""
 
+import math
+
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QBrush, QIcon, QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from nnstudio.explain.quantities import Kind, Quantity
-from nnstudio.network.parts import Bias
+from nnstudio.network.parts import Bias, Edge
 from nnstudio.numerals import format_brief, format_exact
 from nnstudio.ui.cells.delegate import FieldDelegate
 from nnstudio.ui.cells.painting import outline, write
@@ -59,6 +61,13 @@ class SheetModel(CellModel):
         text += ": none" if value is None else f": {format_exact(value)}"
         text += ", frozen" if self.sheet.is_frozen(*cell) else ""
         return tooltip(text) if role == DataRole.ToolTipRole else text
+
+
+class _WeightField(NumberField):
+    """Left blank, it commits NaN: no edge."""
+
+    def read(self, text: str) -> float:
+        return super().read(text) if text.strip() else math.nan
 
 
 class CellDelegate(FieldDelegate):
@@ -116,7 +125,7 @@ class CellDelegate(FieldDelegate):
         sheet = self._model.sheet
         assert sheet is not None  # there is a cell
         part = sheet.part(row, column)
-        field = NumberField("Cell value")
+        field = _WeightField("Cell value") if isinstance(part, Edge) else NumberField("Cell value")
         field.show_value(None if part in sheet.hidden else sheet.value(row, column))
         field.committed.connect(lambda value: self.typed.emit(part, value))
         return field

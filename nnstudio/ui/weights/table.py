@@ -130,7 +130,10 @@ class MatrixTable(CellTable):
         return done
 
     def _set_value(self, part: Edge | Bias, value: float) -> None:
-        take_typed(self._editor, part, value)
+        if not math.isnan(value):
+            take_typed(self._editor, part, value)
+        elif self.sheet and part not in self.sheet.hidden and (area := self.sheet.area(part)):
+            self._write("Remove edges", lambda sheet: sheet.filled([area], math.nan))
         self._share_selection()
 
     def _part_at(self, row: int, column: int) -> Part | None:

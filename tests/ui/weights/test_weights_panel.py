@@ -207,3 +207,10 @@ def test_a_click_on_another_cell_keeps_a_refused_text(window, table):
     pick(table, 1, 1)
     assert window.editor.selection == (Edge(0, 1, 1, 1),)
     assert window.editor.history.undo_label is None
+
+
+def test_emptying_a_cell_removes_its_edge_and_tab_goes_on(window, table):
+    pick(table, 0, 0)
+    keys(window, "9", "Tab", "Backspace", "Tab", "6", "Return")
+    weights = [value_of(window.editor.network, Edge(0, 1, at, 0)) for at in range(3)]
+    assert weights == [9, None, 6]
