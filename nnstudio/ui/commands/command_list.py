@@ -103,7 +103,7 @@ class _CommandList(QDialog):
             super().keyPressEvent(event)
 
     def _filter(self, typed: str) -> None:
-        query = typed.casefold().strip()
+        query = typed.casefold().strip().removesuffix("…")
         self._list.clear()
         self._shown = [entry for entry in self._entries if entry.matches(query)]
         if query:

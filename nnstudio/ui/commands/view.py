@@ -48,8 +48,7 @@ def view_commands(window: "MainWindow") -> list[Command]:
 
 def _bottom_tab(tabs: BottomTabs, at: int) -> Command:
     show = partial(tabs.setCurrentIndex, at)
-    why_not = unless(lambda: not tabs.tabBar().isHidden(), "Leave presentation mode first.")
-    return Command(f"tab_{TITLES[at].lower()}", TITLES[at], show, (f"Ctrl+{at + 1}",), "", why_not)
+    return Command(f"tab_{TITLES[at].lower()}", TITLES[at], show, (f"Ctrl+{at + 1}",))
 
 
 def _neuron_maps(editor: Editor) -> Command:

@@ -2,19 +2,25 @@
 
 import itertools
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
+from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.network.activations import ACTIVATIONS
 from nnstudio.network.arrays import Seed
 from nnstudio.network.building import dense, parse_shape
 from nnstudio.network.model import Network
+from nnstudio.network.trace import trace
 from nnstudio.numerals import count_of
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, Label, column, restyle, row
 from nnstudio.ui.widgets.dialogs import add_mnemonics
 from nnstudio.ui.widgets.fields import Choice
+
+_DRAWS = 20
+_SMALL = 200  # neurons
 
 
 class ShapeDialog(QDialog):
@@ -50,8 +56,13 @@ class ShapeDialog(QDialog):
         self._judge()
 
     def network(self, seed: Seed) -> Network:
-        sizes = parse_shape(self._shape.text())
-        return dense(sizes, str(self._hidden.value), str(self._output.value), seed)
+        """Drawn again while a layer is all 0 for the first input, as small ReLU ones often are."""
+        sizes, rng = parse_shape(self._shape.text()), np.random.default_rng(seed)
+        for _ in range(_DRAWS if sum(sizes) <= _SMALL else 1):
+            network = dense(sizes, str(self._hidden.value), str(self._output.value), rng)
+            if all(each.any() for each in trace(network, Document(network).current_case).a):
+                break
+        return network
 
     def _judge(self) -> None:
         try:

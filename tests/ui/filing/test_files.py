@@ -8,6 +8,7 @@ from nnstudio.document.document import Document
 from nnstudio.document.examples import EXAMPLES, load_example
 from nnstudio.document.file_format.storage import load, save
 from nnstudio.network.building import dense
+from nnstudio.ui.filing.shape_dialog import ShapeDialog
 from nnstudio.ui.recent import recent_files
 from tests.support.gui import answering, click, control, pick_file, press, type_into
 
@@ -156,3 +157,10 @@ def test_an_example_opens_without_a_file(window, tmp_path):
     with answering(pick_file(tmp_path / "mine")):
         click(window, "Save")
     assert load(tmp_path / "mine.json").title == title
+
+
+def test_a_small_new_network_does_not_start_dead(window):
+    dialog = ShapeDialog(window)
+    dialog.show()
+    type_into(control(dialog, "Layer sizes"), "2-2-1", enter=False)
+    assert all(Document(dialog.network(seed)).current_trace.a[1].any() for seed in range(20))
