@@ -131,6 +131,8 @@ def font(size: float = TEXT_SIZE, *, bold: bool = False, italic: bool = False) -
     result.setPixelSize(max(1, round(size)))
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     result.setItalic(italic)
+    # Inter swaps − × ( ) beside digits for variants, which a PDF cannot map back to characters.
+    result.setFeature(QFont.Tag("calt"), 0)
     return result
 
 

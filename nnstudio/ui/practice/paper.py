@@ -1,9 +1,7 @@
 """A PDF that is filled from top to bottom, a page at a time."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QBuffer, QIODevice, QLineF, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
 
 from nnstudio.ui.text import elided
 from nnstudio.ui.theme import LIGHT, font
@@ -12,15 +10,6 @@ _DOTS_PER_INCH = 96  # so that a size in pixels means what it does on a screen
 _MARGIN = 52
 _HEADER = 52
 _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
-
-
-class _SearchablePainter(QPainter):
-    """Inter swaps − × ( ) beside digits for variants, which a PDF cannot map back to characters."""
-
-    def setFont(self, font: QFont | str | Sequence[str]) -> None:
-        plain = QFont(font)
-        plain.setFeature(QFont.Tag("calt"), 0)
-        super().setFont(plain)
 
 
 class Paper:
@@ -34,7 +23,7 @@ class Paper:
         self._writer.setResolution(_DOTS_PER_INCH)
         self._writer.setTitle(title)
         self._writer.setCreator("nnstudio")
-        self.painter = _SearchablePainter(self._writer)
+        self.painter = QPainter(self._writer)
         whole = QRectF(0, 0, self._writer.width(), self._writer.height())
         self._body = whole.adjusted(_MARGIN, _MARGIN + _HEADER, -_MARGIN, -_MARGIN)
         self._top = self._body.top()
