@@ -152,7 +152,7 @@ def test_a_typed_category_gets_a_neuron_at_once_or_after_training_on_request(win
     row, column = int(fresh.data.split.train[0]), list(fresh.data.table.columns).index("island")
     panel = opened(window, window.data_panel, fresh)
     type_cell(panel, row, column, "Anvers")
-    qtbot.waitUntil(lambda: "Anvers" in editor.network.layers[0].labels)
+    qtbot.waitUntil(lambda: "island: Anvers" in editor.network.layers[0].labels)
     editor.undo()
     assert editor.network is fresh.network
 
@@ -161,7 +161,7 @@ def test_a_typed_category_gets_a_neuron_at_once_or_after_training_on_request(win
     qtbot.waitUntil(lambda: "no input for “Anvers” in island" in panel.notice.text.text())
     assert (editor.network, editor.document.encoding) == (trained.network, trained.encoding)
     click(panel, "Fit the network to the data")
-    assert "Anvers" in editor.network.layers[0].labels
+    assert "island: Anvers" in editor.network.layers[0].labels
     qtbot.waitUntil(panel.notice.isHidden)
 
 
