@@ -16,9 +16,13 @@ if TYPE_CHECKING:
     from nnstudio.document.evaluation.predictions import export_predictions, predict_table
     from nnstudio.document.examples import EXAMPLES, load_example
     from nnstudio.document.file_format.storage import dumps, load, loads
+    from nnstudio.document.learning.checkup import examine
     from nnstudio.document.learning.fitting import fit_to_data, network_for, with_data
     from nnstudio.document.learning.jobs import score
+    from nnstudio.document.learning.painting import add_points
+    from nnstudio.document.learning.remedies import remedy_for
     from nnstudio.document.learning.running import reset, train
+    from nnstudio.document.lessons.batches import with_batch
     from nnstudio.errors import StudioError
     from nnstudio.exchange.code import export_script, script
     from nnstudio.exchange.from_arrays import from_arrays
@@ -48,9 +52,11 @@ __all__ = [
     "StudioError",
     "Trace",
     "TrainingSettings",
+    "add_points",
     "dense",
     "dumps",
     "edits",
+    "examine",
     "export_onnx",
     "export_predictions",
     "export_script",
@@ -64,6 +70,7 @@ __all__ = [
     "predict_table",
     "randomise",
     "read_onnx",
+    "remedy_for",
     "reset",
     "reshaping",
     "score",
@@ -71,6 +78,7 @@ __all__ = [
     "show",
     "train",
     "value_of",
+    "with_batch",
     "with_data",
 ]
 
@@ -87,6 +95,10 @@ _HOMES = {
     "document.learning.fitting": ("fit_to_data", "network_for", "with_data"),
     "document.learning.jobs": ("score",),
     "document.learning.running": ("reset", "train"),
+    "document.learning.checkup": ("examine",),
+    "document.learning.painting": ("add_points",),
+    "document.learning.remedies": ("remedy_for",),
+    "document.lessons.batches": ("with_batch",),
     "errors": ("StudioError",),
     "exchange.code": ("export_script", "script"),
     "exchange.from_arrays": ("from_arrays",),

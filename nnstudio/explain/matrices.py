@@ -147,7 +147,7 @@ def input_table(working: Working, focus: int | None, most_rows: int) -> list[Blo
     rows = abridge(working.network.sizes[0], most_rows, focus)
     lit, encoding = _positions(rows, focus), working.encoding
     names = _names(
-        rows, lambda row: encoding.inputs[row].label if encoding else working.names.neuron(0, row)
+        rows, lambda row: encoding.input_labels[row] if encoding else working.names.neuron(0, row)
     )
     received = as_column(rows, lambda row: working.a(Neuron(0, row)))
     if encoding is None:

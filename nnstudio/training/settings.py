@@ -6,6 +6,7 @@ import msgspec
 
 from nnstudio.data.source import check_seed
 from nnstudio.errors import StudioError
+from nnstudio.network.limits import check_whole
 from nnstudio.network.losses import loss_named
 from nnstudio.training.optimizers import OPTIMIZERS
 
@@ -40,7 +41,10 @@ class TrainingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, 
             "patience": self.patience,
         }
         for noun, count in counts.items():
-            if count is not None and not 1 <= count <= MAX_COUNT:
+            if count is None:
+                continue
+            check_whole(count, f"The {noun}")
+            if not 1 <= count <= MAX_COUNT:
                 raise StudioError(f"The {noun} must be from 1 to {MAX_COUNT:,}, not {count:,}.")
         amounts = {
             "weight decay": self.weight_decay,

@@ -9,7 +9,6 @@ from nnstudio.data.splitting import Split
 from nnstudio.document.document import Document
 from nnstudio.document.learning.feeding import data_of, samples_of
 from nnstudio.errors import StudioError
-from nnstudio.network.limits import check_whole
 from nnstudio.network.trace import predict
 from nnstudio.training.job import Job
 from nnstudio.training.metrics import accuracy, r_squared
@@ -29,8 +28,6 @@ def progress_of(document: Document) -> Progress:
 
 def job_for(document: Document) -> Job:
     """The document as a trainer wants it. Raises `StudioError` with whatever is in the way."""
-    check_whole(document.training.batch_size, "The batch size")
-    check_whole(document.training.epochs, "The number of epochs")
     split = _split_of(data_of(document))
     if missing := document.names.what_is_missing():
         raise StudioError(missing)

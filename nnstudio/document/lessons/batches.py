@@ -24,7 +24,7 @@ def rows_of(document: Document) -> tuple[Case, ...]:
     return document.batch or (document.current_case,)
 
 
-def with_rows(document: Document, rows: Sequence[Case]) -> Document:
+def with_batch(document: Document, rows: Sequence[Case]) -> Document:
     """Replace the batch. Raises `StudioError` unless the network can take every row."""
     _check_count(len(rows))
     if rows:
@@ -34,11 +34,11 @@ def with_rows(document: Document, rows: Sequence[Case]) -> Document:
 
 def add_row(document: Document) -> Document:
     """One more row, which starts as a copy of the current input."""
-    return with_rows(document, (*rows_of(document), document.current_case))
+    return with_batch(document, (*rows_of(document), document.current_case))
 
 
 def remove_row(document: Document, row: int) -> Document:
-    return with_rows(document, document.batch[:row] + document.batch[row + 1 :])
+    return with_batch(document, document.batch[:row] + document.batch[row + 1 :])
 
 
 def pick_row(document: Document, row: int) -> Document:
@@ -54,7 +54,7 @@ def set_cell(document: Document, row: int, position: int, value: Cell) -> Docume
     edited = pick_row(document, row).with_input(position, value)
     if not document.batch:
         return edited
-    return with_rows(edited, (*document.batch[:row], edited.case, *document.batch[row + 1 :]))
+    return with_batch(edited, (*document.batch[:row], edited.case, *document.batch[row + 1 :]))
 
 
 def take_from_data(document: Document, count: int, seed: Seed = 0) -> Document:
@@ -64,7 +64,7 @@ def take_from_data(document: Document, count: int, seed: Seed = 0) -> Document:
     table = document.data.table
     drawn = np.random.default_rng(seed).choice(len(table), min(count, len(table)), replace=False)
     rows = [case_of(document, at) for at in sorted(drawn)]
-    return pick_row(with_rows(document, rows), 0)
+    return pick_row(with_batch(document, rows), 0)
 
 
 def paste_rows(document: Document, text: str) -> Document:
@@ -73,7 +73,7 @@ def paste_rows(document: Document, text: str) -> Document:
         rows = [tuple(row) for row in np.atleast_2d(read_matrix(text)).tolist()]
     else:
         rows = _read_table(document, text)
-    return pick_row(with_rows(document, (*document.batch, *rows)), len(document.batch))
+    return pick_row(with_batch(document, (*document.batch, *rows)), len(document.batch))
 
 
 def _read_table(document: Document, text: str) -> list[Case]:

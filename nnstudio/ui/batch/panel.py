@@ -183,4 +183,4 @@ class BatchPanel(QWidget):
             self._editor.apply("Remove a sample", partial(batches.remove_row, row=at))
 
     def _clear(self) -> None:
-        self._editor.apply("Clear the batch", partial(batches.with_rows, rows=()))
+        self._editor.apply("Clear the batch", partial(batches.with_batch, rows=()))
