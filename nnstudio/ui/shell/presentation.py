@@ -1,4 +1,4 @@
-"""Presentation mode: the canvas, the stepper and Math fill the screen, in large type."""
+"""Presentation mode: the canvas, the stepper and the arithmetic fill the screen."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,7 +11,8 @@ from nnstudio.ui.widgets.basics import tooltip
 if TYPE_CHECKING:
     from nnstudio.ui.window import MainWindow
 
-_MAGNIFICATION = 1.5
+# By the screen's height. On a small one, larger bars would leave the network too little.
+_MAGNIFICATION, _SMALL_MAGNIFICATION, _SMALL_SCREEN = 1.5, 1.2, 900
 _MATH_HEIGHT = 170  # before it is magnified
 
 
@@ -56,12 +57,21 @@ class Presentation(QObject):
         self._before = _Before(
             window.windowState(), self._splitter.sizes(), window.tabs.currentIndex()
         )
-        window.tabs.setCurrentWidget(window.math_panel)
+        shows_matrices = window.tabs.currentWidget() in (window.batch_panel, window.weights_panel)
+        if not shows_matrices:
+            window.tabs.setCurrentWidget(window.math_panel)
         self._dress()
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
         height = window.screen().size().height()
-        math_height = max(round(_MATH_HEIGHT * _MAGNIFICATION), height // 3)
-        self._splitter.setSizes([height - math_height, math_height])
+        below = max(round(_MATH_HEIGHT * self._magnification), round(0.3 * height))
+        if shows_matrices:  # they scroll where Math would shrink
+            below = max(height // 3, self._before.sizes[1])
+        self._splitter.setSizes([height - below, below])
+
+    @property
+    def _magnification(self) -> float:
+        is_small = self._window.screen().size().height() < _SMALL_SCREEN
+        return _SMALL_MAGNIFICATION if is_small else _MAGNIFICATION
 
     def _dress(self) -> None:
         window, is_on = self._window, self.is_on
@@ -75,7 +85,7 @@ class Presentation(QObject):
             window.practice_bar,
             window.math_panel,
         ):
-            panel.magnify(_MAGNIFICATION if is_on else 1)
+            panel.magnify(self._magnification if is_on else 1)
         self.changed.emit()
 
     def _show_refusal(self, reason: str) -> None:

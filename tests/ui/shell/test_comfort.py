@@ -63,7 +63,7 @@ def test_presenting_hides_the_rest_and_escape_brings_it_back(window, qtbot):
     assert window.isFullScreen()
     assert [panel.isVisible() for panel in panels] == [True, True, True, False]
     assert not window.menuBar().isVisible()
-    assert window.transport.counter.font().pixelSize() > 1.4 * small
+    assert window.transport.counter.font().pixelSize() > 1.15 * small
     press(window, "End")
     press(window, "Esc")
     assert not window.isFullScreen()
