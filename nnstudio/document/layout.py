@@ -12,7 +12,10 @@ LONGEST_COLUMN = 32  # a wider layer is a grid, in which neurons have fixed plac
 
 @dataclass(frozen=True)
 class Note:
-    """Text on the canvas, with its top left corner at (x, y)."""
+    """Text on the canvas, with its top left corner at (x, y).
+
+    x counts as if the layers were evenly spaced, so the note follows them when they spread.
+    """
 
     text: str
     x: float

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import QPointF
 
@@ -13,7 +14,7 @@ from nnstudio.network.parts import Neuron, value_of
 from nnstudio.numerals import format_number, format_significant
 from nnstudio.ui.canvas.labels import Wording, label_rect
 from nnstudio.ui.canvas.scene import Scene
-from nnstudio.ui.canvas.spots import BLANK, Caption, Role, Spot
+from nnstudio.ui.canvas.spots import BLANK, DELTA, GRADIENT, TARGET, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 
 
@@ -33,10 +34,10 @@ def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Captio
         for neuron in (Neuron(at, index) for index in indices):
             if neuron.index < known_deltas[at]:
                 delta = descent.delta[at][0, neuron.index]
-                spot, text = _worded(document, "δ", Quantity(Kind.DELTA, neuron), delta)
+                spot, text = _worded(document, DELTA, Quantity(Kind.DELTA, neuron), delta)
             elif at == len(scene.frames) - 1:
                 target = format_number(document.target[neuron.index], document.decimals)
-                spot, text = Spot(Role.BADGE, neuron), f"y {target}"
+                spot, text = Spot(Role.BADGE, neuron), f"{TARGET} {target}"
             else:
                 continue
             rect, around = label_rect(text, size), scene.neuron_rect(neuron)
@@ -49,12 +50,13 @@ def gradients(document: Document, strand: Strand) -> list[Wording]:
     assert descent is not None
     parts = map(strand.part, range(len(strand)))
     return [
-        _worded(document, "∂", Quantity(Kind.GRADIENT, part), descent.gradient_of(part))
+        _worded(document, GRADIENT, Quantity(Kind.GRADIENT, part), descent.gradient_of(part))
         for part in parts
     ]
 
 
 def new_weights(document: Document, strand: Strand) -> list[Wording]:
+    """Each weight before and after the step."""
     descent = document.current_descent
     assert descent is not None
     parts = [strand.part(at) for at in range(len(strand))]
@@ -62,9 +64,10 @@ def new_weights(document: Document, strand: Strand) -> list[Wording]:
         values = [value_of(descent.stepped, part) or 0 for part in parts]
     except StudioError:
         values = [math.inf] * len(parts)
+    written = partial(format_significant, decimals=document.decimals)
     return [
-        (Spot(Role.BADGE, part), f"→ {format_significant(value, document.decimals)}")
-        for part, value in zip(parts, values, strict=True)
+        (Spot(Role.BADGE, part), f"{written(old)} → {written(new)}")
+        for part, old, new in zip(parts, strand.weights.tolist(), values, strict=True)
     ]
 
 

@@ -20,6 +20,7 @@ _SIDE_MARGIN = 10.0
 _GRID_PITCH = 100.0  # of a grid's cells, at full size
 CAPTION_DROP = 8.0  # a neuron sits this far below the middle of its row, under its caption
 _MOST_WIDENING = 1.35
+_SLENDER_FROM = 6  # layers
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ class Proportions:
     insets: range  # the layers whose neurons hold a small picture
     picture: tuple[int, int] | None  # the input's rows and columns, if it is one
     most_widening: float = 1.0  # how far it may spread sideways to fill the view
+    frame_width: float = FRAME_WIDTH
+    side_margin: float = _SIDE_MARGIN
+    spacing: float = 1.0  # of the gaps between layers
 
     @classmethod
     def suiting(cls, document: Document) -> "Proportions":
@@ -59,9 +63,20 @@ class Proportions:
                 chrome=chrome,
                 most_widening=_MOST_WIDENING,
             )
-        if not insets and _has_short_values(document):
+        if insets:
+            return roomy
+        if is_slender(document.network):
+            roomy = replace(roomy, half_width=31, frame_width=68, side_margin=3, spacing=0.67)
+        if _has_short_values(document):
             return replace(roomy, half_width=28, half_height=28)
         return roomy
+
+
+def is_slender(network: Network) -> bool:
+    """Deep, narrow and with no names to hold: packed closer, it can be shown larger."""
+    return len(network.layers) >= _SLENDER_FROM and not any(
+        layer.size > 4 or layer.name or any(layer.labels) for layer in network.layers
+    )
 
 
 def _has_short_values(document: Document) -> bool:
@@ -82,6 +97,7 @@ class LayerBox:
     pitch: float  # from row to row
     scale: float  # of its neurons, against full size
     columns: int
+    home: float  # the frame's left before anything was moved
     footprint: float  # the frame's width before any neuron was moved
     is_picture: bool
 
@@ -142,7 +158,7 @@ def place_layer(
         scale, half_height = pitch / sizes.pitch, sizes.half_height
         half_width = widening * (sizes.half_width + (half_height if at in sizes.insets else 0))
         width = 2 * half_width
-    footprint = max(FRAME_WIDTH * sizes.chrome * widening, width + 2 * _SIDE_MARGIN)
+    footprint = max(sizes.frame_width * sizes.chrome * widening, width + 2 * sizes.side_margin)
     side, drop = (footprint - width) / 2, CAPTION_DROP * scale
     dx, dy = layout.offset(layer.key)
     body = QRectF(left + dx + side, dy - height / 2, width, height)
@@ -164,6 +180,7 @@ def place_layer(
         pitch=pitch,
         scale=scale,
         columns=columns,
+        home=left,
         footprint=footprint,
         is_picture=at == 0 and sizes.picture is not None,
     )

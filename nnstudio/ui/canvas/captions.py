@@ -23,6 +23,8 @@ from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
 
+_COMFORTABLE_TEXT = 10  # pixels; text stays this large for as long as it has room
+
 
 class Captions:
     def __init__(self, document: Document, diagram: Diagram, camera: Camera, values: bool) -> None:
@@ -30,6 +32,7 @@ class Captions:
         self._document, self._diagram, self._camera = document, diagram, camera
         self._names = document.names
         self._unit = camera.zoom * diagram.proportions.chrome
+        self._least = _COMFORTABLE_TEXT if self._unit >= 0.6 else 9
 
     def of_layer(self, at: int) -> Iterator[Caption]:
         """Name and activation above the neurons, and the size below them."""
@@ -38,13 +41,13 @@ class Captions:
         x, room = frame.center().x(), int(frame.width() - 8)
         if unit < NAMES_FROM:
             return
-        size = _text_size(14, unit, 9)
+        size = _text_size(14, unit, self._least)
         name = elided(self._names.layer(at), size, room, True)
         y = frame.top() + max(TITLE_DROP * unit, 7)
         yield _caption(Spot(Role.NAME, part), QPointF(x, y), name, size, bold=True)
         if unit < CONTROLS_FROM:
             return
-        size = _text_size(12, unit, 9)
+        size = _text_size(12, unit, self._least)
         spot, text = Spot(Role.ACTIVATION, part), f"{layer.function.title} ▾"
         if at == 0:
             spot, text = Spot(Role.FRAME, part), count_of(layer.size, "feature")
@@ -52,7 +55,8 @@ class Captions:
             if self._diagram.boxes[0].is_picture and winner is not None and self._values:
                 text = f"Read as {self._names.neuron(len(self._diagram.boxes) - 1, winner)}"
         y += max(19 * unit, 11)
-        yield _caption(spot, QPointF(x, y), elided(text, size, room), size)
+        fitted = max(9, size_to_fit(text, size, room - 1))
+        yield _caption(spot, QPointF(x, y), elided(text, fitted, room), fitted)
         if self._diagram.boxes[at].is_picture:
             place = QPointF(x, frame.bottom() - FOOTER * unit / 2)
             yield _caption(Spot(Role.CLEAR, part), place, "Clear, and draw your own", size, pad=4)
@@ -74,9 +78,13 @@ class Captions:
         size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
         room = (96 if box.is_grid else (box.footprint - 6) / box.scale) * scale
         between_rows = (box.pitch - 2 * box.half_height) * self._camera.zoom
-        rise = min(1.05 * size, 0.48 * between_rows)  # clear of a ring, if there is room
         name_of = self._names.symbol if beside else self._names.neuron
         lines = [(name_of(at, index), *self._value_beside(at, index)) for index in neurons]
+        for larger in range(min(_COMFORTABLE_TEXT, int(0.8 * between_rows)), size, -1):
+            if all(text_width(f"{name}  {ways[-1]}", larger) <= room for name, _, ways in lines):
+                size = larger
+                break
+        rise = min(1.05 * size, 0.48 * between_rows)  # clear of a ring, if there is room
         brevity = max(
             (_first_fitting(name, ways, size, room) for name, _, ways in lines), default=0
         )
@@ -149,7 +157,7 @@ class Captions:
             lines = [" · ".join(lines)]
         spot = Spot(Role.SHAPE, WholeConnection(*strand.ends))
         for number, line in enumerate(lines):
-            size = size_to_fit(line, _text_size(12 - number, self._unit, 9), room)
+            size = size_to_fit(line, _text_size(12 - number, self._unit, self._least), room)
             if size >= SMALLEST_TEXT:
                 yield _caption(spot, centre + QPointF(0, number * 1.45 * size), line, size)
 

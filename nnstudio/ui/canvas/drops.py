@@ -80,7 +80,7 @@ def draw_doomed(painter: QPainter, paths: Array) -> None:
     draw_segments(painter, as_segments(paths[:200]), pen)
 
 
-def free_place(scene: Scene) -> tuple[int, int]:
+def free_place(scene: Scene) -> tuple[float, float]:
     """For a new note: under the last one, or else on the side of the network that has room."""
     bounds, area = scene.diagram.bounds, scene.area
     place = bounds.bottomLeft() + QPointF(0, 12)
@@ -88,4 +88,4 @@ def free_place(scene: Scene) -> tuple[int, int]:
         place = max(scene.diagram.notes.values(), key=QRectF.bottom).bottomLeft() + QPointF(0, 12)
     elif bounds.width() * area.height() < bounds.height() * area.width():
         place = bounds.topRight() + QPointF(20, 0)
-    return round(place.x()), round(place.y())
+    return scene.diagram.ruler.stored(round(place.x())), round(place.y())

@@ -19,6 +19,7 @@ from nnstudio.ui.canvas.boxes import (
     tallest_body,
 )
 from nnstudio.ui.canvas.notes import note_rect
+from nnstudio.ui.canvas.ruler import Ruler
 
 NAME_ROOM = 130.0  # beside the first and last layers, for names that do not fit above neurons
 _ROOMY_CHROME = 1.3  # past this, a diagram is so tall that captions have little room
@@ -40,12 +41,13 @@ class Diagram:
             (each.ends for each in network.connections if each.target - each.source > 1),
             key=lambda ends: ends[1] - ends[0],
         )
-        self.notes = {note.key: note_rect(note) for note in document.layout.notes}
         self._has_target = bool(document.target)
         self.named_beside = _named_beside(document, self.proportions)
         self.boxes = self._lay_out(document, widening=1.0)
         if self.proportions.most_widening > 1 and (widening := self._spare_width(document)) > 1:
             self.boxes = self._lay_out(document, min(widening, self.proportions.most_widening))
+        self.ruler = Ruler.along([(box.home, box.home + box.footprint) for box in self.boxes])
+        self.notes = {note.key: note_rect(note, self.ruler) for note in document.layout.notes}
         self.bias_nodes = {at: self._node_under(at - 1) for at in _with_bias_nodes(document)}
 
     def _lay_out(self, document: Document, widening: float) -> list[LayerBox]:
@@ -63,7 +65,7 @@ class Diagram:
         edges, chrome = math.prod(network.sizes[layer : layer + 2]), self.proportions.chrome
         gap = 60 if edges == 1 else 104 if edges <= 4 else 128 if edges <= 12 else 150
         growth = chrome if box.is_grid else math.sqrt(chrome)
-        return gap * growth + _ROOM_FOR_GRADIENTS * self._has_target
+        return gap * growth * self.proportions.spacing + _ROOM_FOR_GRADIENTS * self._has_target
 
     def _spare_width(self, document: Document) -> float:
         """How many times wider the layers could be before a fitted view would have to shrink.
@@ -100,14 +102,12 @@ class Diagram:
     @cached_property
     def bounds(self) -> QRectF:
         bounds = QRectF()
-        for rect in (
-            *(box.frame for box in self.boxes),
-            *self.notes.values(),
-            *self.bias_nodes.values(),
-        ):
-            bounds |= rect
+        for box in self.boxes:
+            bounds |= box.frame
         left, right = self._room_beside()
         bounds.adjust(-left, 0, right, 0)
+        for rect in (*self.notes.values(), *self.bias_nodes.values()):
+            bounds |= rect
         if self._lanes:
             bounds.setTop(min(bounds.top(), *self._lanes.values()) - 16 * self.proportions.chrome)
         return bounds

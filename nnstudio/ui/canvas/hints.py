@@ -6,6 +6,7 @@ from nnstudio.document.document import Document
 from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of
 from nnstudio.numerals import format_exact, format_number
 from nnstudio.ui.canvas.spots import Role, Spot
+from nnstudio.ui.canvas.typing_order import main_value
 
 RESTING_HINT = "Drag from a neuron’s rim to connect it. Double-click an edge to type its weight."
 _shapes = Qt.CursorShape
@@ -42,6 +43,8 @@ def hint_for(document: Document, spot: Spot | None) -> str:
     name = document.names.part(part)
     name = name[0].upper() + name[1:]
     if document.veil.is_active:  # no numbers, which might be the answers
+        if spot.role is Role.EDGE and (typed := main_value(document, part)) and typed.asks_for:
+            advice = "Double-click to type your answer."
         return f"{name}. {advice}"
     if isinstance(part, Edge | Bias) and (value := value_of(document.network, part)) is not None:
         name += f" = {format_exact(value)}"

@@ -1,6 +1,6 @@
 """Typing a weight, bias, input, name or size right where it is drawn."""
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -32,6 +32,8 @@ _PROMPTS = {
     Kind.WEIGHT: "weight",
     Kind.GRADIENT: "gradient",
 }
+# An answer stands on its own half of the neuron, and leaves the other to be read.
+_SIDES: dict[Kind | None, int] = {Kind.SUM: -1, Kind.ACTIVATION: 1}
 _TYPED = (Role.NAME, Role.SIZE, Role.INPUT, Role.BIAS, Role.WEIGHT, Role.BLANK)
 
 
@@ -174,9 +176,11 @@ class InPlaceEditor(QObject):
             if follow(self._spot.part) != self._spot.part:
                 return
             wanted = self.field.fontMetrics().horizontalAdvance(self.field.text()) + 36
-            self.field.resize(max(wanted, 120 if self._spot.role == Role.NAME else 76), 28)
-            centre = self._rect_of(self._spot).center().toPoint()
-            self.field.move(centre - self.field.rect().center())
+            side = _SIDES.get(self._spot.asks_for, 0)
+            least = 120 if self._spot.role == Role.NAME else 60 if side else 76
+            self.field.resize(max(wanted, least), 28)
+            centre = self._rect_of(self._spot).center() + QPointF(side * self.field.width() / 2, 0)
+            self.field.move(centre.toPoint() - self.field.rect().center())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFocusEvent) and event.lostFocus():

@@ -19,6 +19,7 @@ Wording = tuple[Spot, str]
 NEAR_START = (0.27, 0.73, 0.5, 0.38, 0.62, 0.17, 0.83)
 NEAR_END = tuple(1 - share for share in NEAR_START)
 MIDDLE = (0.5, *NEAR_START)
+ANYWHERE = (0.5, 0.56, 0.44, 0.62, 0.38, 0.68, 0.32, 0.74, 0.26, 0.8, 0.2, 0.86, 0.14)
 NEAR_BIAS_NODE = (0.17, 0.1, *NEAR_START)
 
 

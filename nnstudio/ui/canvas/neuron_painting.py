@@ -63,7 +63,8 @@ def draw_neurons(
         entries = partial(_entries, scene.document, layer, list(rects), colours)
         sums = entries(Kind.SUM, trace.z[layer][0], known_sums) if layer else []
         activations = entries(Kind.ACTIVATION, a, known_activations)
-        size = max(10, round(15 * min(scene.camera.zoom * box.scale, 5)))
+        least = 11 if box.half_height * scene.camera.zoom >= 7.5 else 10
+        size = max(least, round(15 * min(scene.camera.zoom * box.scale, 5)))
         if has_insets:
             _write_beside_insets(painter, list(rects.values()), sums, activations, size)
         else:

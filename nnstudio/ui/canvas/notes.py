@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from nnstudio.document.layout import Note
+from nnstudio.ui.canvas.ruler import Ruler
 from nnstudio.ui.text import printable
 from nnstudio.ui.theme import font
 
@@ -19,9 +20,9 @@ def _size(text: str) -> QSizeF:
     return QSizeF(max(needed.width() + 4, 40) + 2 * _PADDING, needed.height() + 2 * _PADDING)
 
 
-def note_rect(note: Note) -> QRectF:
+def note_rect(note: Note, ruler: Ruler) -> QRectF:
     size = _size(note.text)
-    return QRectF(note.x, note.y, size.width(), size.height())
+    return QRectF(ruler.drawn(note.x), note.y, size.width(), size.height())
 
 
 def draw_note(

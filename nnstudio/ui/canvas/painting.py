@@ -17,6 +17,7 @@ from nnstudio.ui.canvas.neuron_painting import draw_capsule, draw_neurons
 from nnstudio.ui.canvas.notes import draw_note
 from nnstudio.ui.canvas.spots import Caption, Role, Spot
 from nnstudio.ui.canvas.strands import made_of
+from nnstudio.ui.canvas.tags import draw_tag
 from nnstudio.ui.text import SMALLEST_TEXT, draw_centred, text_width
 from nnstudio.ui.theme import Colours, translucent
 
@@ -170,19 +171,19 @@ class Painting:
             self._label(label, label.spot.part in picked)
 
     def _label(self, label: Caption, is_picked: bool) -> None:
-        spot, colours, fill = label.spot, self.colours, self.colours.surface
+        spot, colours, painter = label.spot, self.colours, self.painter
         if spot.role in (Role.WEIGHT, Role.BIAS) and isinstance(spot.part, Edge | Bias):
             weight = value_of(self.scene.network, spot.part) or 0.0
             outline = colours.of_sign(weight) if weight else colours.faint
+            painter.setPen(QPen(colours.accent, 2) if is_picked else QPen(outline, 1))
+            painter.setBrush(colours.surface)
+            draw_capsule(painter, label.rect)
             ink = colours.text if weight else colours.muted
+            draw_centred(painter, label.rect.center(), label.text, label.size, ink, True)
         else:
             is_wrong = spot.quantity and self.scene.document.veil.attempt(spot.quantity) is not None
-            outline = ink = colours.bad if is_wrong else colours.accent
-            fill = colours.accent_soft
-        self.painter.setPen(QPen(colours.accent, 2) if is_picked else QPen(outline, 1))
-        self.painter.setBrush(fill)
-        draw_capsule(self.painter, label.rect)
-        draw_centred(self.painter, label.rect.center(), label.text, label.size, ink, True)
+            pen = QPen(colours.bad if is_wrong else colours.accent, 2 if is_picked else 1)
+            draw_tag(painter, label.rect, label.text, label.size, pen, colours)
 
     def flow(self, travel: float) -> None:
         """The values on their way into the step's neurons, or the errors on their way back."""
@@ -211,7 +212,10 @@ class Painting:
 
     def _dots(self, points: list[list[float]], carrying: list[bool], radius: float) -> None:
         accent, surface = self.colours.accent, self.colours.surface
+        labels = [each.rect.adjusted(-2, -2, 2, 2) for each in self.emphasis.labels]
         for point, carries in zip(points, carrying, strict=True):
+            if any(rect.contains(*point) for rect in labels):  # it passes behind them
+                continue
             self.painter.setPen(QPen(surface if carries else accent, 1))
             self.painter.setBrush(accent if carries else surface)
             self.painter.drawEllipse(QPointF(*point), radius, radius)

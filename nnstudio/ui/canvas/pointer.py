@@ -23,7 +23,8 @@ from nnstudio.ui.canvas.stage import Stage
 DRAG_DISTANCE = 4
 _Grabbed = TypeVar("_Grabbed", bound=Part)
 _EXTENDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-_BUTTONS = (Role.SMALLER, Role.LARGER, Role.ACTIVATION, Role.SIZE, Role.BLANK, Role.CLEAR)
+_PUSHED = (Role.SMALLER, Role.LARGER, Role.ACTIVATION, Role.CLEAR)
+_BUTTONS = (*_PUSHED, Role.SIZE, Role.BLANK)
 
 
 class Pointer(QObject):
@@ -36,6 +37,7 @@ class Pointer(QObject):
         self.gesture: Gesture | None = None
         self.wants_to_pan = False  # Space is down
         self._pressed_at: QPointF | None = None
+        self._last_pressed: Spot | None = None
 
     def press(self, event: QMouseEvent) -> None:
         if self.gesture:
@@ -49,6 +51,7 @@ class Pointer(QObject):
             self.move(point, event.modifiers())
             return
         self._point_at(spot_at(self._stage.emphasis, point))
+        self._last_pressed = self.spot
         part, selection = self.spot and self.spot.part, self._editor.selection
         if event.modifiers() & _EXTENDING:
             if part:
@@ -83,21 +86,23 @@ class Pointer(QObject):
         self.changed.emit()
 
     def double_click(self, event: QMouseEvent) -> None:
-        spot = spot_at(self._stage.emphasis, event.position())
-        if event.button() != Qt.MouseButton.LeftButton or not spot or spot.role in _BUTTONS:
+        """Edit what the first click was on: it changed the selection, and so the labels."""
+        spot = self._last_pressed
+        if event.button() != Qt.MouseButton.LeftButton or not spot or spot.role in _PUSHED:
             self.press(event)  # two quick clicks on + are two clicks
         else:
             self._point_at(None)
             self._in_place.open(spot)
 
     def begin(self, gesture: Gesture) -> None:
-        self.gesture, self._pressed_at = gesture, None
+        self.gesture, self._pressed_at, self._last_pressed = gesture, None, None
         self._point_at(None)
         self.changed.emit()
 
     def cancel(self) -> None:
         """Abandon any gesture, and forget what the pointer was over."""
         gesture, self.gesture, self._pressed_at, self.spot = self.gesture, None, None, None
+        self._last_pressed = None
         if gesture:
             gesture.cancel()
         self.changed.emit()

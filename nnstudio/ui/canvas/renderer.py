@@ -70,7 +70,7 @@ class Renderer:
         if self._pointer.gesture:
             self._pointer.gesture.paint(painter)
         else:
-            draw_footnote(painter, scene, colours)
+            draw_footnote(painter, scene, emphasis.labels, colours)
         draw_minimap(painter, scene, colours, step.layer if step else None)
 
     def flag(self, parts: tuple[Part, ...]) -> None:

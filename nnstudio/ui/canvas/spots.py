@@ -9,6 +9,7 @@ from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.parts import Bias, Edge, Neuron, Part
 
 BLANK = "?"
+DELTA, GRADIENT, TARGET = "δ", "∂", "y"  # what the tags of the backward pass begin with
 FROZEN = " ❄\ufe0e"  # the selector asks for the plain snowflake, not the emoji
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEasingCurve, QObject, QPointF, QRectF, QVariantAnimation, Signal
 
-from nnstudio.ui.canvas.boxes import FRAME_WIDTH
+from nnstudio.ui.canvas.boxes import FRAME_WIDTH, is_slender
 from nnstudio.ui.canvas.camera import USUAL_LARGEST_FIT, Camera
 from nnstudio.ui.canvas.emphasis import Emphasis
 from nnstudio.ui.canvas.geometry import NAMES_FROM, Diagram
@@ -92,12 +92,14 @@ class Stage(QObject):
         self._after_resize = self.frame
 
     def keep_fitted(self) -> None:
-        """Refit when a change of shape outgrows the view or gets lost in it; else nothing moves."""
+        """Refit when a change of shape outgrows the view, gets lost in it or crowds its right."""
         if not self.is_held and self._fitted_shape not in (None, self._shape()):
             self._fitted_shape = self._shape()
             shown, area = self.camera.rect(self.scene.diagram.bounds), self._area
             is_lost = shown.width() < 0.6 * area.width() and shown.height() < 0.6 * area.height()
-            if not area.contains(shown) or (is_lost and self.camera.zoom < 0.8):
+            left, right = shown.left() - area.left(), area.right() - shown.right()
+            is_crowded = right < FRAME_WIDTH * self.camera.zoom and left > 2 * right
+            if is_crowded or not area.contains(shown) or (is_lost and self.camera.zoom < 0.8):
                 self.fit()
 
     def begin_at(self, point: QPointF) -> None:
@@ -156,6 +158,7 @@ class Stage(QObject):
             bool(document.target),
             [note.text for note in document.layout.notes],
             layers_with_insets(document),
+            is_slender(network),
         )
 
 

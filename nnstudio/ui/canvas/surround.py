@@ -1,17 +1,22 @@
 """What is drawn around the diagram: the dotted ground, the legend and advice."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap
 
 from nnstudio.ui.canvas.edge_painting import frozen_pen, line_pen
+from nnstudio.ui.canvas.labels import label_rect
 from nnstudio.ui.canvas.scene import Scene
+from nnstudio.ui.canvas.spots import DELTA, GRADIENT, TARGET, Caption
+from nnstudio.ui.canvas.tags import draw_tag
 from nnstudio.ui.text import draw_centred, elided, text_width
 from nnstudio.ui.theme import Colours, mix
 
 _DOT_SPACING = 24
 _LEGEND_SIZE = 11
+_TAGS = {TARGET: "target", DELTA: "error ∂L/∂z", GRADIENT: "gradient ∂L/∂w"}
 
 
 @lru_cache(maxsize=4)
@@ -36,8 +41,10 @@ def draw_ground(painter: QPainter, scene: Scene, colours: Colours) -> None:
     painter.drawTiledPixmap(scene.area, tile, shift)
 
 
-def draw_footnote(painter: QPainter, scene: Scene, colours: Colours) -> None:
-    """What a half-built network lacks or, for a whole one, what the lines mean."""
+def draw_footnote(
+    painter: QPainter, scene: Scene, labels: Sequence[Caption], colours: Colours
+) -> None:
+    """What a half-built network lacks or, for a whole one, what its lines and tags mean."""
     area = scene.area
     if not scene.network.layers and not scene.notes:
         centre = area.center()
@@ -51,10 +58,25 @@ def draw_footnote(painter: QPainter, scene: Scene, colours: Colours) -> None:
         draw_centred(painter, place, text, 12, colours.accent)
     else:
         has_frozen = any(each.frozen_count for each in scene.network.connections)
-        _draw_legend(painter, QPointF(area.left() + 12, area.bottom() - 11), colours, has_frozen)
+        start = QPointF(area.left() + 12, area.bottom() - 11)
+        end = _draw_legend(painter, start, colours, has_frozen)
+        _explain_tags(painter, end, {each.text[0] for each in labels}, colours)
 
 
-def _draw_legend(painter: QPainter, start: QPointF, colours: Colours, has_frozen: bool) -> None:
+def _explain_tags(painter: QPainter, start: QPointF, symbols: set[str], colours: Colours) -> None:
+    for symbol, meaning in _TAGS.items():
+        if symbol in symbols:
+            tag, width = label_rect(symbol, _LEGEND_SIZE - 1), text_width(meaning, _LEGEND_SIZE)
+            tag.moveCenter(start + QPointF(16 + tag.width() / 2, 0))
+            centre = QPointF(tag.right() + 5 + width / 2, start.y())
+            _clear(painter, centre, width, colours)
+            draw_tag(painter, tag, symbol, _LEGEND_SIZE - 1, QPen(colours.accent, 1), colours)
+            draw_centred(painter, centre, meaning, _LEGEND_SIZE, colours.muted)
+            start = centre + QPointF(width / 2, 0)
+
+
+def _draw_legend(painter: QPainter, start: QPointF, colours: Colours, has_frozen: bool) -> QPointF:
+    """Returns where it ends."""
     entries = (
         (QPen(colours.positive, 2.5), "positive"),
         (QPen(colours.negative, 2.5), "negative"),
@@ -72,6 +94,7 @@ def _draw_legend(painter: QPainter, start: QPointF, colours: Colours, has_frozen
         centre = QPointF(x + width / 2 + (4 if pen else 0), y)
         draw_centred(painter, centre, text, _LEGEND_SIZE, colours.muted)
         x += width
+    return QPointF(x, y)
 
 
 def _clear(painter: QPainter, centre: QPointF, width: float, colours: Colours) -> None:

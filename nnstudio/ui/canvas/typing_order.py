@@ -18,12 +18,14 @@ from nnstudio.network.parts import (
 from nnstudio.ui.answering import next_blank
 from nnstudio.ui.canvas.spots import Role, Spot
 
+_ORDER_OF_BLANKS = (Kind.WEIGHT, Kind.SUM, Kind.ACTIVATION, Kind.DELTA, Kind.GRADIENT)
+
 
 def main_value(document: Document, part: Part) -> Spot | None:
     """What Enter or a double-click on this part edits."""
     network = document.network
-    if isinstance(part, Neuron):
-        asked = (Quantity(kind, part) for kind in (Kind.SUM, Kind.ACTIVATION, Kind.DELTA))
+    if isinstance(part, Neuron | Edge):
+        asked = (Quantity(kind, part) for kind in _ORDER_OF_BLANKS)
         if blank := next(filter(document.veil.hides, asked), None):
             return Spot.blank(blank)
     match part:

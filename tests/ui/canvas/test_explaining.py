@@ -29,7 +29,7 @@ def test_the_backward_pass_shows_the_published_numbers_on_the_diagram(hand):
     go_to(hand, Phase.GRADIENT, 2, 0)
     assert {(Neuron(2, 0), "δ 0.1385"), (Edge(1, 2, 0, 0), "∂ 0.0822")} <= labels(hand)
     go_to(hand, Phase.UPDATE, 2, 0)
-    assert (Edge(1, 2, 0, 0), f"→ {case['new_weights'][1][0][0]:.4f}") in labels(hand)
+    assert (Edge(1, 2, 0, 0), f"0.4 → {case['new_weights'][1][0][0]:.4f}") in labels(hand)
 
 
 def test_a_bias_drawn_as_an_edge_is_edited_on_it(hand):

@@ -3,10 +3,18 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.network import moves
 from nnstudio.network.model import Network
-from nnstudio.network.parts import Neuron, Part, Renumbering, WholeConnection, WholeLayer
+from nnstudio.network.parts import (
+    Annotation,
+    Neuron,
+    Part,
+    Renumbering,
+    WholeConnection,
+    WholeLayer,
+)
 from nnstudio.ui import operations
 from nnstudio.ui.canvas.drops import IntoLayer, Slot, draw_doomed
 from nnstudio.ui.canvas.geometry import NAMES_FROM
@@ -50,13 +58,21 @@ class Move(Gesture):
             is_free = bool(modifiers & Qt.KeyboardModifier.AltModifier)
             dx, dy = self._snapping.adjust(by, self.stage.camera.zoom, free=is_free)
             self._target, self.hint, self.cursor = None, _JUST_MOVING, Gesture.cursor
-            self.editor.preview(
-                lambda old: operations.shifted(old, self.selected_in(old.network), dx, dy)
-            )
+            self.editor.preview(lambda old: self._shifted(old, dx, dy))
         elif target != self._target:
             self._target = target
             self.editor.preview(None)
             self._foresee(target)
+
+    def _shifted(self, document: Document, dx: float, dy: float) -> Document:
+        """A note's place is kept in other units than those in which the pointer moves."""
+        parts, ruler = self.selected_in(document.network), self._at_rest.diagram.ruler
+        for note in document.layout.notes:
+            if (part := Annotation(note.key)) in parts:
+                across = ruler.stored(ruler.drawn(note.x) + dx) - note.x if dx else 0
+                document = operations.shifted(document, [part], across, dy)
+        others = [part for part in parts if not isinstance(part, Annotation)]
+        return operations.shifted(document, others, dx, dy)
 
     def _slots(self) -> list[Slot]:
         """The gaps that would take what is dragged."""

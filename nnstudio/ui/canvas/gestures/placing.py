@@ -24,7 +24,8 @@ class PlaceNote(Gesture):
     def finish(self) -> None:
         if self.stage.scene.area.contains(self.point):
             place = self.stage.camera.to_diagram(self.point)
-            operations.add_note(self.editor, round(place.x()), round(place.y()))
+            x = self.stage.scene.diagram.ruler.stored(round(place.x()))
+            operations.add_note(self.editor, x, round(place.y()))
             self._then()
 
     def paint(self, painter: QPainter) -> None:

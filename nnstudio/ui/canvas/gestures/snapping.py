@@ -47,7 +47,7 @@ class Snapping:
 def _places(scene: Scene, like: Part) -> dict[Part, tuple[float, float]]:
     boxes = scene.diagram.boxes
     if isinstance(like, Annotation):
-        return {Annotation(note.key): (note.x, note.y) for note in scene.document.layout.notes}
+        return {Annotation(key): (rect.x(), rect.y()) for key, rect in scene.diagram.notes.items()}
     if isinstance(like, Neuron):
         return {
             Neuron(at, index): tuple(boxes[at].centres[index])
