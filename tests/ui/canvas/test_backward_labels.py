@@ -54,7 +54,8 @@ def test_a_double_click_edits_what_was_under_its_first_click(hand):
     # These labels move or go as soon as the neuron is no longer selected.
     for edge in (Edge(1, 2, sender, 0) for sender in range(5)):
         hand.click(EDGE.end)
-        hand.double_click(Spot(Role.WEIGHT, edge))
+        (label,) = (each for each in labels(hand) if each.spot.part == edge)
+        hand.double_click(label.rect.topLeft() + QPointF(3, 2))  # off the edge's own line
         hand.type("7")
         assert value_of(hand.editor.network, edge) == 7
 
