@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
 from nnstudio.document.document import Document
+from nnstudio.ui.backward.target import TargetFields
 from nnstudio.ui.pacing import Newest, Staggered, Throttle
 from nnstudio.ui.window import MainWindow
 from tests.support.drawn import check_canvas
@@ -126,6 +127,11 @@ def _check_against_a_new_window(window):
         for name in ("tabs", "side_tabs", "training_panel"):
             getattr(fresh, name).setCurrentIndex(getattr(window, name).currentIndex())
         _wait_for(fresh)
+        output = window.backward_bar.findChild(TargetFields).output
+        if output.isVisible():  # the field beside it is about the chosen output
+            chooser = fresh.backward_bar.findChild(TargetFields).output
+            chooser.setCurrentIndex(output.currentIndex())
+            chooser.activated.emit(output.currentIndex())
         if fresh.data_panel.grid.isVisible():  # its controls are about the current column
             fresh.data_panel.grid.go_to(0, max(window.data_panel.grid.currentIndex().column(), 0))
         for name, view in _VIEWS_OF_THE_DOCUMENT.items():

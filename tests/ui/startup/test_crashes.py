@@ -23,7 +23,7 @@ PATIENCE_S = 90
 
 # `nnstudio FILE`, which runs some lines once its window is up.
 _APPLICATION = """
-import os, resource, signal, sys, textwrap
+import os, resource, signal, sys, textwrap, traceback
 from dataclasses import replace
 from pathlib import Path
 from PySide6.QtCore import QTimer
@@ -33,10 +33,16 @@ from nnstudio.ui.startup import application
 def retitle(window, title):
     window.editor.apply("Retitle", lambda old: replace(old, title=title))
 
+def run_lines(window):
+    try:
+        exec(textwrap.dedent(sys.argv[1]), globals() | {"window": window})
+    except Exception:  # the application would show it in a dialog, and the test wait for ever
+        traceback.print_exc()
+        os._exit(1)
+
 def opened(*arguments, make=application.MainWindow):
     window = make(*arguments)
-    lines = textwrap.dedent(sys.argv[1])
-    QTimer.singleShot(0, lambda: exec(lines, globals() | {"window": window}))
+    QTimer.singleShot(0, lambda: run_lines(window))
     return window
 
 application.MainWindow = opened
@@ -171,7 +177,7 @@ def test_training_is_copied_as_it_goes_and_its_worker_dies_with_the_window(path,
 def test_a_worker_in_a_long_epoch_dies_with_the_window(path, qtbot):
     lines = """
         from nnstudio.training import messages
-        from nnstudio.document.learning import job_for
+        from nnstudio.document.learning.jobs import job_for
         from nnstudio.training.job import Samples
         from nnstudio.ui.training.link import _Worker
         job = job_for(nnstudio.network_for("iris", [700, 700]))
