@@ -1,5 +1,6 @@
 """Keeping frames short while the document changes in every one of them."""
 
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +14,7 @@ from nnstudio.document.document import Document
 THROTTLE_MS = 300
 _THROTTLE_REST = 20  # times as long as the work took, which keeps a huge network's window live
 _GAP_MS = 5
+_THREAD_TURN_S = 0.0002
 _REST = 15  # times as long as background work took, which leaves the cores to training
 _LONGEST_REST_MS = 3000
 _LARGE_TABLE = 1_000_000  # cells
@@ -55,6 +57,11 @@ def has_large_data(document: Document) -> bool:
     rows, network = len(document.data.table) if document.data else 0, document.network
     cells = rows * sum(network.sizes[:1])
     return cells > _LARGE_TABLE or rows * network.weight_count > _LARGE_PASS
+
+
+def shorten_thread_turns() -> None:
+    """A frame gives up Python's lock many times, and would wait 5 ms each time to get it back."""
+    sys.setswitchinterval(_THREAD_TURN_S)
 
 
 @cache

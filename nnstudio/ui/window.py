@@ -34,7 +34,7 @@ from nnstudio.ui.help.guide import Guide
 from nnstudio.ui.inspector.panel import Inspector
 from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
-from nnstudio.ui.pacing import Staggered
+from nnstudio.ui.pacing import Staggered, shorten_thread_turns
 from nnstudio.ui.practice.bar import PracticeBar
 from nnstudio.ui.results.panel import ResultsPanel
 from nnstudio.ui.shell import windows
@@ -66,6 +66,7 @@ class MainWindow(QMainWindow):
         """`path` is the file that `document` was read from."""
         super().__init__()
         self.setObjectName(windows.NAME)
+        shorten_thread_turns()
         self.editor = Editor(document, self)
         self.stepper = Stepper(self.editor, self)
         self.training = TrainingController(self.editor, self)
