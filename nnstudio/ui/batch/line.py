@@ -98,7 +98,9 @@ class MatrixLine(QScrollArea):
             width += max(size.width() + SCROLL_BAR, title.sizeHint().width())
             widest_line = sign.text().partition("\n")[0]
             width += text_width(widest_line, spacing.text_size, True) + spacing.padding
-            if width > self.width() or _TITLE_HEIGHT + size.height() > self.height():
+            can_be_lower = spacing.row_height > SPACINGS[-1].row_height
+            is_too_tall = can_be_lower and _TITLE_HEIGHT + size.height() > self.height()
+            if is_too_tall or width > self.width():
                 return False
         return True
 

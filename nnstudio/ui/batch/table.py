@@ -35,7 +35,13 @@ class Spacing(NamedTuple):
     row_height: int
 
 
-SPACINGS = (Spacing(20, 22, 36), Spacing(16, 18, 28), Spacing(13, 14, 23), Spacing(11, 4, 19))
+SPACINGS = (
+    Spacing(20, 22, 36),
+    Spacing(16, 18, 28),
+    Spacing(13, 14, 23),
+    Spacing(11, 14, 19),
+    Spacing(11, 4, 19),
+)
 
 
 class FlowTable(CellTable):

@@ -117,4 +117,7 @@ def _message(document: Document) -> tuple[str, str]:
         advice = hint(veil, document.names, quantity, answer.value)
         return f"{name} is not {format_exact(answer.value)}. {advice}", "error"
     value = format_quantity(quantity.kind, veil.marker.truth(quantity), document.decimals)
-    return f"{'Right: ' if answer.verdict is Verdict.RIGHT else ''}{name} is {value}.\n{task}", ""
+    if answer.verdict is not Verdict.RIGHT:
+        return f"{name} is {value}.\n{task}", ""
+    is_same = format_quantity(quantity.kind, answer.value, document.decimals) == value
+    return f"{'Right' if is_same else 'Right, but for rounding'}: {name} is {value}.\n{task}", ""

@@ -55,12 +55,12 @@ class _HandoutDialog(QDialog):
         self._note = Label(_ABOUT_KEY, "muted")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
-        self._export.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         words = (Label("Title"), self._title, Label("Instructions"), self._instructions)
         variants = row(Label("Variants"), self._count, None)
         self.setLayout(column(*words, variants, self._keeps, self._note, buttons, margin=4))
+        self._export.setDefault(True)
         add_mnemonics(self)
 
     @property

@@ -36,7 +36,6 @@ class SetupDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         verb = "Next" if on_paper else "Start"
         self._start = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self._start.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         for kind, box in self._boxes.items():
@@ -45,6 +44,7 @@ class SetupDialog(QDialog):
             box.toggled.connect(self._preview)
         heading = Label("Which numbers should be hidden?", "strong")
         self.setLayout(column(heading, *self._boxes.values(), self._outcome, buttons, margin=4))
+        self._start.setDefault(True)  # it holds only once the button is in the dialog
         self.setMinimumWidth(380)
         add_mnemonics(self)
         self._preview()

@@ -25,6 +25,7 @@ from nnstudio.ui.practice.tables import Table, Tables
 from nnstudio.ui.text import elided
 from nnstudio.ui.theme import LIGHT
 
+_ON_ROUNDING = "Nothing is rounded between steps. Answers from rounded values may differ a little."
 _MOST_LAYERS, _MOST_NEURONS, _MOST_WEIGHTS = 8, 12, 400
 _FIGURE_HEIGHT, _SMALLEST_FIGURE = 380, 270
 _HEADING, _TITLE_WIDTH, _GAP = 24, 250, 12
@@ -66,6 +67,7 @@ class Handout:
         yield
         _questions(self._sheet, document, self._instructions)
         yield
+        self._key.paragraph(_ON_ROUNDING, size=11)
         yield from _answers(self._key, document)
 
     def finish(self) -> tuple[bytes, bytes]:

@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
 
 from nnstudio.document.document import Document
@@ -162,3 +164,23 @@ def test_a_worksheet_has_one_box_for_each_blank():
     tables = [table for layer in (1, 2) for table in Tables(document).forward(layer)]
     boxes = sum(cell is None for table in tables for row in table.rows for cell in row)
     assert boxes == document.veil.blank_count
+
+
+def test_enter_goes_on_through_the_dialogs(window, lesson, tmp_path):
+    def enter(dialog):
+        QTest.keyClick(dialog.focusWidget() or dialog, Qt.Key.Key_Return)
+
+    window.editor.open(lesson)
+    with answering(enter):
+        window.actions_by_name["practice"].trigger()
+    assert window.editor.document.exercise
+    with answering(enter, pick_file(tmp_path / "sheet.pdf")):
+        window.actions_by_name["export_worksheet"].trigger()
+    assert (tmp_path / "sheet.pdf").exists()
+
+
+def test_an_answer_from_rounded_values_is_told_why_it_changes(window):
+    network = Network((Layer(1), Layer(1)), (Connection.of(0, 1, [[0.334]]),))
+    window.editor.open(practice.begin(Document(network, case=(3.0,)), FORWARD))
+    assert submit(window.editor, Quantity(Kind.SUM, Neuron(1, 0)), 0.99)
+    assert window.practice_bar.message.text().startswith("Right, but for rounding: z of a₁ is 1.")
