@@ -48,10 +48,17 @@ def encoding_in_use(document: Document) -> Encoding:
 
 
 def case_of(document: Document, row: int) -> tuple[Cell, ...]:
-    """One row of the data as an input. Without an encoding, that is a number for each neuron."""
+    """One row of the data as an input."""
     encoding = encoding_in_use(document)
-    case = encoding.known_case(data_of(document).table.row(row, encoding.input_columns))
-    return case if document.encoding else tuple(encoding.encode_cases([case])[0].tolist())
+    values = encoding.known_case(data_of(document).table.row(row, encoding.input_columns))
+    return case_from(document, values)
+
+
+def case_from(document: Document, values: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    """The input columns' values as an input: without an encoding, a number for each neuron."""
+    if document.encoding:
+        return values
+    return tuple(encoding_in_use(document).encode_cases([values])[0].tolist())
 
 
 def with_sample(document: Document, row: int) -> Document:

@@ -166,8 +166,11 @@ class Plot(QWidget):
         return Qt.CursorShape.CrossCursor if is_plane else Qt.CursorShape.ArrowCursor
 
     def _set_input(self, view: View, point: QPointF) -> None:
-        case = view.case_at(point, self.area)
-        if case is not None and case != self._editor.document.case:
+        values = view.case_at(point, self.area)
+        if values is None:
+            return
+        case = feeding.case_from(view.document, values)
+        if case != self._editor.document.case:
             self._editor.apply("Set input", lambda old: replace(old, case=case), self._drag)
 
     def _start_stroke(self, view: DecisionMap, event: QMouseEvent) -> None:

@@ -241,3 +241,11 @@ def test_the_matrix_names_its_epoch_until_an_edit(window, qtbot):
     assert plot.view.summary.startswith("Epoch 3: ")
     window.editor.apply("Set", weights(1, 1))
     qtbot.waitUntil(lambda: "Epoch" not in plot.view.summary)
+
+
+def test_a_click_fills_the_extra_inputs_of_a_network_without_an_encoding(window):
+    data = DataSource("xor", features=("xy",))
+    plot = show(window, fitting.with_data(Document(dense([3, 1], output="sigmoid")), data))
+    QTest.mouseClick(plot, LEFT, pos=pixel_of(plot, 0.4, 0.5))
+    x, y, product = window.editor.document.case
+    assert (x, y, product) == pytest.approx((0.4, 0.5, x * y), abs=0.01)
