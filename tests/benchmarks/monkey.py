@@ -7,7 +7,9 @@ and training follow the clock, so a seed repeats the kind of run, not every gest
 import ctypes
 import faulthandler
 import gc
+import importlib
 import os
+import platform
 import sys
 import tempfile
 import time
@@ -30,6 +32,8 @@ _PAINT_EVERY, _CHECK_EVERY, _COUNT_EVERY = 20, 200, 1000
 _STUCK_S = 60
 _FEWEST_COUNTS = 3  # in a quarter of the run, to judge growth by
 _LEVEL = 1.1
+_LOADED_ON_FIRST_USE = ("onnx", "pandas", "PIL.Image", "python_calamine")
+_HEAP_FIELDS = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
 
 
 class Faults(Counter):
@@ -65,15 +69,26 @@ class Faults(Counter):
             return None
 
 
+class _Heap(ctypes.Structure):
+    """glibc's mallinfo2."""
+
+    _fields_ = [(name, ctypes.c_size_t) for name in _HEAP_FIELDS.split()]
+
+
 def count(window):
     """Always with the same document and no undo history, so that counts can be compared."""
     window.editor.open(load_example("xor"))
-    counts, status = census(window), Path("/proc/self/statm")
+    counts = census(window)
     counts["Python objects"] = len(gc.get_objects())
-    counts["modules"] = len(sys.modules)  # libraries load on first use, and take memory
-    if status.exists():
-        ctypes.CDLL(None).malloc_trim(0)  # or what glibc keeps for reuse would count too
-        counts["MB"] = int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
+    counts["Python blocks"] = sys.getallocatedblocks()
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.malloc_trim(0)  # or what glibc keeps for reuse would count as resident
+        libc.mallinfo2.restype = _Heap
+        heap = libc.mallinfo2()
+        counts["MB allocated"] = (heap.uordblks + heap.hblkhd) >> 20
+        pages = int(Path("/proc/self/statm").read_text().split()[1])
+        counts["MB resident"] = pages * os.sysconf("SC_PAGE_SIZE") >> 20
     print(counts)
     return counts
 
@@ -94,6 +109,8 @@ def growth(counts):
 
 
 def roam(gestures, seed, scratch):
+    for name in _LOADED_ON_FIRST_USE:  # or a late first export would pass for growth
+        importlib.import_module(name)
     theme.choose("light")
     window = MainWindow(load_example("iris"))
     window.resize(1280, 720)
