@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from typing import ClassVar
 
@@ -11,8 +11,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnstudio.document.document import Document
 
-THROTTLE_MS = 300
-_THROTTLE_REST = 20  # times as long as the work took, which keeps a huge network's window live
+_COSTLY_LAG_MS = 300
+_COSTLY_REST = 20  # times as long as the work took, which keeps a huge network's window live
 _GAP_MS = 5
 _THREAD_TURN_S = 0.0002
 _REST = 15  # times as long as background work took, which leaves the cores to training
@@ -26,30 +26,52 @@ class Staggered(QObject):
 
     _last_turn: ClassVar[float] = 0.0
 
-    def __init__(self, work: Callable[[], None], parent: QObject, lag_ms: int = 100) -> None:
+    def __init__(
+        self, work: Callable[[], None], parent: QObject, lag_ms: int = 100, rest: int = 0
+    ) -> None:
+        """The lag grows to `rest` times as long as the work last took."""
         super().__init__(parent)
-        self._work, self._lag_ms = work, lag_ms
+        self._work, self._lag_ms, self._rest = work, lag_ms, rest
+        self._rest_ms = 0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._take_turn)
 
+    @classmethod
+    def costly(cls, work: Callable[[], None], parent: QObject) -> "Staggered":
+        """For work that grows with the network or its data: a few times a second at most."""
+        return cls(work, parent, _COSTLY_LAG_MS, _COSTLY_REST)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._timer.isActive()
+
     def request(self, *, may_lag: bool = True) -> None:
         if not may_lag:
-            self._timer.stop()
-            self._work()
-        elif not self._timer.isActive():
-            self._timer.start(self._lag_ms)
+            self._run()
+        elif not self.is_busy:
+            self._timer.start(max(self._lag_ms, self._rest_ms))
+
+    def _run(self) -> None:
+        self._timer.stop()
+        started = time.monotonic()
+        self._work()
+        self._rest_ms = _rest_ms(started, self._rest)
 
     def _take_turn(self) -> None:
         if time.monotonic() - Staggered._last_turn < _GAP_MS / 1000:
             self._timer.start(_GAP_MS)
         else:
-            self._work()
+            self._run()
             Staggered.claim_frame()
 
     @staticmethod
     def claim_frame() -> None:
         """Say that the coming frame has enough to do."""
         Staggered._last_turn = time.monotonic()
+
+
+def _rest_ms(started: float, times: int) -> int:
+    return min(round(times * 1000 * (time.monotonic() - started)), _LONGEST_REST_MS)
 
 
 def has_large_data(document: Document) -> bool:
@@ -100,6 +122,11 @@ class Newest(QObject):
             self._rest.stop()
         self._start()
 
+    def wait(self, seconds: float) -> None:
+        """If the work ends within this time, `done` is emitted before this returns."""
+        if self._running and wait([self._running], seconds).done:
+            self._deliver(self._running)
+
     def cancel(self) -> None:
         self._next, self._is_wanted = None, False
 
@@ -111,31 +138,9 @@ class Newest(QObject):
             self._running.add_done_callback(self._finished.emit)
 
     def _deliver(self, future: Future[object]) -> None:
+        if future is not self._running:  # `wait` has delivered it
+            return
         self._running = None
-        took_ms = 1000 * (time.monotonic() - self._started)
-        self._rest.start(min(round(_REST * took_ms), _LONGEST_REST_MS) if self._is_wanted else 0)
+        self._rest.start(_rest_ms(self._started, _REST) if self._is_wanted else 0)
         if self._is_wanted:
             self.done.emit(future.result())
-
-
-class Throttle(QObject):
-    """Does work soon after a change, but only a few times a second."""
-
-    def __init__(self, work: Callable[[], None], parent: QObject) -> None:
-        super().__init__(parent)
-        self._work = work
-        self._timer = QTimer(self, singleShot=True, interval=THROTTLE_MS)
-        self._timer.timeout.connect(self.run_now)
-
-    def request(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
-
-    def run_now(self) -> None:
-        self._timer.stop()
-        start = time.perf_counter()
-        self._work()
-        took_ms = 1000 * (time.perf_counter() - start)
-        self._timer.setInterval(
-            min(max(THROTTLE_MS, round(_THROTTLE_REST * took_ms)), _LONGEST_REST_MS)
-        )

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, 
 
 from nnstudio.document.document import Document
 from nnstudio.ui.backward.target import TargetFields
-from nnstudio.ui.pacing import Newest, Staggered, Throttle
+from nnstudio.ui.pacing import Newest, Staggered
 from nnstudio.ui.window import MainWindow
 from tests.support.drawn import check_canvas
 from tests.support.gui import activate
@@ -78,13 +78,8 @@ def census(window):
 
 
 def _is_busy(window):
-    if window.predictions_panel._pending or window.training._frames.isActive():
-        return True
-    lagging = (*window.findChildren(Staggered), *window.findChildren(Throttle))
-    timers = (timer for each in lagging for timer in each.findChildren(QTimer))
-    return any(timer.isActive() for timer in timers) or any(
-        each.is_busy for each in window.findChildren(Newest)
-    )
+    lagging = (*window.findChildren(Staggered), *window.findChildren(Newest))
+    return window.training._frames.isActive() or any(each.is_busy for each in lagging)
 
 
 def _check_against_a_second_look(window):

@@ -10,7 +10,7 @@ from nnstudio.document.learning.remedies import remedy_for
 from nnstudio.training.diagnosis.evidence import Finding, Kind
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.pacing import Newest, Throttle, has_large_data
+from nnstudio.ui.pacing import Newest, Staggered, has_large_data
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.training.controller import TrainingController
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, row, tooltip
@@ -47,13 +47,13 @@ class HintBar(QFrame):
         line.setContentsMargins(3 * SPACE, SPACE, SPACE, SPACE)
         self.setLayout(line)
         self.hide()
-        self._throttle = Throttle(self._examine, self)
+        self._examination_due = Staggered.costly(self._examine, self)
         self._examining = Newest(self)
         self._examining.done.connect(self._show)
         editor.replaced.connect(self._start_afresh)
         editor.changed.connect(self._notice_change)
         controller.state_changed.connect(self._notice_run)
-        self._throttle.request()
+        self._examination_due.request()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ParentChange and (parent := self.parentWidget()):
@@ -102,7 +102,7 @@ class HintBar(QFrame):
         if self._subject() != self._examined:
             if not self._editor.is_streaming:
                 self._examining.cancel()  # its finding would be of the document before the edit
-            self._throttle.request()
+            self._examination_due.request()
 
     def _examine(self) -> None:
         self._examined = self._subject()
@@ -157,4 +157,4 @@ class HintBar(QFrame):
 
     def _examine_afresh(self) -> None:
         self._forget()  # at once, even if the next finding takes a while
-        self._throttle.run_now()
+        self._examination_due.request(may_lag=False)

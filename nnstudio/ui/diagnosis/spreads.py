@@ -10,7 +10,7 @@ from nnstudio.numerals import count_of
 from nnstudio.training.diagnosis.probe import Probe
 from nnstudio.ui.diagnosis import charts
 from nnstudio.ui.editor import Editor
-from nnstudio.ui.pacing import Throttle
+from nnstudio.ui.pacing import Staggered
 from nnstudio.ui.text import draw_centred
 from nnstudio.ui.theme import SPACE, TEXT_SIZE, theme
 from nnstudio.ui.widgets.cached_picture import CachedPicture
@@ -29,7 +29,7 @@ class SpreadsPanel(QWidget):
         self._source = ""
         self._probed: tuple[object, ...] = ()
         self._picture = CachedPicture(self)
-        self._throttle = Throttle(self._measure, self)
+        self._measuring = Staggered.costly(self._measure, self)
         self.setAccessibleName("Layers")
         self.setMinimumHeight(30 * SPACE)
         self.scroller = QScrollBar(Qt.Orientation.Horizontal, self)
@@ -55,7 +55,7 @@ class SpreadsPanel(QWidget):
         return QRectF(self.width() - width - 3 * SPACE, SPACE, width, self.height() - 2 * SPACE)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._throttle.run_now()
+        self._measuring.request(may_lag=False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_scroller()
@@ -100,7 +100,7 @@ class SpreadsPanel(QWidget):
         if self._editor.document.veil.hides_any():
             self._measure()  # the answers must go at once
         else:
-            self._throttle.request()
+            self._measuring.request()
 
     def _measure(self) -> None:
         now = self._editor.document

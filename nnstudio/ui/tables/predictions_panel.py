@@ -1,11 +1,10 @@
 """The Predictions panel: what the network says for each row of its data, or of another table."""
 
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
@@ -24,7 +23,7 @@ from nnstudio.ui.cells.grid import Grid, GridModel
 from nnstudio.ui.data.importer import TABLE_FILTER
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.filing.files import Files
-from nnstudio.ui.pacing import Throttle
+from nnstudio.ui.pacing import Newest, Staggered
 from nnstudio.ui.theme import SPACE, theme
 from nnstudio.ui.widgets.background import run_in_background
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, Label, column, row, tooltip
@@ -32,7 +31,6 @@ from nnstudio.ui.widgets.dialogs import ask, tell
 from nnstudio.ui.widgets.file_dialogs import ask_where, ask_which
 
 _PATIENCE_S = 0.01  # a small table is ready by then, and so never shows as out of date
-_POLL_MS = 30
 _LEAST_DECIMALS = 3
 _REFUSED = "Nothing was predicted."
 _Ranked = tuple[Predictions, Indices]
@@ -76,10 +74,10 @@ class PredictionsPanel(QWidget):
         super().__init__()
         self._editor, self._files = editor, files
         self._other: Cases | None = None  # a table shown in place of the document's data
-        self._subject: object = None
-        self._pending: Future[_Ranked] | None = None
-        self._thread = ThreadPoolExecutor(1)
-        self._throttle = Throttle(self._compute, self)
+        self._subject: object = None  # what was last sent to be predicted, unless it was dropped
+        self._predicting = Newest(self)
+        self._predicting.done.connect(self._take)
+        self._computing = Staggered.costly(self._compute, self)
         self.cells = _Model()
         self.grid = Grid("Predictions table", self.cells)
         self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -178,8 +176,13 @@ class PredictionsPanel(QWidget):
         return self._other or rows_of(self._editor.document)
 
     def _show_other(self, cases: Cases | None) -> None:
-        self._other, self._pending, self._subject = cases, None, None
+        self._other = cases
+        self._forget()
         self._compute()
+
+    def _forget(self) -> None:
+        self._predicting.cancel()
+        self._subject = None
 
     def _follow(self) -> None:
         if self._other and not self._other.suits(self._editor.document):
@@ -187,39 +190,34 @@ class PredictionsPanel(QWidget):
         elif self.isVisible() and self.why_no_rows():
             self._compute()  # an exercise must not show its answers even for a moment
         elif self.isVisible():
-            self._throttle.request()
+            self._computing.request()
 
     def _compute(self) -> None:
         if not self.isVisible():
             return
         document, cells = self._editor.document, self.cells
         if problem := self.why_no_rows():
-            self._pending = self._subject = None
+            self._forget()
             self._show_notice(problem)
             return
         ranking = cells.sorted_by, cells.descending
         subject = (document.network, document.data, document.encoding, document.decimals, ranking)
-        if self._pending is None and subject != self._subject:
-            self._subject = subject
-            self._pending = self._thread.submit(_ranked, document.network, self._source(), *ranking)
-            wait([self._pending], _PATIENCE_S)
-            self._collect(self._pending)
+        is_under_way = self._subject is not None and self._predicting.is_busy
+        if is_under_way or subject == self._subject:
+            return
+        self._subject = subject
+        work = partial(_ranked, document.network, self._source(), *ranking)
+        self._predicting.request(work, may_lag=False)
+        self._predicting.wait(_PATIENCE_S)
+        if self._predicting.is_busy and cells.shown is None:
+            self._show_notice("Predicting…")
 
-    def _collect(self, job: Future[_Ranked]) -> None:
-        if job is not self._pending:
+    def _take(self, outcome: _Ranked | StudioError) -> None:
+        self._computing.request()  # the document may have changed meanwhile
+        if isinstance(outcome, StudioError):
+            self._show_notice(str(outcome))
             return
-        if not job.done():
-            QTimer.singleShot(_POLL_MS, self, partial(self._collect, job))
-            if self.cells.shown is None:
-                self._show_notice("Predicting…")
-            return
-        self._pending = None
-        self._throttle.request()  # the document may have changed meanwhile
-        try:
-            shown, order = job.result()
-        except StudioError as error:
-            self._show_notice(str(error))
-            return
+        shown, order = outcome
         cells = self.cells
         cells.decimals = max(self._editor.document.decimals, _LEAST_DECIMALS)
         reshaped = cells.shown is None or cells.shown.cases is not shown.cases
@@ -267,6 +265,11 @@ def _predicted(network: Network, source: Cases | Rows) -> Predictions:
     return Predictions.of(network, cases_in(source) if isinstance(source, Rows) else source)
 
 
-def _ranked(network: Network, source: Cases | Rows, name: str, descending: bool) -> _Ranked:
-    made = _predicted(network, source)
+def _ranked(
+    network: Network, source: Cases | Rows, name: str, descending: bool
+) -> _Ranked | StudioError:
+    try:
+        made = _predicted(network, source)
+    except StudioError as error:
+        return error
     return made, made.order(name, descending=descending)

@@ -31,7 +31,7 @@ def all_equal():
 
 @pytest.fixture
 def editor(qapp, monkeypatch):
-    monkeypatch.setattr(pacing, "THROTTLE_MS", 5)
+    monkeypatch.setattr(pacing, "_COSTLY_LAG_MS", 5)
     return Editor(all_equal())
 
 
