@@ -7,7 +7,8 @@ from dataclasses import replace
 from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
 from nnstudio.document.layout import LONGEST_COLUMN, MAX_NOTE_LENGTH, Note
-from nnstudio.network import bulk, edits, initialisers, moves, reshaping
+from nnstudio.document.learning import running
+from nnstudio.network import bulk, edits, moves, reshaping
 from nnstudio.network.arrays import Seed
 from nnstudio.network.model import Network
 from nnstudio.network.parts import (
@@ -157,13 +158,7 @@ def tidy(editor: Editor) -> None:
 
 
 def randomise(editor: Editor) -> None:
-    """New weights everywhere. Training starts over from them."""
-
-    def randomised(document: Document) -> Document:
-        network = initialisers.randomise(document.network, editor.rng)
-        return replace(document.with_network(network), progress=None)
-
-    editor.apply("Randomise", randomised)
+    editor.apply("Randomise", lambda document: running.randomise(document, editor.rng))
 
 
 def add_to_selection(editor: Editor, amount: float) -> None:

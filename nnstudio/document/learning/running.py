@@ -8,8 +8,9 @@ from nnstudio.document.document import Document
 from nnstudio.document.learning.fitting import with_data
 from nnstudio.document.learning.jobs import job_for, progress_of, with_settings
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array
-from nnstudio.network.parameters import with_trained
+from nnstudio.network import initialisers
+from nnstudio.network.arrays import Array, Seed
+from nnstudio.network.parameters import trainable, with_trained
 from nnstudio.training.rewinding import rewind
 from nnstudio.training.settings import TrainingSettings
 from nnstudio.training.trainer import DivergedError, Trainer
@@ -117,3 +118,11 @@ def reset(document: Document) -> Document:
     progress = progress_of(document)
     network = rewind(document.network, progress.start)
     return replace(document, network=network, progress=progress.restarted())
+
+
+def randomise(document: Document, seed: Seed, scheme: str | None = None) -> Document:
+    """New weights wherever they are not frozen. Training starts over from them."""
+    if not trainable(document.network).any():
+        return document
+    network = initialisers.randomise(document.network, seed, scheme)
+    return replace(document.with_network(network), progress=None)

@@ -1,7 +1,5 @@
 """The data sets as thumbnails, their options, and the offer to fit the layers to the choice."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
@@ -10,10 +8,9 @@ from nnstudio.data.builtin import DATA_GROUPS, DATA_SETS
 from nnstudio.data.source import DataSource
 from nnstudio.data.table import Table
 from nnstudio.document.document import Document
-from nnstudio.document.learning import feeding
+from nnstudio.document.learning import feeding, running
 from nnstudio.document.learning.fitting import fit_to_data, proposed_encoding, with_data
 from nnstudio.errors import StudioError
-from nnstudio.network import initialisers
 from nnstudio.network.arrays import Seed
 from nnstudio.ui.data.importer import Importer
 from nnstudio.ui.data.options import DataOptions
@@ -87,10 +84,7 @@ class DataPicker(QDialog):
     def edit(self, document: Document, seed: Seed) -> Document:
         chosen = with_data(document, self._data)
         fitted = fit_to_data(chosen, seed) if self.fit.isChecked() else chosen
-        if not self.fresh.isChecked():
-            return fitted
-        network = initialisers.randomise(fitted.network, seed)
-        return replace(fitted.with_network(network), progress=None)
+        return running.randomise(fitted, seed) if self.fresh.isChecked() else fitted
 
     def accept(self) -> None:
         if self._lacks_table:

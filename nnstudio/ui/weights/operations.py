@@ -1,10 +1,9 @@
 """Edits to weights and biases. Most act on the selection, or on all when there is none."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
-from nnstudio.document.document import Document
+from nnstudio.document.learning import running
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network import bulk
 from nnstudio.network.coverage import Coverage, coverage, everything
@@ -80,13 +79,11 @@ def prune(editor: Editor, size: float) -> None:
 
 
 def randomise(editor: Editor, scheme: str) -> None:
-    parts, is_whole = chosen(editor), not editor.selection
-
-    def randomised(document: Document) -> Document:
-        new = document.with_network(bulk.randomise(document.network, parts, scheme, editor.rng))
-        return replace(new, progress=None) if is_whole and new is not document else new
-
-    editor.apply(f"Randomise ({SCHEMES[scheme]})", randomised)
+    label = f"Randomise ({SCHEMES[scheme]})"
+    if editor.selection:
+        _apply(editor, label, partial(bulk.randomise, scheme=scheme, seed=editor.rng))
+    else:
+        editor.apply(label, lambda document: running.randomise(document, editor.rng, scheme))
     if kept := covered(editor).frozen_count:
         editor.announced.emit(f"Kept {count_of(kept, 'frozen value')}.")
 
