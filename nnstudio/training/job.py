@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from nnstudio.errors import StudioError
-from nnstudio.network.arrays import Array
+from nnstudio.network.arrays import Array, Indices
 from nnstudio.network.losses import Loss, loss_for
 from nnstudio.network.model import Network
 from nnstudio.network.parameters import trainable
@@ -33,10 +33,9 @@ class Samples:
         return Samples(np.asarray(self.inputs, dtype), np.asarray(self.targets, dtype))
 
     def sample(self, count: int) -> "Samples":
-        """`count` rows, drawn at random but always the same."""
         if count >= len(self):
             return self
-        rows = np.sort(np.random.RandomState(0).permutation(len(self))[:count])
+        rows = fixed_sample(len(self), count)
         return Samples(self.inputs[rows], self.targets[rows])
 
 
@@ -84,3 +83,10 @@ def watched_rows(network: Network, train_rows: int) -> int:
     if network.weight_count * train_rows < _LARGE_JOB:
         return train_rows
     return min(train_rows, max(_FEWEST_WATCHED, train_rows // 20))
+
+
+def fixed_sample(rows: int, count: int) -> Indices:
+    """`count` places among `rows`, drawn at random but always the same."""
+    if count >= rows:
+        return np.arange(rows)
+    return np.sort(np.random.RandomState(0).permutation(rows)[:count])

@@ -9,14 +9,14 @@ from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Network
 from nnstudio.network.parameters import Parameters, flatten
-from nnstudio.network.propagation import Dropout, Propagation
+from nnstudio.network.propagation import Dropout
 from nnstudio.training.curve import CurveRecorder, last_epoch
 from nnstudio.training.job import Job, Samples
+from nnstudio.training.passes import Passes
 from nnstudio.training.stopping import EarlyStopping
 from nnstudio.training.update import Update
 
 _SINGLE_PRECISION_FROM = 5000  # weights; below this, float32 is no faster
-_ROWS_MEASURED_AT_ONCE = 1024
 
 
 def precision_for(network: Network) -> type[np.float32 | np.float64]:
@@ -46,12 +46,11 @@ class Trainer:
             gradient = np.zeros_like(self.vector)
             self._update = Update(job.network, job.settings, self._working, gradient)
             self._train, self._test = job.train.in_precision(dtype), job.test.in_precision(dtype)
-        self._parameters = Parameters.viewing(self._working, job.network)
+        self._passes = Passes(job.network, self._working)
         self._gradients = Parameters.viewing(gradient, job.network)
         self._stopping = EarlyStopping(job.settings)
         self._loss = job.loss.simplified_for(job.train.targets)
         self._watched = self._train.sample(job.watched_rows)
-        self._passes: dict[int, Propagation] = {}
         self._rest_of_epoch: Iterator[None] | None = None
 
     def take_over_from(self, earlier: "Trainer") -> None:
@@ -76,14 +75,7 @@ class Trainer:
         """Over every training row, where the curve may have watched only some. Between epochs."""
         if self._watched is self._train:
             return float(self.recorder.curve[-1, 1])
-        with np.errstate(all="ignore"):
-            return sum(self._loss_shares(self._train))
-
-    def present_losses(self) -> tuple[float, float]:
-        """The train and test loss as the curve would record them now. Between epochs."""
-        with np.errstate(all="ignore"):
-            test = sum(self._loss_shares(self._test)) if len(self._test) else math.nan
-            return sum(self._loss_shares(self._watched)), test
+        return self._passes.mean_loss(self._train, self._loss)
 
     def _one_epoch(self) -> Iterator[None]:
         """Each `yield`, here and below, is a place at which the epoch can be interrupted."""
@@ -101,11 +93,11 @@ class Trainer:
         rng = np.random.default_rng((settings.seed, self.epoch))
         order = rng.permutation(len(rows))
         dropout = Dropout(settings.dropout, rng) if settings.dropout else None
-        size, passes = settings.batch_size, self._passes_for(min(settings.batch_size, len(rows)))
+        size, passes = settings.batch_size, self._passes.over(min(settings.batch_size, len(rows)))
         for start in range(0, len(rows), size):
             batch = order[start : start + size]
             if len(batch) < size:
-                passes = self._passes_for(len(batch))
+                passes = self._passes.over(len(batch))
             passes.forward(rows.inputs.take(batch, 0), dropout)
             passes.backward(rows.targets.take(batch, 0), self._loss, self._gradients)
             self._update.step()
@@ -129,25 +121,10 @@ class Trainer:
 
     def _measure(self, samples: Samples) -> Generator[None, None, float]:
         total = 0.0
-        for share in self._loss_shares(samples):
+        for share in self._passes.loss_shares(samples, self._loss):
             total += share
             yield
         return total if len(samples) else math.nan
-
-    def _loss_shares(self, samples: Samples) -> Iterator[float]:
-        """What each stretch of rows adds to the mean loss."""
-        for start in range(0, len(samples), _ROWS_MEASURED_AT_ONCE):
-            rows = slice(start, start + _ROWS_MEASURED_AT_ONCE)
-            inputs = samples.inputs[rows]
-            passes = self._passes_for(len(inputs))
-            passes.forward(inputs)
-            yield passes.loss(samples.targets[rows], self._loss) * (len(inputs) / len(samples))
-
-    def _passes_for(self, rows: int) -> Propagation:
-        if rows not in self._passes:
-            network, dtype = self.job.network, self.vector.dtype
-            self._passes[rows] = Propagation(network, self._parameters, rows, dtype)
-        return self._passes[rows]
 
     def _layout(self) -> object:
         """Equal for two trainers whose optimizers' sums stand for the same parameters."""

@@ -105,11 +105,11 @@ def test_divergence_keeps_the_last_good_weights():
 
 
 def test_going_on_from_epoch_0_records_it_once():
-    job = jobs.job_for(fitting.network_for("iris"))
-    trainer = Trainer(replace(job, curve=np.array([[0.0, 9, 9]])))
+    document = fitting.network_for("iris")
+    trainer = Trainer(replace(jobs.job_for(document), curve=np.array([[0.0, 9, 9]])))
     trainer.run_epoch()
     assert trainer.recorder.curve[:, 0].tolist() == [0, 1]
-    assert tuple(trainer.recorder.curve[0, 1:]) == Trainer(job).present_losses()
+    assert tuple(trainer.recorder.curve[0, 1:]) == jobs.Assessment(document).losses()
 
 
 def test_the_curve_stays_bounded_even_and_current():

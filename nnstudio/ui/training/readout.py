@@ -5,6 +5,7 @@ On large data the score is measured on another thread. It is grey while it lags 
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from nnstudio.ui.training.charts import loss_colours, scaling_note
 from nnstudio.ui.widgets.basics import ElidedLabel, restyle, row, tooltip
 
 Losses = tuple[float, float]  # train and test; NaN is not shown
+_HIDDEN = "score hidden", "The score is hidden during practice"  # a perfect one tells the outputs
 
 
 class _Measured(NamedTuple):
@@ -118,12 +120,22 @@ class Readout(QWidget):
             label.setStyleSheet(f"QLabel {{ color: {getattr(theme.colours, colour).name()}; }}")
 
 
-def _measured(document: Document, *, with_losses: bool) -> _Measured:
+def _measured(document: Document, *, with_losses: bool, in_column: bool = False) -> _Measured:
+    losses = (math.nan, math.nan) if with_losses else None
+    if document.data is None:
+        return _Measured(document, ("", ""), losses)
+    is_hidden = document.veil.hides_any()
+    if is_hidden and not with_losses:
+        return _Measured(document, _HIDDEN, None)
     try:
-        losses = jobs.losses(document) if with_losses else None
-    except StudioError:  # the score says why
-        losses = math.nan, math.nan
-    return _Measured(document, score_text(document), losses)
+        assessment = jobs.Assessment(document)
+        if with_losses:
+            with suppress(StudioError):  # a loss that does not suit the output
+                losses = assessment.losses()
+        score = _score_text(assessment.score(), in_column=in_column)
+    except StudioError as error:
+        score = "no score", str(error)
+    return _Measured(document, _HIDDEN if is_hidden else score, losses)
 
 
 def _is_plain(loss: float) -> bool:
@@ -158,15 +170,11 @@ def _padded(value: float, decimals: int) -> str:
 
 def score_text(document: Document, *, in_column: bool = False) -> tuple[str, str]:
     """The text and its tooltip."""
+    return _measured(document, with_losses=False, in_column=in_column).score
+
+
+def _score_text(score: jobs.Score, *, in_column: bool) -> tuple[str, str]:
     written = _padded if in_column else format_number
-    if document.data is None:
-        return "", ""
-    if document.veil.hides_any():  # a perfect score tells the outputs
-        return "score hidden", "The score is hidden during practice"
-    try:
-        score = jobs.score(document)
-    except StudioError as error:
-        return "no score", str(error)
     rows = f"{score.rows:,} {'test' if score.on_test_rows else 'train'} rows"
     if not score.is_accuracy:
         return f"R² {_padded(score.value, 3)}", f"On the {rows}"

@@ -119,5 +119,5 @@ def test_the_small_plot_has_room_for_its_longest_title(window, regression):
 def test_a_regression_has_three_decimals_and_never_speaks_of_accuracy(regression, monkeypatch):
     misfit = regression.with_network(resize_layer(regression.network, 0, 3))
     assert score_text(misfit)[0] == "no score"
-    monkeypatch.setattr(jobs, "score", lambda _: jobs.Score(0.95, False, True, 12))
+    monkeypatch.setattr(jobs.Assessment, "score", lambda _: jobs.Score(0.95, False, True, 12))
     assert score_text(regression)[0] == "R² 0.950"
