@@ -1,22 +1,23 @@
 """Which run is which: a number that it keeps, where it left another run, and its name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import count
+from typing import Annotated
 
+import msgspec
 import numpy as np
 
 from nnstudio.network.arrays import Array
 from nnstudio.training.runs import MAX_RUNS, Recipe
 
 _SLOTS = MAX_RUNS + 1  # the earlier runs and the present one
+_Number = Annotated[int, msgspec.Meta(ge=1, le=2**53)]
 
 
-@dataclass(frozen=True)
-class Tag:
-    number: int
-    parent: int | None = None  # the number of the run that this one branched from
-    branch_epoch: int = 0
+class Tag(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    number: _Number
+    parent: _Number | None = None  # the number of the run that this one branched from
+    branch_epoch: Annotated[int, msgspec.Meta(ge=0)] = 0
 
     @property
     def slot(self) -> int:
@@ -31,7 +32,7 @@ def next_number(kept: Sequence[Tag]) -> int:
 
 
 def tags_from_curves(curves: Sequence[Array]) -> tuple[Tag, ...]:
-    """A file has no tags. Its runs count from 1, and a branch shows in the start that it shares."""
+    """The default tags: runs count from 1, and a branch shows in the start that it shares."""
     tags = []
     for at, curve in enumerate(curves):
         partings = [_parting_epoch(other, curve) for other in curves[:at]]

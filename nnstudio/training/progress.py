@@ -28,12 +28,17 @@ class Progress:
     runs: tuple[Run, ...] = ()
     snapshots: Snapshots = field(default_factory=Snapshots)
     ending: Ending | None = None
-    known_tags: tuple[Tag, ...] = ()  # in memory only
+    known_tags: tuple[Tag, ...] = ()  # without them, the curves say what the tags are
 
     @cached_property
     def tags(self) -> tuple[Tag, ...]:
         """One for each earlier run, then one for the present run, even before it has begun."""
-        return self.known_tags or tags_from_curves([*(run.curve for run in self.runs), self.curve])
+        return self.known_tags or tags_from_curves(self.curves)
+
+    @property
+    def curves(self) -> list[Array]:
+        """One for each of `tags`."""
+        return [*(run.curve for run in self.runs), self.curve]
 
     @property
     def epoch(self) -> int:
@@ -69,7 +74,10 @@ class Progress:
         snapshots = snapshots.adding(Moment.of(epoch, train, test, network))
         start = before if self.is_reset else self.start  # edits made after Reset count
         ending = Ending(snapshots.moments[-1], start, encoding)
-        recipe = Recipe.of(network, settings)
+        if self.recipe and self.epoch:
+            recipe = self.recipe.continued(self.epoch, network, settings)
+        else:
+            recipe = Recipe.of(network, settings)
         return Progress(start, curve, recipe, self.runs, snapshots, ending, self.tags)
 
     def restarted(self) -> "Progress | None":
@@ -86,7 +94,8 @@ class Progress:
         ending = replace(self.ending, moment=moment) if self.ending else None
         runs, tags = self._set_aside()
         tags += (Tag(next_number(tags), self.tags[-1].number, moment.epoch),)
-        return Progress(self.start, read_only(curve), self.recipe, runs, snapshots, ending, tags)
+        recipe = self.recipe.cut_at(moment.epoch) if self.recipe else None
+        return Progress(self.start, read_only(curve), recipe, runs, snapshots, ending, tags)
 
     def resumed(self, at: int) -> "Progress":
         """With one of `all_runs` as the present run, and all the others as earlier ones."""

@@ -1,4 +1,4 @@
-"""A file's `progress` key: the starting network and the loss curves."""
+"""A file's `progress` key: the starting network, the loss curves and their tags."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,8 +12,10 @@ from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array, read_only
 from nnstudio.network.model import Network
 from nnstudio.numerals import count_of
+from nnstudio.training.curve import last_epoch
+from nnstudio.training.lineage import Tag
 from nnstudio.training.progress import Progress
-from nnstudio.training.runs import Ending, Recipe, Run
+from nnstudio.training.runs import Ending, Run, shape_of
 from nnstudio.training.snapshots import Moment
 
 
@@ -45,10 +47,30 @@ def read_progress(
     start, recipe, ending = Network(tuple(layers), start.connections), entry.recipe, None
     # The file's network is the newest run's, unless it was given another shape afterwards.
     has_run = len(curve) > 0 and len(network.layers) > 1
-    if has_run and recipe and recipe == Recipe.of(network, recipe.settings):
+    if has_run and recipe and recipe.shape == shape_of(network):
         epoch, train, test = curve[-1]
         ending = Ending(Moment.of(epoch, train, test, network), start, encoding)
-    return Progress(start, curve, recipe, runs, ending=ending)
+    progress = Progress(start, curve, recipe, runs, ending=ending, known_tags=entry.tags)
+    if entry.tags:
+        _check_tags(entry.tags, progress.curves)
+    return progress
+
+
+def _check_tags(tags: Sequence[Tag], curves: Sequence[Array]) -> None:
+    if len(tags) != len(curves):
+        raise StudioError(
+            f"progress.tags must have {count_of(len(curves), 'entry', 'entries')}: "
+            "one for each earlier run, then one for the present run."
+        )
+    slots = [tag.slot for tag in tags]
+    for at, (tag, curve) in enumerate(zip(tags, curves, strict=True)):
+        if (first := slots.index(tag.slot)) < at:
+            raise StudioError(
+                f"progress.tags[{at}].number would give its run the colour of run "
+                f"{tags[first].number}. Choose another number."
+            )
+        if tag.branch_epoch > last_epoch(curve):
+            raise StudioError(f"progress.tags[{at}].branch_epoch is past the end of its curve.")
 
 
 def _curve(place: str, rows: Sequence[CurveRow]) -> Array:

@@ -16,6 +16,7 @@ from nnstudio.document.document import Document
 from nnstudio.document.layout import MAX_NOTE_LENGTH
 from nnstudio.explain.exercise import Exercise
 from nnstudio.network.naming import Notation
+from nnstudio.training.lineage import Tag
 from nnstudio.training.runs import MAX_RUNS, Recipe
 from nnstudio.training.settings import TrainingSettings
 
@@ -89,6 +90,7 @@ class ProgressEntry(Entry):
     curve: list[CurveRow] = field(default_factory=list)
     recipe: Recipe | None = None
     runs: Annotated[list[RunEntry], Meta(max_length=MAX_RUNS)] = field(default_factory=list)
+    tags: tuple[Tag, ...] = ()
 
 
 class ColumnEntry(Entry):

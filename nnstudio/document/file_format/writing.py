@@ -23,6 +23,7 @@ from nnstudio.document.file_format.schema import (
 from nnstudio.document.layout import Layout
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Connection, Layer, Network
+from nnstudio.training.lineage import tags_from_curves
 from nnstudio.training.progress import Progress
 from nnstudio.training.settings import TrainingSettings
 
@@ -116,7 +117,8 @@ def _progress(progress: Progress, network: Network) -> ProgressEntry:
         neurons_now=_match(_neuron_keys(start), _neuron_keys(network)),
     )
     runs = [RunEntry(recipe=run.recipe, curve=run.curve.tolist()) for run in progress.runs]
-    return ProgressEntry(entry, progress.curve.tolist(), progress.recipe, runs)
+    tags = () if progress.tags == tags_from_curves(progress.curves) else progress.tags
+    return ProgressEntry(entry, progress.curve.tolist(), progress.recipe, runs, tags)
 
 
 def _layer_keys(network: Network) -> list[int]:

@@ -15,7 +15,7 @@ from nnstudio.network.parameters import flatten
 from nnstudio.network.parts import Bias, Edge, Renumbering, value_of
 from nnstudio.training.lineage import Tag, name_runs
 from nnstudio.training.rewinding import rewind
-from nnstudio.training.runs import Recipe, Run
+from nnstudio.training.runs import Run, shape_of
 from nnstudio.training.snapshots import Moment
 
 
@@ -88,9 +88,8 @@ def is_in_use(document: Document, at: int) -> bool:
     run, network = runs_of(document)[at], document.network
     if not (document.progress and at == len(document.progress.runs) and run.ending):
         return False
-    final, settings = run.ending.moment.network, document.training
-    is_same_shape = Recipe.of(final, settings) == Recipe.of(network, settings)
-    return is_same_shape and np.array_equal(flatten(final), flatten(network))
+    final = run.ending.moment.network
+    return shape_of(final) == shape_of(network) and np.array_equal(flatten(final), flatten(network))
 
 
 def without_runs(document: Document) -> Document:
