@@ -83,6 +83,8 @@ class WeightsPanel(QWidget):
             return
         pairs = self._pairs(shown)
         if not 0 <= (at := pairs.index(shown) + step) < len(pairs):
+            if step > 0:  # all is typed, and a selected bias would dim the rest of it
+                self._editor.select([])
             self._editor.announced.emit(f"That was the {'last' if step > 0 else 'first'} cell.")
             return
         self._choose(pairs[at])

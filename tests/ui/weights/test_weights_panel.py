@@ -179,8 +179,11 @@ def test_tab_goes_on_to_the_next_matrix_and_stops_after_the_last(window, table):
     keys(window, "1", "Tab", "2", "Tab", "3", "Shift+Backtab", "5", "Tab", "Tab", "4", "Tab")
     parts = Edge(0, 1, 0, 0), Bias(1, 0), Edge(1, 2, 0, 0), Bias(2, 0)
     assert [value_of(window.editor.network, part) for part in parts] == [1, 5, 3, 4]
-    assert window.editor.selection == (Bias(2, 0),)
     assert table.state() != table.State.EditingState
+    assert window.editor.selection == ()
+    assert table.selected_areas() == []
+    keys(window, "7", "Return")  # the cursor is still there, to put a slip right
+    assert value_of(window.editor.network, Bias(2, 0)) == 7
 
 
 def test_a_click_on_ok_takes_the_exact_number_and_no_other_text(window, table):
