@@ -17,10 +17,19 @@ def text_width(text: str, size: int, bold: bool = False) -> float:
     return QFontMetricsF(font(size, bold=bold)).horizontalAdvance(text)
 
 
-@lru_cache(maxsize=2048)
 def elided(text: str, size: int, width: int, bold: bool = False) -> str:
+    return _cut(text, size, width, bold, Qt.TextElideMode.ElideRight)
+
+
+def elided_name(name: str, size: int, width: int, bold: bool = False) -> str:
+    """Cut in the middle, because names often differ only in their ends."""
+    return _cut(name, size, width, bold, Qt.TextElideMode.ElideMiddle)
+
+
+@lru_cache(maxsize=2048)
+def _cut(text: str, size: int, width: int, bold: bool, where: Qt.TextElideMode) -> str:
     metrics = QFontMetricsF(font(size, bold=bold))
-    return metrics.elidedText(" ".join(printable(text).split()), Qt.TextElideMode.ElideRight, width)
+    return metrics.elidedText(" ".join(printable(text).split()), where, width)
 
 
 def printable(text: str) -> str:

@@ -82,7 +82,9 @@ def check_captions(captions, document):
             given = " ".join(given.split())
             if isinstance(part, Neuron) and text == document.names.symbol(part.layer, part.index):
                 continue  # its name stands beside the frame
-            assert not given or given.startswith(text.rstrip("…")), f"{text!r} is not {given!r}"
+            start, _, end = text.partition("…")
+            is_kept = given.startswith(start) and given.endswith(end)
+            assert not given or text == given or is_kept, f"{text!r} is not {given!r}"
 
 
 def check_canvas(window):

@@ -19,7 +19,7 @@ from nnstudio.ui.canvas.strands import Strand
 
 
 def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Caption]:
-    """Right of each neuron its δ, once that is known. Until then an output has its target there."""
+    """Right of each output its target, and right of each neuron its δ, once that is known."""
     document, descent, size = scene.document, scene.document.current_descent, scene.label_size
     # The targets belong on an exercise only if it asks for the backward pass.
     asks_forward_only = document.exercise and not {Kind.DELTA, Kind.GRADIENT} & {
@@ -31,18 +31,24 @@ def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Captio
         box = scene.diagram.boxes[at]
         if box.is_grid or box.body.height() / len(box.centres) * scene.camera.zoom < 1.5 * size:
             continue
+        is_last, names = at == len(scene.frames) - 1, scene.diagram.name_room.get(at)
         for neuron in (Neuron(at, index) for index in indices):
+            tags = []
+            if is_last:
+                target = format_number(document.target[neuron.index], document.decimals)
+                tags.append((Spot(Role.BADGE, neuron), f"{TARGET} {target}"))
             if neuron.index < known_deltas[at]:
                 delta = descent.delta[at][0, neuron.index]
-                spot, text = _worded(document, DELTA, Quantity(Kind.DELTA, neuron), delta)
-            elif at == len(scene.frames) - 1:
-                target = format_number(document.target[neuron.index], document.decimals)
-                spot, text = Spot(Role.BADGE, neuron), f"{TARGET} {target}"
-            else:
-                continue
-            rect, around = label_rect(text, size), scene.neuron_rect(neuron)
-            rect.moveCenter(QPointF(around.right() + rect.width() / 2 + 7, around.center().y()))
-            yield Caption(spot, rect, text, size, True)
+                tags.append(_worded(document, DELTA, Quantity(Kind.DELTA, neuron), delta))
+            around = scene.neuron_rect(neuron)
+            left = around.right() + 7
+            if is_last and names:
+                left = scene.frames[at].right() + names * scene.camera.zoom + 2
+            for spot, text in tags:
+                rect = label_rect(text, size)
+                rect.moveCenter(QPointF(left + rect.width() / 2, around.center().y()))
+                left = rect.right() + 4
+                yield Caption(spot, rect, text, size, True)
 
 
 def gradients(document: Document, strand: Strand) -> list[Wording]:

@@ -12,15 +12,16 @@ from nnstudio.network.arrays import Array, Indices
 from nnstudio.network.model import Layer, Network
 from nnstudio.ui.canvas.insets import layers_with_insets
 
-HEADER = 48.0
+HEADER = 54.0
 FOOTER = 28.0
 FRAME_WIDTH = 116.0
 FULL_SIZE_NEURONS = 12  # a longer column shrinks its neurons instead of growing
 _SIDE_MARGIN = 10.0
 _GRID_PITCH = 100.0  # of a grid's cells, at full size
 CAPTION_DROP = 8.0  # a neuron sits this far below the middle of its row, under its caption
-_MOST_WIDENING = 1.35
+_MOST_WIDENING, _MOST_WIDENING_OF_GAPS = 1.35, 1.8
 _SLENDER_FROM = 6  # layers
+_SIDEWAYS_FROM, _SIDEWAYS_DEPTHS = 9, range(2, 5)  # neurons in a column; layers
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Proportions:
     frame_width: float = FRAME_WIDTH
     side_margin: float = _SIDE_MARGIN
     spacing: float = 1.0  # of the gaps between layers
+    tab: float = 0.0  # the width of the tab that holds a neuron's caption, if that is not above it
 
     @classmethod
     def suiting(cls, document: Document) -> "Proportions":
@@ -55,13 +57,26 @@ class Proportions:
         )
         if tallest > 4:
             chrome = max(1.0, tallest / 6.5)
-            return replace(
+            tall = replace(
                 roomy,
                 pitch=62,
-                half_width=48 * chrome,
+                half_width=52 * chrome,
                 half_height=21 if insets else 17,
                 chrome=chrome,
                 most_widening=_MOST_WIDENING,
+                frame_width=128,
+                spacing=0.85,
+            )
+            if tallest < _SIDEWAYS_FROM or len(document.network.layers) not in _SIDEWAYS_DEPTHS:
+                return tall
+            # Height is scarce and width is not, so captions leave the space between the rows.
+            holds_names = any(any(layer.labels) for layer in document.network.layers[1:-1])
+            return replace(
+                tall,
+                half_width=62 * chrome,
+                half_height=24,
+                tab=(150 if holds_names else 84) * chrome,
+                most_widening=_MOST_WIDENING_OF_GAPS,
             )
         if insets:
             return roomy
@@ -94,8 +109,10 @@ class LayerBox:
     centres: Array  # (neurons, 2)
     half_width: float
     half_height: float
+    tab: float  # how far a neuron's tab reaches out on its left
     pitch: float  # from row to row
     scale: float  # of its neurons, against full size
+    text_scale: float  # of their numbers and captions
     columns: int
     home: float  # the frame's left before anything was moved
     footprint: float  # the frame's width before any neuron was moved
@@ -117,7 +134,7 @@ class LayerBox:
         A grid's edges end along its frame, in the neurons' order, so that they do not hide it.
         """
         if not self.is_grid:
-            return self.centres[neurons] + (side * self.half_width, 0)
+            return self.centres[neurons] + (side * self.half_width - (side < 0) * self.tab, 0)
         ports = np.empty((len(neurons), 2))
         ports[:, 0] = self.frame.right() if side > 0 else self.frame.left()
         ports[:, 1] = self.body.top() + (neurons + 0.5) * (self.body.height() / len(self.centres))
@@ -153,13 +170,15 @@ def place_layer(
     pitch = height / math.ceil(layer.size / columns)
     if columns > 1:
         scale, half_width, half_height = pitch / _GRID_PITCH, 46.0, 34.0
-        width = columns * pitch
+        tab, width = 0.0, columns * pitch
     else:
         scale, half_height = pitch / sizes.pitch, sizes.half_height
         half_width = widening * (sizes.half_width + (half_height if at in sizes.insets else 0))
-        width = 2 * half_width
+        if sizes.tab and at == 0 and at not in sizes.insets:
+            half_width /= 2  # it holds one number, not two
+        tab, width = sizes.tab, 2 * half_width + sizes.tab
     footprint = max(sizes.frame_width * sizes.chrome * widening, width + 2 * sizes.side_margin)
-    side, drop = (footprint - width) / 2, CAPTION_DROP * scale
+    side, drop, tab = (footprint - width) / 2, 0 if tab else CAPTION_DROP * scale, tab * scale
     dx, dy = layout.offset(layer.key)
     body = QRectF(left + dx + side, dy - height / 2, width, height)
     rows, places = np.divmod(np.arange(layer.size), columns)
@@ -170,6 +189,7 @@ def place_layer(
         centres += [layout.offset(key) for key in layer.neuron_keys]
         (x0, y0), (x1, y1) = centres.min(axis=0), centres.max(axis=0)
         body = QRectF(x0 - width / 2, y0 - pitch / 2 - drop, x1 - x0 + width, y1 - y0 + pitch)
+    centres[:, 0] += tab / 2
     inside = body | QRectF(body.left(), dy - tallest / 2, width, tallest)
     return LayerBox(
         frame=inside.adjusted(-side, -HEADER * sizes.chrome, side, FOOTER * sizes.chrome),
@@ -177,8 +197,10 @@ def place_layer(
         centres=centres,
         half_width=half_width * scale,
         half_height=half_height * scale,
+        tab=tab,
         pitch=pitch,
         scale=scale,
+        text_scale=scale * (sizes.chrome if tab else 1),
         columns=columns,
         home=left,
         footprint=footprint,

@@ -14,25 +14,29 @@ from nnstudio.ui.canvas.boxes import FOOTER
 from nnstudio.ui.canvas.camera import Camera
 from nnstudio.ui.canvas.geometry import (
     CONTROLS_FROM,
-    NAME_ROOM,
+    NAME_MARGIN,
+    NAME_SIZE,
     NAMES_FROM,
     TITLE_DROP,
     Diagram,
 )
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
-from nnstudio.ui.text import SMALLEST_TEXT, elided, size_to_fit, text_width
+from nnstudio.ui.text import SMALLEST_TEXT, elided, elided_name, size_to_fit, text_width
 
-_COMFORTABLE_TEXT = 10  # pixels; text stays this large for as long as it has room
+_COMFORTABLE_TEXT = 11  # pixels; text stays this large for as long as it has room
 
 
 class Captions:
-    def __init__(self, document: Document, diagram: Diagram, camera: Camera, values: bool) -> None:
+    def __init__(
+        self, document: Document, diagram: Diagram, camera: Camera, values: bool, answered: bool
+    ) -> None:
         self._values = values
+        self._winner = _predicted_neuron(document) if values and answered else None
         self._document, self._diagram, self._camera = document, diagram, camera
         self._names = document.names
         self._unit = camera.zoom * diagram.proportions.chrome
-        self._least = _COMFORTABLE_TEXT if self._unit >= 0.6 else 9
+        self._least = min(max(9, int(NAME_SIZE * self._unit)), _COMFORTABLE_TEXT)
 
     def of_layer(self, at: int) -> Iterator[Caption]:
         """Name and activation above the neurons, and the size below them."""
@@ -42,7 +46,7 @@ class Captions:
         if unit < NAMES_FROM:
             return
         size = _text_size(14, unit, self._least)
-        name = elided(self._names.layer(at), size, room, True)
+        name = elided_name(self._names.layer(at), size, room, True)
         y = frame.top() + max(TITLE_DROP * unit, 7)
         yield _caption(Spot(Role.NAME, part), QPointF(x, y), name, size, bold=True)
         if unit < CONTROLS_FROM:
@@ -51,9 +55,8 @@ class Captions:
         spot, text = Spot(Role.ACTIVATION, part), f"{layer.function.title} ▾"
         if at == 0:
             spot, text = Spot(Role.FRAME, part), count_of(layer.size, "feature")
-            winner = _predicted_neuron(self._document)
-            if self._diagram.boxes[0].is_picture and winner is not None and self._values:
-                text = f"Read as {self._names.neuron(len(self._diagram.boxes) - 1, winner)}"
+            if self._diagram.boxes[0].is_picture and self._winner is not None:
+                text = f"Read as {self._names.neuron(len(self._diagram.boxes) - 1, self._winner)}"
         y += max(19 * unit, 11)
         fitted = max(9, size_to_fit(text, size, room - 1))
         yield _caption(spot, QPointF(x, y), elided(text, fitted, room), fitted)
@@ -68,55 +71,61 @@ class Captions:
             yield _caption(Spot(role, part), QPointF(x + side * reach, y), sign, size + 2, pad=4)
 
     def of_neurons(self, at: int, neurons: Sequence[int]) -> Iterator[Caption]:
-        """Above each neuron, its name and then its bias or its input in the data's own units."""
-        box = self._diagram.boxes[at]
-        scale = self._camera.zoom * box.scale
-        beside = list(self._beside_frame(at, neurons)) if scale < 0.7 else []
-        yield from beside
+        """Above each neuron or on its tab, its name and then its bias or its unscaled input."""
+        box, zoom = self._diagram.boxes[at], self._camera.zoom
+        scale, is_named_beside = zoom * box.text_scale, at in self._diagram.name_room
+        if is_named_beside:
+            yield from self._beside_frame(at, neurons)
         if scale < 0.44:
             return
-        size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
-        room = (96 if box.is_grid else (box.footprint - 6) / box.scale) * scale
-        between_rows = (box.pitch - 2 * box.half_height) * self._camera.zoom
-        name_of = self._names.symbol if beside else self._names.neuron
+        if box.tab:
+            room, height = 0.85 * box.tab * zoom, 2 * box.half_height * zoom
+        else:
+            room = 96 * scale if box.is_grid else (box.footprint - 6) * zoom
+            height = (box.pitch - 2 * box.half_height) * zoom
+        name_of = self._names.symbol if is_named_beside else self._names.neuron
         lines = [(name_of(at, index), *self._value_beside(at, index)) for index in neurons]
-        for larger in range(min(_COMFORTABLE_TEXT, int(0.8 * between_rows)), size, -1):
-            if all(text_width(f"{name}  {ways[-1]}", larger) <= room for name, _, ways in lines):
+        size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
+        for larger in range(min(_COMFORTABLE_TEXT, round(0.8 * height)), size, -1):
+            if all(_width_of(name, ways[-1], larger) <= room for name, _, ways in lines):
                 size = larger
                 break
-        rise = min(1.05 * size, 0.48 * between_rows)  # clear of a ring, if there is room
+        rise = min(1.05 * size, 0.48 * height)  # clear of a ring, if there is room
         brevity = max(
             (_first_fitting(name, ways, size, room) for name, _, ways in lines), default=0
         )
         for index, (full_name, spot, wordings) in zip(neurons, lines, strict=True):
             rect = self._camera.rect(box.neuron_rect(index))
             value = wordings[brevity] if self._values else ""  # worded alike throughout the layer
-            value_width = text_width(value, size) + 0.4 * size if value else 0
-            name = elided(full_name, size, math.ceil(room - value_width))
+            value_width = _width_of("", value, size)
+            name = elided_name(full_name, size, math.ceil(room - value_width))
             name_width = text_width(name, size)
-            left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - rise
+            if box.tab:  # names and values each line up in a column
+                right, y = rect.left() - 0.3 * size, rect.center().y()
+                left = right - room
+            else:
+                left, y = rect.center().x() - (name_width + value_width) / 2, rect.top() - rise
+                right = left + name_width + value_width
             name_spot = Spot(Role.NAME, Neuron(at, index))
             yield _caption(name_spot, QPointF(left + name_width / 2, y), name, size)
             if value:
-                x = left + name_width + value_width / 2 + 0.2 * size
-                yield _caption(spot, QPointF(x, y), value, size)
+                yield _caption(spot, QPointF(right - text_width(value, size) / 2, y), value, size)
 
     def _beside_frame(self, at: int, neurons: Sequence[int]) -> Iterator[Caption]:
-        """In a tall diagram, the inputs' and outputs' names move aside, where there is room."""
-        document, box, last = self._document, self._diagram.boxes[at], len(self._diagram.boxes) - 1
-        labels, frame = document.network.layers[at].labels, self._camera.rect(box.frame)
-        pitch = box.body.height() / len(labels) * self._camera.zoom
-        if at not in self._diagram.named_beside or pitch < 10:
+        box, zoom = self._diagram.boxes[at], self._camera.zoom
+        labels, frame = self._document.network.layers[at].labels, self._camera.rect(box.frame)
+        size = min(_text_size(13, self._unit, self._least), int(0.8 * box.pitch * zoom))
+        if size < SMALLEST_TEXT:
             return
-        winner = _predicted_neuron(document) if at == last and self._values else None
-        size = min(12, int(0.8 * pitch))
+        margin = NAME_MARGIN * self._unit
+        room = math.ceil(self._diagram.name_room[at] * zoom - margin)
         for index in filter(labels.__getitem__, neurons):
-            name = elided(labels[index], size, int(NAME_ROOM * self._unit) + 10, index == winner)
-            reach = 5 + text_width(name, size, index == winner) / 2
+            bold = at > 0 and index == self._winner
+            name = elided_name(labels[index], size, room, bold)
+            reach = margin + text_width(name, size, bold) / 2
             x = frame.right() + reach if at else frame.left() - reach
             place = QPointF(x, self._camera.rect(box.neuron_rect(index)).center().y())
-            spot = Spot(Role.NAME, Neuron(at, index))
-            yield _caption(spot, place, name, size, bold=index == winner)
+            yield _caption(Spot(Role.NAME, Neuron(at, index)), place, name, size, bold=bold)
 
     def _value_beside(self, at: int, index: int) -> tuple[Spot, list[str]]:
         """The value's spot, and ways to word it, from the fullest to the shortest."""
@@ -170,9 +179,12 @@ def _predicted_neuron(document: Document) -> int | None:
     return None if document.veil.is_active else int(class_indices(trace.a[-1])[0])
 
 
+def _width_of(name: str, value: str, size: int) -> float:
+    return text_width(name, size) + (text_width(value, size) + 0.4 * size if value else 0)
+
+
 def _first_fitting(name: str, wordings: list[str], size: int, room: float) -> int:
-    left_over = room - text_width(name, size) - 0.4 * size
-    fitting = (at for at, each in enumerate(wordings) if text_width(each, size) <= left_over)
+    fitting = (at for at, each in enumerate(wordings) if _width_of(name, each, size) <= room)
     return next(fitting, len(wordings) - 1)
 
 

@@ -1,6 +1,7 @@
 """Where everything in the diagram is, in the diagram's own units. Plain data, no drawing."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -20,15 +21,16 @@ from nnstudio.ui.canvas.boxes import (
 )
 from nnstudio.ui.canvas.notes import note_rect
 from nnstudio.ui.canvas.ruler import Ruler
+from nnstudio.ui.text import text_width
 
-NAME_ROOM = 130.0  # beside the first and last layers, for names that do not fit above neurons
-_ROOMY_CHROME = 1.3  # past this, a diagram is so tall that captions have little room
+NAME_SIZE, NAME_MARGIN = 17, 8  # the largest names beside a layer, and their distance from it
+_ASSURED_NAME_ROOM = 180.0  # a longer name has only what the layers leave free
 # Scales of the view below which a layer loses its name, and before that its other captions.
 NAMES_FROM, CONTROLS_FROM = 0.2, 0.42
-_ROOM_FOR_GRADIENTS, _ROOM_FOR_TARGETS = 90.0, 64.0
+_ROOM_FOR_GRADIENTS, _ROOM_FOR_TARGETS = 90.0, 140.0
 _LANES = 44.0  # the height of the band in which a skip connection passes over other layers
 TITLE_DROP = 17.0  # from a frame's top to the line of names and matrix shapes
-_VIEW_SHAPE = 2.25  # the usual canvas's width over its height
+_VIEW_SHAPE = 2.32  # the usual canvas's width over its height
 _BEND = np.linspace(0, 1, 11)
 
 
@@ -42,8 +44,8 @@ class Diagram:
             key=lambda ends: ends[1] - ends[0],
         )
         self._has_target = bool(document.target)
-        self.named_beside = _named_beside(document, self.proportions)
         self.boxes = self._lay_out(document, widening=1.0)
+        self.name_room = self._share_out_width(document)
         if self.proportions.most_widening > 1 and (widening := self._spare_width(document)) > 1:
             self.boxes = self._lay_out(document, min(widening, self.proportions.most_widening))
         self.ruler = Ruler.along([(box.home, box.home + box.footprint) for box in self.boxes])
@@ -53,9 +55,9 @@ class Diagram:
     def _lay_out(self, document: Document, widening: float) -> list[LayerBox]:
         network, sizes = document.network, self.proportions
         tallest = tallest_body(network, sizes)
-        boxes, left = [], 0.0
+        boxes, left, of_frames = [], 0.0, 1.0 if sizes.tab else widening
         for at, layer in enumerate(network.layers):
-            box = place_layer(at, layer, left, document.layout, sizes, widening, tallest)
+            box = place_layer(at, layer, left, document.layout, sizes, of_frames, tallest)
             boxes.append(box)
             left += box.footprint + widening * self._gap_after(network, at, box)
         return boxes
@@ -67,24 +69,41 @@ class Diagram:
         growth = chrome if box.is_grid else math.sqrt(chrome)
         return gap * growth * self.proportions.spacing + _ROOM_FOR_GRADIENTS * self._has_target
 
-    def _spare_width(self, document: Document) -> float:
-        """How many times wider the layers could be before a fitted view would have to shrink.
+    def _widths(self, document: Document) -> tuple[float, float]:
+        """The width of the layers, and that of a view which their height would just fill.
 
-        It ignores what the user has moved, so that a drag disturbs nothing else.
+        They ignore what the user has moved, so that a drag disturbs nothing else.
         """
         network, sizes = document.network, self.proportions
         height = tallest_body(network, sizes) + (HEADER + FOOTER) * sizes.chrome
         width = sum(box.footprint for box in self.boxes)
         width += sum(self._gap_after(network, at, box) for at, box in enumerate(self.boxes[:-1]))
-        return (_VIEW_SHAPE * height - sum(self._room_beside())) / width
+        return width, _VIEW_SHAPE * height
+
+    def _share_out_width(self, document: Document) -> dict[int, float]:
+        """By layer, the room for the names that stand beside it. The shorter ones choose first."""
+        chrome, (used, whole) = self.proportions.chrome, self._widths(document)
+        needs = sorted(
+            (max(text_width(name, NAME_SIZE, bold=at > 0) for name in names) + 2 * NAME_MARGIN, at)
+            for at, names in _names_beside(document, self.proportions).items()
+        )
+        free, rooms = (whole - used) / chrome, {}
+        for served, (need, at) in enumerate(needs):
+            room = min(need, max(_ASSURED_NAME_ROOM, free / (len(needs) - served)))
+            free, rooms[at] = free - room, room * chrome
+        return rooms
+
+    def _spare_width(self, document: Document) -> float:
+        """How many times wider the layers could be before a fitted view would have to shrink."""
+        used, whole = self._widths(document)
+        # Tabs make frames wide enough, so what is spare goes to the edges.
+        rigid = sum(box.footprint for box in self.boxes) if self.proportions.tab else 0
+        return (whole - sum(self._room_beside()) - rigid) / (used - rigid)
 
     def _room_beside(self) -> tuple[float, float]:
         """Left and right of the network, for names and targets."""
-        left = NAME_ROOM if 0 in self.named_beside else 0
-        right = NAME_ROOM if len(self.boxes) - 1 in self.named_beside else 0
-        if self._has_target:
-            right = _ROOM_FOR_TARGETS
-        return left * self.proportions.chrome, right * self.proportions.chrome
+        tags = _ROOM_FOR_TARGETS * self.proportions.chrome * self._has_target
+        return self.name_room.get(0, 0), self.name_room.get(len(self.boxes) - 1, 0) + tags
 
     def _node_under(self, layer: int) -> QRectF:
         frame, size = self.boxes[layer].frame, 34 * self.proportions.chrome
@@ -175,17 +194,19 @@ def _ingredients(document: Document, proportions: Proportions) -> object:
     network = document.network
     layers = [(layer.key, layer.neuron_keys) for layer in network.layers]
     joined = [each.ends for each in network.connections]
-    extras = _with_bias_nodes(document), _named_beside(document, proportions), bool(document.target)
+    extras = _with_bias_nodes(document), _names_beside(document, proportions), bool(document.target)
     return layers, joined, document.layout, proportions, extras
 
 
-def _named_beside(document: Document, proportions: Proportions) -> list[int]:
-    """Of the input and output layers, those whose neurons' names may stand beside the frame."""
-    layers = document.network.layers
-    if proportions.chrome <= _ROOMY_CHROME or len(layers) not in range(2, 5):
-        return []
-    ends = (0,) if document.target else (0, len(layers) - 1)
-    return [at for at in ends if layers[at].size <= LONGEST_COLUMN and any(layers[at].labels)]
+def _names_beside(document: Document, proportions: Proportions) -> dict[int, Sequence[str]]:
+    """By layer, the inputs' and outputs' names, for which a neuron's tab is too small."""
+    layers, symbol = document.network.layers, document.names.symbol
+    return {
+        at: layers[at].labels
+        for at in ((0, len(layers) - 1) if proportions.tab else ())
+        if layers[at].size <= LONGEST_COLUMN
+        and any(name not in ("", symbol(at, i)) for i, name in enumerate(layers[at].labels))
+    }
 
 
 def _with_bias_nodes(document: Document) -> list[int]:

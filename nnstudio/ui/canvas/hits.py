@@ -70,8 +70,8 @@ def neuron_near(scene: Scene, point: QPointF) -> tuple[Neuron, float] | None:
     for at in reversed(scene.visible_layers):
         if scene.frames[at].adjusted(-_REACH, 0, _REACH, 0).contains(point):
             box = scene.diagram.boxes[at]
-            away = np.abs(box.centres - place.toTuple())
-            straight = box.half_width - box.half_height  # a capsule is a line, thickened
+            away = np.abs(box.centres - (place.x() + box.tab / 2, place.y()))
+            straight = box.half_width + box.tab / 2 - box.half_height  # a capsule is a thick line
             distances = np.hypot(np.maximum(away[:, 0] - straight, 0), away[:, 1])
             index = int(distances.argmin())
             distance = float(distances[index] - box.half_height) * scene.camera.zoom

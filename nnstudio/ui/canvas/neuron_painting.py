@@ -50,12 +50,17 @@ def draw_neurons(
     rects = {
         index: scene.neuron_rect(Neuron(layer, index)) for index in scene.visible_neurons[layer]
     }
+    box = scene.diagram.boxes[layer]
+    if box.tab:
+        painter.setBrush(mix(colours.surface, colours.border, 0.5))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for rect in rects.values():
+            draw_capsule(painter, rect.adjusted(-box.tab * scene.camera.zoom, 0, 0, 0))
     for index, rect in rects.items():
         tint = tints[index]
         painter.setBrush(_fill(colours, math.copysign(math.ceil(abs(tint) * _SHADES), tint)))
         painter.setPen(colours.muted if index < known_sums else colours.faint)
         draw_capsule(painter, rect)
-    box = scene.diagram.boxes[layer]
     has_insets = bool(rects) and layer in scene.diagram.proportions.insets and not box.is_grid
     if has_insets:
         draw_insets(painter, inset_values(scene.document, layer), rects, colours)
@@ -64,7 +69,7 @@ def draw_neurons(
         sums = entries(Kind.SUM, trace.z[layer][0], known_sums) if layer else []
         activations = entries(Kind.ACTIVATION, a, known_activations)
         least = 11 if box.half_height * scene.camera.zoom >= 7.5 else 10
-        size = max(least, round(15 * min(scene.camera.zoom * box.scale, 5)))
+        size = max(least, round(15 * min(scene.camera.zoom * box.text_scale, 5)))
         if has_insets:
             _write_beside_insets(painter, list(rects.values()), sums, activations, size)
         else:

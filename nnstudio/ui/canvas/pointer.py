@@ -155,14 +155,16 @@ class Pointer(QObject):
         def places() -> list[QPointF]:
             return [each.rect.center() for each in stage.scene.captions if each.spot == button]
 
-        before = places()
+        before, unit = places(), stage.scene.unit
         if not before:  # zoomed or scrolled out of sight while it was pressed
             return
         stage.hold(QPointF())
         size = self._editor.network.sizes[layer] + (1 if button.role == Role.LARGER else -1)
         operations.resize_layer(self._editor, layer, size)
-        frame, bottom = stage.scene.frames[layer], before[0].y()
-        stage.hold(QPointF(0, bottom - frame.bottom()))  # brings the button back into view
+        stage.hold(QPointF(), unit / stage.scene.unit)  # the headings keep their size and room
+        frame = stage.scene.frames[layer]
+        foot = QPointF(frame.center().x(), frame.bottom())
+        stage.hold(before[0] - foot)  # brings the button back into view
         for after in places():
             stage.hold(before[0] - after)
 

@@ -31,16 +31,17 @@ class Scene:
         area: QRectF,
         *,
         values: bool = True,
+        answered: bool = True,
     ) -> None:
-        """Without `values`, it shows the structure alone."""
-        self.values = values
+        """Without `values`, it shows the structure alone. Until `answered`, it marks no class."""
+        self.values, self.answered = values, answered
         self.document, self.diagram, self.camera, self.area = document, diagram, camera, area
         self.network = document.network
         self.frames = [camera.rect(box.frame) for box in diagram.boxes]
         self.visible_layers = [at for at, each in enumerate(self.frames) if each.intersects(area)]
         self.notes = {key: camera.rect(rect) for key, rect in diagram.notes.items()}
         self.unit = camera.zoom * diagram.proportions.chrome  # the scale of all but the neurons
-        self._captioner = Captions(document, diagram, camera, values)
+        self._captioner = Captions(document, diagram, camera, values, answered)
         self.label_size = max(9, round(12 * min(self.unit, 1.7)))
 
     def neuron_rect(self, neuron: Neuron) -> QRectF:

@@ -13,7 +13,7 @@ from nnstudio.ui.canvas.scene import Scene
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.stepper import Stepper
 
-_MARGINS = (20, 14, -20, -26)  # the legend sits in the bottom one
+_MARGINS = (16, 8, -16, -24)  # the legend sits in the bottom one
 _GLIDE_MS = 200
 
 
@@ -45,9 +45,10 @@ class Stage(QObject):
     @property
     def scene(self) -> Scene:
         old, document = self._scene, self.editor.document
-        if old.document is not document or (old.camera, old.area) != (self.camera, self._area):
+        view = self.camera, self._area, self._has_reached_outputs()
+        if old.document is not document or (old.camera, old.area, old.answered) != view:
             diagram = old.diagram if old.document is document else old.diagram.updated(document)
-            self._scene = Scene(document, diagram, self.camera, self._area)
+            self._scene = Scene(document, diagram, self.camera, self._area, answered=view[-1])
         return self._scene
 
     @property
@@ -78,8 +79,7 @@ class Stage(QObject):
     def fit(self) -> None:
         """Show the whole network, however small that makes it."""
         self._fitted_shape, self._after_resize = self._shape(), self.fit
-        room = self._area.adjusted(*_MARGINS)
-        self._show(Camera.fitting(self.scene.diagram.bounds, room, self.largest_fit))
+        self._show(self._fitting())
 
     def frame(self) -> None:
         """Show the whole network or, if it is too deep to read that way, its first layers."""
@@ -92,24 +92,24 @@ class Stage(QObject):
         self._after_resize = self.frame
 
     def keep_fitted(self) -> None:
-        """Refit when a change of shape outgrows the view, gets lost in it or crowds its right."""
+        """Refit when a change of shape outgrows the view, is small in it or crowds its right."""
         if not self.is_held and self._fitted_shape not in (None, self._shape()):
             self._fitted_shape = self._shape()
             shown, area = self.camera.rect(self.scene.diagram.bounds), self._area
-            is_lost = shown.width() < 0.6 * area.width() and shown.height() < 0.6 * area.height()
+            is_small = self.camera.zoom < min(0.8, 0.95 * self._fitting().zoom)
             left, right = shown.left() - area.left(), area.right() - shown.right()
             is_crowded = right < FRAME_WIDTH * self.camera.zoom and left > 2 * right
-            if is_crowded or not area.contains(shown) or (is_lost and self.camera.zoom < 0.8):
+            if is_crowded or is_small or not area.contains(shown):
                 self.fit()
 
     def begin_at(self, point: QPointF) -> None:
         """Have the first layer of an empty canvas appear at this point."""
         self._show(Camera().placing(QPointF(FRAME_WIDTH / 2, 0), point))
 
-    def hold(self, by: QPointF) -> None:
-        """Pan without giving up the fit, which waits for `release`."""
+    def hold(self, by: QPointF, factor: float = 1.0) -> None:
+        """Pan and zoom without giving up the fit, which waits for `release`."""
         self.is_held = True
-        self._show(self.camera.panned(by))
+        self._show(self.camera.panned(by).zoomed(factor, self._area.center()))
 
     def release(self) -> None:
         self.is_held = False
@@ -128,6 +128,16 @@ class Stage(QObject):
         self.steer(start if glide else end)
         if glide:
             self._glide.start()
+
+    def _fitting(self) -> Camera:
+        room = self._area.adjusted(*_MARGINS)
+        return Camera.fitting(self.scene.diagram.bounds, room, self.largest_fit)
+
+    def _has_reached_outputs(self) -> bool:
+        if self.stepper.step is None:
+            return True
+        sizes = self.stepper.timeline.network.sizes
+        return self.stepper.known(len(sizes) - 1)[1] == sizes[-1]
 
     def _follow_step(self) -> None:
         if step := self.stepper.step:
@@ -152,7 +162,7 @@ class Stage(QObject):
         ends = network.layers[:1] + network.layers[-1:]  # whose names may stand beside them
         return (
             network.sizes,
-            [any(layer.labels) for layer in ends],
+            [layer.labels for layer in ends],
             skips,
             document.bias_nodes,
             bool(document.target),

@@ -57,9 +57,8 @@ def draw_footnote(
         _clear(painter, place, text_width(text, 12), colours)
         draw_centred(painter, place, text, 12, colours.accent)
     else:
-        has_frozen = any(each.frozen_count for each in scene.network.connections)
         start = QPointF(area.left() + 12, area.bottom() - 11)
-        end = _draw_legend(painter, start, colours, has_frozen)
+        end = _draw_legend(painter, start, scene, colours)
         _explain_tags(painter, end, {each.text[0] for each in labels}, colours)
 
 
@@ -75,14 +74,18 @@ def _explain_tags(painter: QPainter, start: QPointF, symbols: set[str], colours:
             start = centre + QPointF(width / 2, 0)
 
 
-def _draw_legend(painter: QPainter, start: QPointF, colours: Colours, has_frozen: bool) -> QPointF:
+def _draw_legend(painter: QPainter, start: QPointF, scene: Scene, colours: Colours) -> QPointF:
     """Returns where it ends."""
+    has_frozen = any(each.frozen_count for each in scene.network.connections)
     entries = (
         (QPen(colours.positive, 2.5), "positive"),
         (QPen(colours.negative, 2.5), "negative"),
         (QPen(colours.muted, 1, Qt.PenStyle.DashLine), "zero"),
         *([(frozen_pen(line_pen(colours.muted, 2.5), colours), "frozen")] if has_frozen else []),
-        (None, "width is size"),
+        (
+            None,
+            "width is size" + " · a bias stands left of z" * bool(scene.diagram.proportions.tab),
+        ),
     )
     widths = [text_width(text, _LEGEND_SIZE) + (32 if pen else 0) for pen, text in entries]
     _clear(painter, start + QPointF(sum(widths) / 2, 0), sum(widths), colours)

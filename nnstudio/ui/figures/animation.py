@@ -50,7 +50,8 @@ def forward_gif(document: Document, report: Report | None = None) -> bytes:
 
 class _Film:
     def __init__(self, document: Document) -> None:
-        self._scene, self._crop = figure_scene(document)
+        self._answered, self._crop = figure_scene(document)
+        self._under_way, _ = figure_scene(document, answered=False)
         self._timeline = timeline = Timeline(document.network, Grain.suiting(document.network))
         if not 0 < timeline.last <= MOST_STEPS:
             raise StudioError(f"An animation takes a network of 2 to {MOST_STEPS // 2 + 1} layers.")
@@ -76,8 +77,9 @@ class _Film:
             yield position, 1.0, _LAST_MS if position == self._timeline.last else _READING_MS
 
     def frame(self, position: int, travel: float) -> Drawing:
-        scene, crop, zoom = self._scene, self._crop, self._zoom
         finished = position if travel == 1 else position - 1
+        scene = self._answered if finished == self._timeline.last else self._under_way
+        crop, zoom = self._crop, self._zoom
 
         def draw(painter: QPainter) -> None:
             self._pages[position].paint(

@@ -19,7 +19,9 @@ _MARGIN = 6
 _MOST_QUICK_NEURONS = 150
 
 
-def figure_scene(document: Document, *, values: bool = True) -> tuple[Scene, QRectF]:
+def figure_scene(
+    document: Document, *, values: bool = True, answered: bool = True
+) -> tuple[Scene, QRectF]:
     """The whole network, and the rectangle that it fills."""
     if not document.network.layers:
         raise StudioError("The network has no layers, so there is nothing to draw.")
@@ -28,7 +30,7 @@ def figure_scene(document: Document, *, values: bool = True) -> tuple[Scene, QRe
         document, neuron_maps=False, target=document.target if document.exercise else ()
     )
     diagram = Diagram(document)
-    scene = Scene(document, diagram, Camera(), diagram.bounds, values=values)
+    scene = Scene(document, diagram, Camera(), diagram.bounds, values=values, answered=answered)
     crop = QRectF()
     texts = (each.rect for each in (*scene.captions, *Emphasis(scene).labels))
     for rect in (*scene.frames, *scene.notes.values(), *diagram.bias_nodes.values(), *texts):

@@ -123,3 +123,15 @@ def test_errors_and_gradients_look_different_and_the_legend_names_them(hand, mon
     }
     assert fills["∂"].lightness() > fills["δ"].lightness() + 50
     assert {"error ∂L/∂z", "gradient ∂L/∂w"} <= set(written)
+
+
+def test_the_target_stays_in_view_while_an_outputs_error_is_asked_for(hand):
+    practise(hand, hand.editor.network, Kind.DELTA)
+    output = Neuron(2, 0)
+    target, blank = (each for each in labels(hand) if each.spot.part == output)
+    assert (target.text, blank.text) == ("y 3", "δ ?")
+    assert target.rect.right() < blank.rect.left() < blank.rect.right() < hand.canvas.width()
+    hand.click(blank.spot)
+    hand.type(str(hand.editor.document.current_descent.delta[2][0, 0]))
+    assert hand.editor.document.veil.is_solved(Quantity(Kind.DELTA, output))
+    assert "y 3" in [each.text for each in labels(hand)]

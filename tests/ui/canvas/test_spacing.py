@@ -59,8 +59,7 @@ def test_deep_and_tall_examples_open_whole_and_legible(hand, example):
     for each in (*scene.captions, *scene.labels):
         assert "…" not in each.text
         if each.spot.role in (Role.NAME, Role.BIAS, Role.WEIGHT, Role.ACTIVATION):
-            is_long = example == "weather" and each.spot.part.layer == 4  # "precipitation +0"
-            assert each.size >= (9 if is_long else 10), each
+            assert each.size >= (11 if example == "weather" else 10), each
 
 
 def test_a_fraction_does_not_move_the_layers_of_a_deep_network(hand):
