@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QToolTip, QWidget
 
 from nnstudio.ui.widgets.basics import tooltip
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 # By the screen's height. On a small one, larger bars would leave the network too little.
 _MAGNIFICATION, _SMALL_MAGNIFICATION, _SMALL_SCREEN = 1.5, 1.2, 900
-_MATH_HEIGHT = 170  # before it is magnified
+_MATH_HEIGHT = 150  # before it is magnified
 
 
 class _Before(NamedTuple):
@@ -32,6 +33,11 @@ class Presentation(QObject):
         super().__init__(window)
         self._window, self._splitter, self._rest = window, splitter, rest
         self._before: _Before | None = None
+        # A field or a grid with the focus keeps these keys, as it does against any shortcut.
+        self._arrows = [
+            QShortcut(QKeySequence(key), window, step, enabled=False)
+            for key, step in (("Right", window.stepper.forward), ("Left", window.stepper.back))
+        ]
         window.editor.refused.connect(self._show_refusal)
 
     @property
@@ -63,7 +69,7 @@ class Presentation(QObject):
         self._dress()
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
         height = window.screen().size().height()
-        below = max(round(_MATH_HEIGHT * self._magnification), round(0.3 * height))
+        below = max(round(_MATH_HEIGHT * self._magnification), height // 4)
         if shows_matrices:  # they scroll where Math would shrink
             below = max(height // 3, self._before.sizes[1])
         self._splitter.setSizes([height - below, below])
@@ -78,6 +84,8 @@ class Presentation(QObject):
         window.canvas.setFocus()
         for widget in self._rest:
             widget.setHidden(is_on)
+        for arrow in self._arrows:
+            arrow.setEnabled(is_on)
         window.canvas.set_presenting(is_on)
         for panel in (
             window.transport,

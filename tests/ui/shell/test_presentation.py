@@ -4,7 +4,9 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.examples import load_example
+from nnstudio.network.parts import Neuron
 from tests.support.gui import press
+from tests.support.hand import Hand
 
 
 @pytest.mark.parametrize(
@@ -25,4 +27,33 @@ def test_with_a_target_the_network_has_over_half_of_the_screen(window):
     press(window, "F5")
     QApplication.processEvents()
     assert window.backward_bar.isVisible()
-    assert window.canvas.height() > 0.55 * window.height()
+    assert window.canvas.height() > 0.59 * window.height()
+
+
+@pytest.mark.parametrize(("forward", "back"), [("Right", "Left"), ("PgDown", "PgUp")])
+@pytest.mark.parametrize("focused", ["canvas", "transport"])
+def test_a_clicker_steps(window, forward, back, focused):
+    window.editor.open(load_example("xor"))
+    press(window, "F5")
+    if focused == "transport":
+        press(window, "F6")
+        assert window.transport.isAncestorOf(window.focusWidget())
+    for key in (forward, forward, forward, back):
+        press(window, key)
+    assert window.stepper.position == 1
+    assert window.canvas.stage.emphasis.active == Neuron(1, 0)
+    assert not window.editor.selection
+
+
+def test_arrows_stay_with_a_field_and_select_again_after_presenting(window):
+    window.editor.open(load_example("xor"))
+    hand = Hand(window)
+    hand.press("F5")
+    hand.double_click(Neuron(0, 0))
+    hand.type("12", "Left")
+    hand.type(".")
+    assert window.editor.document.current_case[0] == 1.2
+    hand.press("F5")
+    hand.press("Right")
+    assert window.stepper.step is None
+    assert window.editor.selection == (Neuron(1, 0),)
