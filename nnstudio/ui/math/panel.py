@@ -179,12 +179,17 @@ class MathPanel(QWidget):
     def _forget_fits(self) -> None:
         self._fits = Fits()
 
-    def _follow_edit(self) -> None:
+    def _renumber(self) -> None:
+        """Needed before any part is taken up, as others may hear of an edit before this panel."""
         follow = Renumbering(self._network, self._editor.network).follow
         subject, sought = (part and follow(part) for part in (self._subject, self._sought))
         self._subject = subject if isinstance(subject, Subject) else None
         self._sought = sought if isinstance(sought, Edge) else None
-        self._network, self._pressed = self._editor.network, None
+        self._network = self._editor.network
+
+    def _follow_edit(self) -> None:
+        self._renumber()
+        self._pressed = None
         asked, self._question = self._question, _question(self._editor.document)
         if self._question not in (None, asked) and self._stepper.step:
             self._stepper.leave()  # so that the blank is explained, not the step
@@ -192,6 +197,7 @@ class MathPanel(QWidget):
 
     def _follow_step(self) -> None:
         if self._stepper.step != self._step:
+            self._renumber()
             self._step, self._sought = self._stepper.step, None
             self._subject = None if self._step else self._selected()
             self._step_leads = self._step is not None
@@ -200,6 +206,7 @@ class MathPanel(QWidget):
     def _follow_selection(self) -> None:
         self._step_leads = False
         if not self._keeps_page:
+            self._renumber()
             part = self._selected()
             self._subject = None if self._is_in_step(part) else part
             self._sought = part if isinstance(part, Edge) else None
@@ -219,6 +226,7 @@ class MathPanel(QWidget):
             cells = [box.atom.part for box in shown if box.framed]
             is_its_matrix = any(isinstance(at, Edge) and at.target == edge.target for at in cells)
             if edge not in cells and (is_its_matrix or not shown):
+                self._renumber()
                 self._sought, self._sheet = edge, None
         self.update()
 

@@ -19,6 +19,7 @@ from nnstudio.network.edits import set_activation, set_value
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Annotation, Block, Edge, Neuron, value_of
+from nnstudio.network.reshaping import add_neuron, remove_layer
 from nnstudio.ui.answering import submit
 from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.math.boxes import atom_width
@@ -323,3 +324,16 @@ def test_a_worded_sign_keeps_clear_of_the_cells(editor, panel):
     editor.select([Neuron(2, 1)])
     (sign,) = [box for box in panel.boxes if box.atom.text == "Softmax →"]
     assert sign.rect.width() - atom_width(sign.atom, sign.size) > 11
+
+
+def test_an_edit_that_ends_the_stepping_renumbers_the_selection_once(editor, stepper, panel):
+    editor.select([Neuron(0, 1)])
+    stepper.seek(1)
+    editor.apply("Edit", on_network(lambda network: add_neuron(remove_layer(network, 1), 0, 0)))
+    assert stepper.step is None
+    assert editor.selection == (Neuron(0, 2),)
+    editor.undo()
+    shown = written(panel)
+    editor.select([])
+    editor.select([Neuron(0, 1)])
+    assert written(panel) == shown
