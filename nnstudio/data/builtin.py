@@ -139,7 +139,7 @@ def data_set_named(name: str) -> DataSet:
     return DATA_SETS[name]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)  # few, as each can have 100,000 rows
 def builtin_table(name: str, size: int | None, noise: float | None, seed: int) -> Table:
     """None stands for the set's usual size or noise."""
     origin = data_set_named(name).origin
