@@ -4,19 +4,14 @@ It reports each distinct fault once and carries on, and fails too if anything pi
 and training follow the clock, so a seed repeats the kind of run, not every gesture of it.
 """
 
-import ctypes
 import faulthandler
-import gc
-import importlib
 import os
-import platform
 import sys
 import tempfile
 import time
 import traceback
 from collections import Counter
 from pathlib import Path
-from statistics import median
 
 from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -25,15 +20,12 @@ from nnstudio.document.examples import load_example
 from nnstudio.ui.startup.safe_raising import with_safe_raising
 from nnstudio.ui.theme import theme
 from nnstudio.ui.window import MainWindow
-from tests.support.at_rest import census, check_views
+from tests.benchmarks.piling_up import SIZE, count, growth, warm_up
+from tests.support.at_rest import check_views
 from tests.support.roaming import RoamingMonkey
 
 _PAINT_EVERY, _CHECK_EVERY, _COUNT_EVERY = 20, 200, 1000
 _STUCK_S = 60
-_FEWEST_COUNTS = 3  # in a quarter of the run, to judge growth by
-_LEVEL = 1.1
-_LOADED_ON_FIRST_USE = ("onnx", "pandas", "PIL.Image", "python_calamine")
-_HEAP_FIELDS = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
 
 
 class Faults(Counter):
@@ -50,7 +42,7 @@ class Faults(Counter):
             place += f" {str(error)[:20]}"
         self[place] += 1
         if self[place] == 1:
-            print(f"FAULT in gesture {len(self._log)}, the last of {self._log[-3:]}")
+            print(f"FAULT in the last of {self._log[-3:]}")
             traceback.print_exception(error, limit=-10, file=sys.stdout, chain=False)
 
     def hear(self, _kind, _context, message):
@@ -69,52 +61,12 @@ class Faults(Counter):
             return None
 
 
-class _Heap(ctypes.Structure):
-    """glibc's mallinfo2."""
-
-    _fields_ = [(name, ctypes.c_size_t) for name in _HEAP_FIELDS.split()]
-
-
-def count(window):
-    """Always with the same document and no undo history, so that counts can be compared."""
-    window.editor.open(load_example("xor"))
-    counts = census(window)
-    counts["Python objects"] = len(gc.get_objects())
-    counts["Python blocks"] = sys.getallocatedblocks()
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.malloc_trim(0)  # or what glibc keeps for reuse would count as resident
-        libc.mallinfo2.restype = _Heap
-        heap = libc.mallinfo2()
-        counts["MB allocated"] = (heap.uordblks + heap.hblkhd) >> 20
-        pages = int(Path("/proc/self/statm").read_text().split()[1])
-        counts["MB resident"] = pages * os.sysconf("SC_PAGE_SIZE") >> 20
-    print(counts)
-    return counts
-
-
-def growth(counts):
-    """What is higher in the run's last quarter than in its second. Caches fill in the first."""
-    quarter = len(counts) // 4
-    grown = {}
-    for name in counts[0] if quarter >= _FEWEST_COUNTS else ():
-        before, after = (
-            median(each[name] for each in part)
-            for part in (counts[quarter : 2 * quarter], counts[-quarter:])
-        )
-        print(f"{name}: {before:,} in the second quarter, {after:,} in the last")
-        if after > before * _LEVEL + 2:
-            grown[f"growth in {name}"] = 1
-    return grown
-
-
 def roam(gestures, seed, scratch):
-    for name in _LOADED_ON_FIRST_USE:  # or a late first export would pass for growth
-        importlib.import_module(name)
     theme.choose("light")
     window = MainWindow(load_example("iris"))
-    window.resize(1280, 720)
+    window.resize(*SIZE)
     window.show()
+    warm_up(window)
     monkey, start = RoamingMonkey(window, seed, scratch), time.monotonic()
     sys.excepthook = faults = Faults(monkey.log)
     qInstallMessageHandler(faults.hear)
@@ -123,6 +75,7 @@ def roam(gestures, seed, scratch):
         for done in range(1, gestures + 1):
             faulthandler.dump_traceback_later(_STUCK_S, exit=True)
             window.setUpdatesEnabled(done % _PAINT_EVERY == 0)
+            del monkey.log[:-2]
             faults.attempt(monkey.act)
             if done % _CHECK_EVERY == 0:
                 faults.attempt(check_views, window)

@@ -15,7 +15,7 @@ from nnstudio.ui.backward.target import TargetFields
 from nnstudio.ui.pacing import Newest, Staggered
 from nnstudio.ui.window import MainWindow
 from tests.support.drawn import check_canvas
-from tests.support.gui import activate
+from tests.support.gui import activate, widgets_in
 
 _PATIENCE_S = 20
 _VIEWS_OF_THE_DOCUMENT = {  # other views also remember what the user did in them
@@ -73,8 +73,14 @@ def census(window):
         "objects": len(window.findChildren(QObject)) - len(form.findChildren(QObject)),
         "timers": len(window.findChildren(QTimer)),
         "threads": threading.active_count(),
-        "processes": _child_count(),
+        "processes": len(child_processes()),
     }
+
+
+def child_processes():
+    """Only Linux lists them; elsewhere there seem to be none."""
+    lists = Path("/proc/self/task").glob("*/children")
+    return [pid for each in lists for pid in each.read_text().split()]
 
 
 def _is_busy(window):
@@ -142,16 +148,10 @@ def _check_against_a_new_window(window):
 
 
 def _words(panel):
-    children = (each for each in (panel, *panel.findChildren(QWidget)) if each.isVisible())
+    children = (each for each in (panel, *widgets_in(panel)) if each.isVisible())
     kinds = QLabel | QLineEdit | QAbstractButton
     return [each.text() for each in children if isinstance(each, kinds)]
 
 
 def _look(panel):
     return _words(panel), panel.grab().toImage()
-
-
-def _child_count():
-    """Only Linux lists them; elsewhere this is 0."""
-    lists = Path("/proc/self/task").glob("*/children")
-    return sum(len(each.read_text().split()) for each in lists)

@@ -106,3 +106,11 @@ def activate(window):
     if not window.isActiveWindow():
         window.activateWindow()
         QApplication.processEvents()
+
+
+def widgets_in(parent):
+    """Unlike PySide's `findChildren`, this does not make `parent` keep all that it finds."""
+    for child in parent.children():
+        if isinstance(child, QWidget):
+            yield child
+            yield from widgets_in(child)

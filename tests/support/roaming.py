@@ -21,13 +21,12 @@ from PySide6.QtWidgets import (
     QMenu,
     QPlainTextEdit,
     QTabBar,
-    QWidget,
 )
 from shiboken6 import isValid
 
 from nnstudio.document.examples import EXAMPLES, load_example
 from nnstudio.document.file_format.storage import dumps, loads
-from tests.support.gui import pick_file
+from tests.support.gui import pick_file, widgets_in
 from tests.support.hand import LEFT, PLAIN, turn_wheel
 from tests.support.monkey import TEXTS, Monkey, gesture
 
@@ -111,7 +110,7 @@ class RoamingMonkey(Monkey):
 
     def control_in(self, panel):
         """A visible control, table or plot."""
-        children = [each for each in panel.findChildren(QWidget) if each.isVisible()]
+        children = [each for each in widgets_in(panel) if each.isVisible()]
         self.random.shuffle(children)
         return next((each for each in children if each.isEnabled() and _is_usable(each)), panel)
 
@@ -284,7 +283,7 @@ class RoamingMonkey(Monkey):
 def _is_usable(widget):
     if isinstance(widget, (*_CONTROLS, QAbstractItemView)):
         return True
-    is_leaf = not any(each.isVisible() for each in widget.findChildren(QWidget))
+    is_leaf = not any(each.isVisible() for each in widgets_in(widget))
     return is_leaf and not isinstance(widget, QLabel) and widget.height() > 8
 
 
