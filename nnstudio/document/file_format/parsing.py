@@ -4,6 +4,7 @@ import heapq
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import TypeVar
 
 import msgspec
@@ -42,7 +43,14 @@ _SLIPS = (
     (("−".encode(),), "JSON takes a plain hyphen as its minus sign, as in -2"),
     ((b"None", b"True", b"False"), "JSON spells these null, true and false"),
 )
-_TOKEN = re.compile(rb'([{}])|("(?:[^"\\]++|\\.)*+")(\s*+:)?')
+_STRING = rb'"(?:[^"\\]++|\\.)*+"'
+_TOKEN = re.compile(rb"([{}])|(%b)(\s*+:)?" % _STRING)
+_WANTS_WHOLE = re.compile(r"Expected `[^`]*\bint\b[^`]*`, got `float`")
+# Strings are matched too, so that no number is found inside one.
+_MAYBE_WHOLE = re.compile(
+    rb"%b|(?<![\w.+-])(-?\d++(?:\.0++|(?:\.\d++)?[eE][-+]?\d{1,3}+))(?![\deE])" % _STRING
+)
+_MOST_DIGITS = 19  # of a 64-bit integer
 
 
 def parse(content: bytes) -> FileEntry:
@@ -62,9 +70,23 @@ def decode(text: bytes | msgspec.Raw, kind: type[T], place: str = "") -> T:
     try:
         return msgspec.json.decode(text, type=kind)
     except msgspec.ValidationError as error:
+        # msgspec's lax mode would take 2.0 for 2, but also "nan" for a number and 1 for true.
+        if _WANTS_WHOLE.match(str(error)):
+            plain = _MAYBE_WHOLE.sub(_as_whole, written := bytes(text))
+            if plain != written:
+                return decode(plain, kind, place)
         cause, marker, path = str(error).rpartition(" - at `$")
         place += path.rstrip("`") if marker else ""
         raise StudioError(_reword(cause or path, place.lstrip(".") or "The file")) from None
+
+
+def _as_whole(token: re.Match[bytes]) -> bytes:
+    """2.0 or 1e3 as an integer. Any other token stays, and so does −0.0 for its sign."""
+    if token[1] is None:
+        return token[0]
+    value = Decimal(token[1].decode())
+    is_whole = value.adjusted() < _MOST_DIGITS and value == int(value)
+    return b"%d" % int(value) if is_whole and (value or not value.is_signed()) else token[0]
 
 
 def _as_utf8(content: bytes) -> bytes:
