@@ -6,6 +6,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from nnstudio.errors import StudioError
 from nnstudio.exchange.onnx_import import read_onnx
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -62,3 +63,20 @@ def test_a_residual_torch_model(tmp_path, dynamo):
     torch.onnx.export(model.eval(), (rows[:2],), tmp_path / "m.onnx", dynamo=dynamo)
     ours = read_onnx(tmp_path / "m.onnx").predict(ROWS)
     np.testing.assert_allclose(ours, model(rows).detach().numpy(), atol=1e-5)
+
+
+@pytest.mark.parametrize(("opset", "operator"), [(17, "Erf"), (20, "Gelu")])
+def test_the_exact_gelu_is_refused_with_a_remedy_that_works(tmp_path, opset, operator):
+    torch = pytest.importorskip("torch")
+    nn, rows, path = torch.nn, torch.from_numpy(ROWS), tmp_path / "m.onnx"
+    torch.manual_seed(0)
+    model = nn.Sequential(nn.Linear(4, 6), nn.GELU(), nn.Linear(6, 2))
+    exact = model(rows).detach().numpy()
+    torch.onnx.export(model, (rows[:2],), path, opset_version=opset, dynamo=False)
+    with pytest.raises(StudioError, match=rf'{operator} .*exact GELU.*nn.GELU\("tanh"\)'):
+        read_onnx(path)
+    model[1] = nn.GELU("tanh")
+    torch.onnx.export(model, (rows[:2],), path, opset_version=opset, dynamo=False)
+    np.testing.assert_allclose(read_onnx(path).predict(ROWS), exact, atol=1e-3)
+    z = torch.linspace(-10, 10, 20_001)
+    assert (nn.GELU()(z) - model[1](z)).abs().max() < 0.0005

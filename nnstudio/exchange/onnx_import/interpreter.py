@@ -25,10 +25,14 @@ from nnstudio.network.limits import MAX_WEIGHTS, check_layer_size
 
 _CURVE_DEPTH = 16  # how many nodes back an activation's argument may lie
 _NO_EQUAL = "no layer or activation here computes the same."
-_EXACT_GELU = "this is the exact GELU, and only its tanh form is available here."
+_EXACT_GELU = (
+    "the exact GELU, and only the tanh form is available here. Export the model with that form: "
+    'nn.GELU("tanh") in PyTorch, or gelu with approximate=True in Keras. '
+    "The two differ by less than 0.0005, so the weights can stay."
+)
 _REASONS = {
-    "Erf": _EXACT_GELU,
-    "Gelu": _EXACT_GELU,
+    "Erf": f"this is usually part of {_EXACT_GELU}",
+    "Gelu": f"this is {_EXACT_GELU}",
     "LogSoftmax": f"{_NO_EQUAL} Export the model with Softmax, or without this last step.",
 }
 
