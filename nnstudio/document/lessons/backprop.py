@@ -51,8 +51,13 @@ def with_target_of_row(document: Document) -> Document:
     return feeding.with_sample(document, int(rows[0])) if len(rows) else document
 
 
+def is_asked_about(document: Document) -> bool:
+    """Whether an exercise hides part of the backward pass, even if there is none just now."""
+    return document.exercise is not None and not BACKWARD_KINDS.isdisjoint(document.exercise.hide)
+
+
 def why_target_stays(document: Document) -> str | None:
-    if document.veil.kinds & BACKWARD_KINDS:
+    if document.target and is_asked_about(document):
         return "The exercise asks about the backward pass, which needs the target. End it first."
     return None
 

@@ -9,6 +9,7 @@ from msgspec import structs
 from numpy.typing import ArrayLike
 
 from nnstudio.document.document import Document
+from nnstudio.document.lessons import backprop
 from nnstudio.errors import StudioError
 from nnstudio.explain import variants
 from nnstudio.explain.exercise import MAX_HIDDEN_WEIGHTS, MAX_SEED, Exercise, Verdict
@@ -54,6 +55,16 @@ def start_over(document: Document) -> Document:
     return replace(document, exercise=_exercise(document).unanswered())
 
 
+def why_backward_waits(document: Document) -> str | None:
+    """Why the blanks of the backward pass are set aside, if they are. Their answers are kept."""
+    marker = document.veil.marker
+    if marker is None or marker.descent or not backprop.is_asked_about(document):
+        return None
+    if len(document.network.layers) > 1 and backprop.obstacle(document):
+        return "The loss does not suit the output layer."
+    return "The backward pass overflows." if backprop.has_descent(document) else "Set a target."
+
+
 def answer(document: Document, quantity: Quantity, value: float) -> Document:
     _check_blank(document, quantity)
     is_right = _marker(document).accepts(quantity, value)
@@ -91,6 +102,8 @@ def variant(document: Document, seed: int) -> Document:
 def printed_variants(document: Document, count: int, keeps_numbers: bool) -> Iterator[Document]:
     """Those that New numbers would give, one after another, rounded as they are printed."""
     current = start_over(document)
+    if reason := why_backward_waits(document):
+        raise StudioError(f"The backward blanks would be missing. {reason}")
     for at in range(count):
         if at or not keeps_numbers:
             current = new_numbers(current)

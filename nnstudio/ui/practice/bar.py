@@ -85,7 +85,10 @@ class PracticeBar(QFrame):
             return
         right, shown = veil.count(Verdict.RIGHT), veil.count(Verdict.SHOWN)
         helped = f"\n{shown:,} shown" if shown else ""
-        self.score.setText(f"{right:,} of {veil.blank_count:,} right{helped}")
+        paused = _pause_notice(document)
+        aside = "\nOthers paused" if paused else helped
+        self.score.setText(f"{right:,} of {veil.blank_count:,} right{aside}")
+        self.score.setToolTip(tooltip(paused))
         text, role = _message(document)
         self.message.setText(text)
         self.message.setToolTip(tooltip(text))
@@ -102,6 +105,9 @@ class PracticeBar(QFrame):
 def _message(document: Document) -> tuple[str, str]:
     """What to say, and the label's role."""
     veil = document.veil
+    is_wrong = bool(veil.answers) and next(reversed(veil.answers.values())).verdict is Verdict.WRONG
+    if (paused := _pause_notice(document)) and not is_wrong:  # a hint goes first
+        return paused, "error"
     if not (veil.blank_count and veil.marker):
         return "Nothing is left to ask. Choose Practice… to hide other numbers.", "muted"
     if not veil.hides_any():
@@ -121,3 +127,8 @@ def _message(document: Document) -> tuple[str, str]:
         return f"{name} is {value}.\n{task}", ""
     is_same = format_quantity(quantity.kind, answer.value, document.decimals) == value
     return f"{'Right' if is_same else 'Right, but for rounding'}: {name} is {value}.\n{task}", ""
+
+
+def _pause_notice(document: Document) -> str:
+    reason = practice.why_backward_waits(document)
+    return f"Backward blanks are paused; answers are kept.\n{reason}" if reason else ""

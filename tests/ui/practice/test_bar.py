@@ -8,8 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
 
 from nnstudio.document.document import Document
-from nnstudio.document.learning import feeding, fitting
-from nnstudio.document.lessons import practice
+from nnstudio.document.learning import feeding, fitting, jobs
+from nnstudio.document.lessons import backprop, practice
+from nnstudio.errors import StudioError
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.building import dense
 from nnstudio.network.edits import set_activation
@@ -184,3 +185,23 @@ def test_an_answer_from_rounded_values_is_told_why_it_changes(window):
     window.editor.open(practice.begin(Document(network, case=(3.0,)), FORWARD))
     assert submit(window.editor, Quantity(Kind.SUM, Neuron(1, 0)), 0.99)
     assert window.practice_bar.message.text().startswith("Right, but for rounding: z of a₁ is 1.")
+
+
+def test_an_unsuitable_loss_pauses_the_backward_blanks_and_says_so(window, lesson):
+    editor, bar, neuron = window.editor, window.practice_bar, Neuron(1, 0)
+    editor.open(practice.begin(lesson, (Kind.SUM, Kind.DELTA)))
+    assert submit(editor, Quantity(Kind.DELTA, neuron), 14)
+    editor.apply("Loss", lambda document: jobs.with_settings(document, loss="cross_entropy"))
+    assert "paused; answers are kept.\nThe loss does not suit" in bar.message.text()
+    assert not submit(editor, Quantity(Kind.SUM, neuron), 42)
+    assert "forget the bias" in bar.message.text()
+    assert bar.score.text() == "0 of 1 right\nOthers paused"
+    assert submit(editor, Quantity(Kind.SUM, neuron), 47)
+    assert "paused" in bar.message.text()
+    with pytest.raises(StudioError, match="needs the target"):
+        backprop.without_target(editor.document)
+    with pytest.raises(StudioError, match="backward blanks would be missing"):
+        next(practice.printed_variants(editor.document, 1, keeps_numbers=True))
+    editor.apply("Loss", lambda document: jobs.with_settings(document, loss=None))
+    assert bar.score.text() == "2 of 2 right"
+    assert bar.message.text().startswith("All done")
