@@ -104,7 +104,7 @@ def _predict_table(
         remedy = "To predict every row, add --unseen-as-gaps."
         raise StudioError(f"{error.problem} {remedy}") from None
     if output:
-        export_predictions(made, output)
+        export_predictions(made, output, spare_others=True)
     for note in made.cases.notes:
         print_note(note)
     return made

@@ -28,7 +28,7 @@ from nnstudio.data.sheet import ReadOptions
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
 from nnstudio.document.learning import feeding, fitting, jobs, running
-from nnstudio.document.overwriting import check_not_over_table, table_files
+from nnstudio.document.overwriting import check_not_over_table, check_replaces_own_kind, table_files
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network
 from nnstudio.network.building import parse_shape
@@ -113,6 +113,8 @@ def train(
     check_not_over_table(
         output, filter(None, [table_path(document, data), *table_files(document, file)])
     )
+    if output.suffix.lower() != ".json":  # no table has that extension
+        check_replaces_own_kind(output, b"{", "a network")
     document = jobs.with_settings(document, **_settings(options))
     if options["weight_decay"] and not OPTIMIZERS[document.training.optimizer].decays_weights:
         raise click.UsageError("--weight-decay needs --optimizer adamw. For the others, use --l2.")

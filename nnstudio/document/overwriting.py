@@ -29,3 +29,17 @@ def check_not_over_table(output: Path, tables: Iterable[Path]) -> None:
 def check_not_over(output: Path, source: Path, what: str) -> None:
     if stamp_of(output) and stamp_of(source) and output.samefile(source):
         raise StudioError(f"{output} is {what}. Writing would replace it, so choose another name.")
+
+
+def check_replaces_own_kind(output: Path, start: bytes, what: str) -> None:
+    """Where nobody can be asked, a file is replaced only if it starts like its replacement.
+
+    That also spares a table whose place is no longer known.
+    """
+    if stamp_of(output):
+        with output.open("rb") as file:
+            found = file.read(len(start))
+        if found not in (b"", start):
+            raise StudioError(
+                f"{output} exists, and is not {what}. Choose another name, or remove it first."
+            )

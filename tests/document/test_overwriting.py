@@ -14,14 +14,31 @@ TABLE = "size,price\n1,2.5\n2,3.5\n"
         ("predict n.json --data new.csv -o own.csv", "own.csv is the network's table"),
         ("train n.json --epochs 1 -o own.csv", "own.csv is the network's table"),
         ("predict n.json --data new.csv -o new.csv", "new.csv is the table being predicted on"),
+        ("predict n.json --data new.csv -o renamed.csv", "exists, and is not an export"),
+        ("train n.json --epochs 1 -o renamed.csv", "renamed.csv exists, and is not a network"),
     ],
 )
 def test_no_command_writes_over_a_table(tmp_path, monkeypatch, capsys, command, message):
     monkeypatch.chdir(tmp_path)
-    for name in ("own.csv", "new.csv"):
+    for name in ("own.csv", "new.csv", "renamed.csv"):
         (tmp_path / name).write_text(TABLE)
     fitting.network_for(DataSource.of_sheet(read_text(TABLE), title="own.csv")).save("n.json")
     with pytest.raises(SystemExit):
         main(command.split())
     assert message in capsys.readouterr().err
     assert {each.read_text() for each in tmp_path.glob("*.csv")} == {TABLE}
+
+
+@pytest.mark.parametrize("command", ["predict n.json --data new.csv", "train n.json --epochs 1"])
+def test_a_command_replaces_an_empty_file_and_its_own_output(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "new.csv").write_text(TABLE)
+    (output := tmp_path / "out").touch()
+    written = []
+    for seed in (1, 2):
+        fitting.network_for(DataSource.of_sheet(read_text(TABLE), title="t"), (3,), seed).save(
+            "n.json"
+        )
+        main([*command.split(), "-o", "out"])
+        written.append(output.read_bytes())
+    assert written[0] != written[1]

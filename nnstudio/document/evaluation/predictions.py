@@ -15,7 +15,11 @@ from nnstudio.data.features import Scaled
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report
 from nnstudio.document.document import Document
 from nnstudio.document.evaluation.cases import Cases, read_cases
-from nnstudio.document.overwriting import check_not_over, check_not_over_table
+from nnstudio.document.overwriting import (
+    check_not_over,
+    check_not_over_table,
+    check_replaces_own_kind,
+)
 from nnstudio.document.spreadsheet import csv_bytes
 from nnstudio.files import write_atomically
 from nnstudio.network.arrays import Array, Indices, Mask
@@ -141,14 +145,24 @@ def predict_table(
 
 
 def export_predictions(
-    made: Predictions, path: str | os.PathLike[str], report: Report | None = None
+    made: Predictions,
+    path: str | os.PathLike[str],
+    report: Report | None = None,
+    *,
+    spare_others: bool = False,
 ) -> None:
-    """Write a CSV file with a line for each row, in the table's order."""
+    """Write a CSV file with a line for each row, in the table's order.
+
+    With `spare_others`, the only file that is replaced is an export with the same columns.
+    """
     if (table := made.cases.path) and made.cases.uses:
         check_not_over_table(Path(path), [table])
     elif table:
         check_not_over(Path(path), table, "the table being predicted on")
     columns, length = made.columns, len(made.outputs)
+    heading = [[each.name for each in columns]]
+    if spare_others:
+        check_replaces_own_kind(Path(path), csv_bytes(heading), "an export with these columns")
 
     def lines() -> Iterator[Iterable[float | str]]:
         step = max(_CELLS_AT_ONCE // len(columns), 1)
@@ -157,4 +171,4 @@ def export_predictions(
                 report(start / length)
             yield from rows_in(columns, slice(start, start + step))
 
-    write_atomically(path, csv_bytes(chain([[each.name for each in columns]], lines())))
+    write_atomically(path, csv_bytes(chain(heading, lines())))
