@@ -9,12 +9,12 @@ import numpy as np
 
 from nnstudio.cli.printing import print_note
 from nnstudio.data.builtin import DATA_SETS
-from nnstudio.data.encoding import Encoding, Picture
+from nnstudio.data.encoding import Picture
 from nnstudio.data.loading import cast_roles, check_task
 from nnstudio.data.own import OwnTable
 from nnstudio.data.roles import Guess, Role, column_named
 from nnstudio.data.sheet import ColumnKind, ReadOptions, Sheet
-from nnstudio.data.source import DataSource
+from nnstudio.data.source import DataSource, habits_of
 from nnstudio.data.table_file import TableFile
 from nnstudio.document.document import Document
 from nnstudio.document.learning import feeding
@@ -127,7 +127,7 @@ def _own_table(document: Document, path: Path, choices: TableChoices) -> OwnTabl
             "The network's file says which columns it takes. "
             "--leave-out and --picture are for a new network, with --hidden."
         )
-    sheet = _read(path, choices.reading, encoding)
+    sheet = _read(path, choices.reading, document)
     own = OwnTable(TableFile.holding(sheet, path), {}, path.name, choices.picture, choices.classify)
     if encoding:
         own = own.matched_to(encoding)
@@ -146,10 +146,11 @@ def _own_table(document: Document, path: Path, choices: TableChoices) -> OwnTabl
     return own
 
 
-def _read(path: Path, options: ReadOptions, encoding: Encoding | None) -> Sheet:
+def _read(path: Path, options: ReadOptions, document: Document) -> Sheet:
     from nnstudio.data.reading import read_table, with_codes  # it loads pandas
 
-    return with_codes(read_table(path, options), path, encoding.category_inputs if encoding else ())
+    sheet = read_table(path, options, habits=habits_of(document.data))
+    return with_codes(sheet, path, document.encoding.category_inputs if document.encoding else ())
 
 
 def _for_plain_network(document: Document, own: OwnTable) -> OwnTable:

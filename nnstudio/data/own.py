@@ -65,6 +65,7 @@ class OwnTable:
 
     def with_sheet(self, sheet: Sheet, roles: Mapping[str, Role] | None = None) -> "OwnTable":
         """After an edit, when the cells are no longer those of any file."""
+        sheet = replace(sheet, options=self.options.habits)
         return replace(self, content=sheet, roles=self.roles if roles is None else roles)
 
     def role_of(self, name: str) -> Role:
@@ -154,7 +155,7 @@ class OwnTable:
         if not targets:
             return f"{self.title} needs a target: a column to predict."
         if not table.inputs:
-            return f"{self.title} needs an input column."
+            return f"{self.title} needs an input column.{self.sheet.which_sheet}"
         if not len(table):
             return f"No row of {self.title} has a value for {listed(table.targets)} yet."
         if self.picture and not self._fills_picture():

@@ -23,6 +23,11 @@ class ReadingError(StudioError):
         self._advice = advice
         super().__init__(self.worded(_as_python))
 
+    def suggesting(self, remedy: Remedy, reason: str) -> "ReadingError":
+        """The same question, with one of its remedies first and the reason for that."""
+        others = (each for each in self.remedies if each != remedy)
+        return ReadingError(f"{self.problem} {reason}", self._advice, (remedy, *others))
+
     def worded(self, spell: Callable[[ReadOptions], str]) -> str:
         """The message, with the options written the way its reader would give them."""
         pieces = (each if isinstance(each, str) else spell(each) for each in self._advice)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Mask
+from nnstudio.numerals import listed
 
 Report = Callable[[float], object]  # is told the share done so far; cancels by raising
 
@@ -39,6 +40,11 @@ class ReadOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_
             raise StudioError("Give the kinds by column name, such as {'rooms': 'number'}.")
         kinds = {str(name): _kind_named(kind) for name, kind in self.kinds.items()}
         msgspec.structs.force_setattr(self, "kinds", kinds)
+
+    @property
+    def habits(self) -> "ReadOptions":
+        """What a short table from the same source may not show: date order and a decimal comma."""
+        return ReadOptions(decimal="," if self.decimal == "," else None, day_first=self.day_first)
 
 
 def _kind_named(name: str) -> ColumnKind:
@@ -72,6 +78,13 @@ class Sheet:
     options: ReadOptions = field(default_factory=ReadOptions)
     sheet_names: tuple[str, ...] = ()  # of a workbook
     notes: tuple[str, ...] = ()  # what was skipped or merged, in words for the user
+
+    @property
+    def which_sheet(self) -> str:
+        """A sentence to end a complaint with, where the table may be on another sheet."""
+        if len(self.sheet_names) < 2:
+            return ""
+        return f" That is sheet “{self.options.sheet}”; the sheets are {listed(self.sheet_names)}."
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0

@@ -16,7 +16,7 @@ from nnstudio.data.generated import REACH
 from nnstudio.data.own import OwnTable
 from nnstudio.data.painting import Point, check_painting, is_test_point, painted_table
 from nnstudio.data.roles import Role, guess_roles
-from nnstudio.data.sheet import ColumnKind, Report, Sheet
+from nnstudio.data.sheet import ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.data.splitting import Split, can_split, split
 from nnstudio.data.table import Table
 from nnstudio.data.table_file import TableFile
@@ -234,3 +234,7 @@ def check_seed(seed: int) -> None:
 def _range(values: Array) -> Range:
     known = values[~np.isnan(values)]
     return (float(known.min()), float(known.max())) if len(known) else (-REACH, REACH)
+
+
+def habits_of(data: DataSource | None) -> ReadOptions:
+    return data.own.options.habits if data and data.own else ReadOptions()

@@ -18,13 +18,24 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz", *workb
 _GUESS = ReadOptions()
 
 
-def read_table(path: Path, options: ReadOptions = _GUESS, report: Report | None = None) -> Sheet:
+def read_table(
+    path: Path,
+    options: ReadOptions = _GUESS,
+    report: Report | None = None,
+    *,
+    habits: ReadOptions = _GUESS,
+) -> Sheet:
+    """`habits` are the training table's. This one may be from elsewhere, so they settle nothing:
+    they keep a decimal point from being assumed, and are suggested when the user is asked.
+    """
     report = report or _ignore
     try:
         if path.suffix.lower() in workbook.SUFFIXES:
             return workbook.read(path, options, report)
         with lines.opened(path, options, report) as (source, with_encoding):
-            return delimited.read(source, with_encoding)
+            return delimited.read(source, with_encoding, assume_point=habits.decimal != ",")
+    except ReadingError as error:
+        raise _with_suggestion(error, options, habits) from None
     except OSError as error:
         raise ReadingError(f"Could not read {path}: {error.strerror or error}.") from error
 
@@ -70,6 +81,17 @@ def parse_cell(kind: ColumnKind, text: str) -> float | np.datetime64 | str:
             raise ReadingError(f"{quoted(text)} {cause}. Write it like 2024-01-31.")
         return np.datetime64(moments[0], "s")
     return text
+
+
+def _with_suggestion(error: ReadingError, asked: ReadOptions, habits: ReadOptions) -> ReadingError:
+    order = "the day first" if habits.day_first else "the month first"
+    for name, habit in (("decimal", "decimal commas"), ("day_first", order)):
+        usual = getattr(habits, name)
+        if usual is not None and getattr(asked, name) is None:
+            for remedy in error.remedies:
+                if getattr(remedy[1], name) == usual:
+                    return error.suggesting(remedy, f"The training table had {habit}.")
+    return error
 
 
 def _ignore(_share: float) -> None:

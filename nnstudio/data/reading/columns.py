@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nnstudio.data.problems import ReadingError, quoted
 from nnstudio.data.reading import cells, dates
 from nnstudio.data.sheet import ColumnKind, ReadOptions
-from nnstudio.numerals import count_of
+from nnstudio.numerals import count_of, format_exact
 
 _CODE = re.compile(r"0[0-9]+|[0-9]{17,}")  # 007, or more digits than a float keeps
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
@@ -76,7 +76,7 @@ class Converter:
         values = np.full(len(texts), np.nan)
         for at, (text, number) in enumerate(zip(texts, found, strict=True)):
             if number and (not mark or (is_assumed and "," in text)) and cells.is_ambiguous(text):
-                self._ask_for_mark(_place(name, lines[at], text))
+                self._ask_for_mark(_place(name, lines[at], text), number)
             value = number.value(mark or ".") if number and number.unit in accepted else None
             if value is not None:
                 values[at] = value
@@ -107,7 +107,9 @@ class Converter:
         differing = np.flatnonzero(values.view(np.int64) != other.view(np.int64))
         if len(differing):
             if failures[True] == failures[False]:
-                self._ask_for_order(_place(name, lines[differing[0]], texts[differing[0]]))
+                at = differing[0]
+                place = _place(name, lines[at], texts[at])
+                self._ask_for_order(place, readings[True][at], readings[False][at])
             self.day_first.add(order)
         for at in np.flatnonzero(np.isnat(values)).tolist():
             if not cells.is_gap(texts[at]):
@@ -172,9 +174,11 @@ class Converter:
             [("Treat such cells as gaps", gaps), ("Read the column as categories", words)],
         )
 
-    def _ask_for_mark(self, place: str) -> NoReturn:
+    def _ask_for_mark(self, place: str, number: cells.Number) -> NoReturn:
+        point, comma = (format_exact(number.value(mark) or 0) for mark in ".,")
         raise ReadingError(
-            f"{place} could have decimals or thousands.",
+            f"{place} could have decimals or thousands: "
+            f"it is {point} with a decimal point, and {comma} with a decimal comma.",
             [
                 "Give the decimal mark with ",
                 ReadOptions(decimal="."),
@@ -187,9 +191,10 @@ class Converter:
             ],
         )
 
-    def _ask_for_order(self, place: str) -> NoReturn:
+    def _ask_for_order(self, place: str, *readings: np.datetime64) -> NoReturn:
+        either = " or ".join(map(dates.in_words, readings))
         raise ReadingError(
-            f"{place} could start with the day or the month.",
+            f"{place} could start with the day or the month: {either}.",
             [
                 "Say which with ",
                 ReadOptions(day_first=True),

@@ -50,6 +50,11 @@ def is_date(text: str) -> bool:
     return bool(parse(text, True) or parse(text, False))
 
 
+def in_words(moment: np.datetime64) -> str:
+    day = datetime.fromisoformat(str(moment))
+    return f"{day.day} {_MONTHS[day.month - 1].title()} {day.year}"
+
+
 def _written(parts: re.Match[str], day_first: bool) -> datetime | None:
     first, second, year, hour, minute, seconds, half = parts.groups()
     if first.isdigit() and len(first) == 4:

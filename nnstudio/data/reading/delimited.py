@@ -25,7 +25,7 @@ _NEAR_END = 2 * layout.FOOT_ROWS
 _THREADS = min(4, os.cpu_count() or 1)
 
 
-def read(lines: Lines, options: ReadOptions) -> Sheet:
+def read(lines: Lines, options: ReadOptions, *, assume_point: bool = True) -> Sheet:
     top = lines.peek(layout.TOP_ROWS, _TOP_CHARACTERS)
     separator = options.separator
     if top and (hint := re.fullmatch(r'"?sep=(.)"?', top[0].strip(" "))):  # written for Excel
@@ -35,7 +35,7 @@ def read(lines: Lines, options: ReadOptions) -> Sheet:
     if len(separator) != 1 or separator in '"\r\n':
         raise ReadingError("The separator is one character, and not a quote or a line end.")
     head, is_last = _rows(lines, separator, layout.TOP_ROWS)
-    usual_mark = "." if separator in (",", separators.SPACES) else None
+    usual_mark = "." if assume_point and separator in (",", separators.SPACES) else None
     builder = Builder(head, options, usual_mark, lines.pulse, is_last)
     while not is_last:
         end = _add_regular(builder, lines, separator)

@@ -16,6 +16,7 @@ from nnstudio.data.features import Scaled
 from nnstudio.data.reading import read_table, with_codes
 from nnstudio.data.reading.cells import folded
 from nnstudio.data.sheet import Column, ColumnKind, ReadOptions, Report, Sheet
+from nnstudio.data.source import habits_of
 from nnstudio.data.table import Table
 from nnstudio.data.values import GAP
 from nnstudio.document.document import Document
@@ -96,7 +97,8 @@ def read_cases(
     unseen_as_gaps: bool = False,
 ) -> Cases:
     """One case for each row of a table. Raises `StudioError` with whatever does not match."""
-    encoding, sheet = _encoding_of(document), read_table(path, options, report)
+    encoding = _encoding_of(document)
+    sheet = read_table(path, options, report, habits=habits_of(document.data))
     places, notes = _places(document, encoding, sheet, path.name)
     categories = {sheet.columns[places[name]].name for name in encoding.category_inputs}
     sheet = with_codes(sheet, path, categories, report)
@@ -157,11 +159,12 @@ def _places(
                 return {name: at for at, name in enumerate(order)}, [note]
         raise StudioError(
             f"{title} has {count_of(len(names), 'column')}, "
-            f"but the network takes {len(inputs):,}: {listed(inputs)}."
+            f"but the network takes {len(inputs):,}: {listed(inputs)}.{sheet.which_sheet}"
         )
     noun = "a column" if len(lacking) == 1 else "columns"
     raise StudioError(
         f"{title} lacks {noun} that the network needs: {listed(lacking)}. It has {listed(names)}."
+        f"{sheet.which_sheet}"
     )
 
 

@@ -60,6 +60,8 @@ def _write_table(own: OwnTable, folder: Path | None) -> TableEntry:
             ColumnEntry(each.name, own.role_of(each.name), each.kind, _cells(each))
             for each in sheet.columns
         ]
+        if (habits := own.options.habits) != ReadOptions():
+            entry.reading = habits
     else:
         entry.path, entry.checksum = _path_from(folder, file.path), file.checksum
         entry.reading = file.options
@@ -96,12 +98,13 @@ def _read_table(entry: TableEntry, folder: Path | None) -> OwnTable:
     roles = {column.name: column.role for column in entry.columns}
     if len(roles) < len(entry.columns):
         raise StudioError("data.table.columns has two columns of one name.")
-    own = OwnTable(Sheet(()), roles, entry.title, entry.picture, entry.classify)
+    reading = entry.reading or ReadOptions()
+    own = OwnTable(Sheet((), reading), roles, entry.title, entry.picture, entry.classify)
     if entry.path is not None:
         if "\0" in entry.path or any(len(column.cells) for column in entry.columns):
             raise StudioError("data.table.path must name a file, and leaves no place for cells.")
         path = Path(folder or "", entry.path)
-        return replace(own, content=TableFile(path, entry.reading or ReadOptions(), entry.checksum))
+        return replace(own, content=TableFile(path, reading, entry.checksum))
     columns: list[Column] = []
     for at, each in enumerate(entry.columns):
         place = f"data.table.columns[{at}].cells"
