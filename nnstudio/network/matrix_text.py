@@ -14,6 +14,9 @@ _LONGEST_CELL = 32
 # Brackets, perhaps inside a call such as `array(…, dtype=float32)`.
 _PRINTOUT = re.compile(r"(?:[\w.]+\(\s*)?(\[.*\])\s*(?:,\s*\w+=[^\[\]]*|\))?", re.DOTALL)
 _ROW = re.compile(r"\[([^\[\]]*)\]")
+_CSV_CELL = re.compile(r',("[^"]*+"(?=,|$)|[^,]*+)')
+_SEVERAL_MARKS = re.compile(r",[^\s,.]*+[,.]|\.[^\s,.]*+,\S")
+_GROUPED = re.compile(r"\S?\d{1,3}(?:(?:,\d{3})++(?:\.\d*+)?|(?:\.\d{3})++,\d*+)")
 
 
 def write_matrix(values: Array) -> str:
@@ -37,7 +40,10 @@ def read_matrix(text: str) -> Array:
             "This printout leaves out values with “...”. Print array.tolist() to get them all."
         )
     if "[" not in text:
-        return _numbers(_spreadsheet_cells(text))
+        lines = _spreadsheet_cells(text)
+        if "," in text and "." in text:
+            _check_one_mark(lines)
+        return _numbers(lines)
     printout = _PRINTOUT.fullmatch(text.strip())
     # With each row of numbers written r, a vector is r and a matrix is [rr…].
     outline = re.sub(r"[\s,]", "", _ROW.sub("r", printout[1])) if printout else ""
@@ -48,10 +54,36 @@ def read_matrix(text: str) -> Array:
 
 
 def _spreadsheet_cells(text: str) -> list[list[str]]:
+    lines = text.splitlines()
     if "\t" in text:
-        return [line.split("\t") for line in text.splitlines()]
-    # Without tabs, a comma parts cells only before a space: 0,5 is a half.
-    return [re.split(r" ?; ?|,? ", re.sub(" +", " ", line.strip())) for line in text.splitlines()]
+        rows = [line.split("\t") for line in lines]
+    elif ";" not in text and any(map(_is_comma_separated, lines)):
+        rows = [_CSV_CELL.findall(f",{line}") for line in lines]
+    else:  # a comma parts cells only before a space: 0,5 is a half
+        rows = [re.split(r" ?; ?|,? ", re.sub(" +", " ", line.strip())) for line in lines]
+    if '"' in text:  # only after splitting, so that "0,5" stays one cell
+        rows = [[cell.strip('"') for cell in row] for row in rows]
+    if all(len(row) == 1 for row in rows):
+        return rows  # in one column, an empty line is a blank cell
+    return [row for row in rows if len(row) > 1 or row[0].strip()]
+
+
+def _is_comma_separated(line: str) -> bool:
+    """Whether its commas can be neither decimal marks nor those of 1,200.5."""
+    if "," not in line or len(words := line.split()) != 1:
+        return False
+    return bool(_SEVERAL_MARKS.search(words[0])) and not _GROUPED.fullmatch(words[0])
+
+
+def _check_one_mark(lines: list[list[str]]) -> None:
+    """Beside 0.5, the comma of 1,200 is hardly a decimal mark."""
+    for row, line in enumerate(lines, 1):
+        for column, cell in enumerate(line, 1):
+            if "," in cell:
+                raise StudioError(
+                    f"Row {row}, column {column}: “{cell[:40]}” has a comma, and points are used "
+                    "too. Use one decimal mark, and no thousands separators."
+                )
 
 
 def _numbers(lines: list[list[str]]) -> Array:

@@ -46,3 +46,28 @@ def test_a_very_long_gap_is_refused(start, space, end):
     """A pattern that backtracks would take hours."""
     with pytest.raises(StudioError):
         read_matrix(start + space * 1_000_000 + end)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.5,-1,3\n1200.5,,2",
+        '"0.5","-1","3"\n"1200.5","","2"\n',
+        '"0,5",-1,3\n"1200,5",,2',
+        "0.5\t-1\t3\n  \n1200.5\t\t2\n\n\n",
+        '"0,5";"-1";"3"\r\n1200,5;;2\r\n\r\n',
+    ],
+)
+def test_commas_quotes_and_empty_lines(text):
+    np.testing.assert_equal(read_matrix(text), [[0.5, -1, 3], [1200.5, np.nan, 2]])
+
+
+def test_one_comma_to_a_line_is_a_decimal_mark_unless_points_show_otherwise():
+    assert read_matrix("1,5\n2,25").tolist() == [[1.5], [2.25]]
+    assert read_matrix("1,5\n2,2.5").tolist() == [[1, 5], [2, 2.5]]
+
+
+@pytest.mark.parametrize("text", ["0.5\t1,200", "1,200.5", "1.200,5", "1,200\n0.5", "1,234,567"])
+def test_thousands_are_neither_split_nor_taken_for_decimals(text):
+    with pytest.raises(StudioError, match="Row 1, column"):
+        read_matrix(text)

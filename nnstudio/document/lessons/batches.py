@@ -1,10 +1,15 @@
 """Edits to the batch: several cases, in the data's own units, that go through as one matrix."""
 
+import csv
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from nnstudio.data.reading import parse_cell
+from nnstudio.data.reading.cells import is_ambiguous
+from nnstudio.data.reading.separators import split
+from nnstudio.data.sheet import ColumnKind
 from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
 from nnstudio.document.file_format.schema import MAX_BATCH_ROWS
@@ -86,7 +91,35 @@ def _read_table(document: Document, text: str) -> list[Case]:
         raise StudioError(f"Paste up to {MOST_CELLS:,} cells at a time.")
     # A comma parts cells only if nothing else does, and there are cells to part: 0,5 is a half.
     separator = next((mark for mark in "\t;," if mark in text), None) if width > 1 else "\t"
-    return [_read_row(document, line.split(separator), at) for at, line in enumerate(lines, 1)]
+    rows = [_cells(line, separator, width) for line in lines]
+    if "," in text:
+        _check_commas(document, rows)
+    return [_read_row(document, row, at) for at, row in enumerate(rows, 1)]
+
+
+def _cells(line: str, separator: str | None, width: int) -> list[str]:
+    try:
+        cells = next(split([line], separator)) if separator else line.split()
+    except csv.Error:
+        raise StudioError("The clipboard has a cell that is too long.") from None
+    return cells if any(map(str.strip, cells[width:])) else cells[:width]
+
+
+def _check_commas(document: Document, rows: list[list[str]]) -> None:
+    """1,250 is 1.25 only where another number shows that commas are decimal marks."""
+    encoding = document.encoding
+    names = encoding.input_columns if encoding else ()
+    wordy = {at for at, name in enumerate(names) if encoding and name in encoding.categories}
+    with_comma = [
+        (row, cell.strip())
+        for row, cells in enumerate(rows, 1)
+        for at, cell in enumerate(cells)
+        if "," in cell and at not in wordy
+    ]
+    if with_comma and all(is_ambiguous(cell) for _, cell in with_comma):
+        row, cell = with_comma[0]
+        with prefixed(f"Row {row}"):
+            parse_cell(ColumnKind.NUMBER, cell)  # refuses it, with the two ways to write it
 
 
 def _read_row(document: Document, cells: list[str], number: int) -> Case:

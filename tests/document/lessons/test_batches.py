@@ -76,3 +76,13 @@ def test_rows_from_the_data_are_in_its_own_units():
 def test_the_target_follows_a_row_of_the_data():
     document = replace(batches.take_from_data(network_for("iris"), 150), target=(1.0, 0.0, 0.0))
     assert batches.pick_row(document, 149).target == (0, 0, 1)
+
+
+@pytest.mark.parametrize("text", ['"1.25","0.5"', "1.25\t0.5\t\n", "1,250;0,5;"])
+def test_quotes_and_a_last_separator_are_pasted(document, text):
+    assert batches.paste_rows(document, text).batch == ((1.25, 0.5),)
+
+
+def test_a_comma_that_may_mark_thousands_is_not_guessed_at(document):
+    with pytest.raises(StudioError, match="Row 2: “1,250” can be read two ways"):
+        batches.paste_rows(document, "980\t2\n1,250\t0.5")
