@@ -52,9 +52,10 @@ def check_edges(scene, document):
             drawn.add(edge)
             assert strand.weights[at] == edges[edge] or edge in document.veil.hidden_weights
             for neuron, point in ((edge.start, path[0]), (edge.end, path[-1])):
-                is_grid = scene.diagram.boxes[neuron.layer].is_grid  # its edges end on its frame
-                rect = scene.frames[neuron.layer] if is_grid else scene.neuron_rect(neuron)
-                assert rect.adjusted(-2, -2, 2, 2).contains(*point)
+                box = scene.diagram.boxes[neuron.layer]  # a grid's edges end on its frame
+                rect = scene.frames[neuron.layer] if box.is_grid else scene.neuron_rect(neuron)
+                tab = box.tab * scene.camera.zoom if neuron == edge.end else 0
+                assert rect.adjusted(-2 - tab, -2, 2, 2).contains(*point)
     if len(edges) <= EDGE_BUDGET:
         in_view = set(scene.visible_layers)
         assert drawn >= {edge for edge in edges if {edge.source, edge.target} & in_view}

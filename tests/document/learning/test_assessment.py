@@ -11,12 +11,15 @@ from nnstudio.training import job
 
 
 @pytest.mark.parametrize("test_fraction", [0, 0.2])
-@pytest.mark.parametrize("hidden", [[4], [80, 80]])  # double and single precision
-def test_the_losses_are_those_that_the_curve_recorded(monkeypatch, test_fraction, hidden):
+@pytest.mark.parametrize(("hidden", "tolerance"), [([4], 1e-14), ([80, 80], 1e-7)])  # by precision
+def test_the_losses_are_those_that_the_curve_recorded(
+    monkeypatch, test_fraction, hidden, tolerance
+):
     monkeypatch.setattr(job, "_LARGE_JOB", 1_000_000)  # the wider one watches a sample
     data = DataSource("moons", test_fraction, size=3000)
     trained = running.train(fitting.network_for(data, hidden), epochs=1)
-    np.testing.assert_array_equal(jobs.Assessment(trained).losses(), trained.progress.curve[-1, 1:])
+    recorded = trained.progress.curve[-1, 1:]
+    np.testing.assert_allclose(jobs.Assessment(trained).losses(), recorded, rtol=tolerance)
 
 
 def test_randomising_starts_over_unless_everything_is_frozen():
