@@ -16,6 +16,7 @@ from pathlib import Path
 from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.allocator import share_one_heap
 from nnstudio.document.examples import load_example
 from nnstudio.ui.startup.safe_raising import with_safe_raising
 from nnstudio.ui.theme import theme
@@ -91,6 +92,7 @@ def roam(gestures, seed, scratch):
 
 
 def main(gestures=50_000, seed=1):
+    share_one_heap()  # as the application does
     faulthandler.enable()
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as scratch:

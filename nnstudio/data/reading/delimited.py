@@ -6,10 +6,10 @@ import re
 import sys
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
 
 from msgspec.structs import replace
 
+from nnstudio.allocator import reuse_buffers
 from nnstudio.data.problems import ReadingError
 from nnstudio.data.reading import layout, regular, separators
 from nnstudio.data.reading.builder import Builder
@@ -69,21 +69,11 @@ def _rows(lines: Lines, separator: str, count: int) -> tuple[list[Row], bool]:
     return rows, True
 
 
-@cache
-def _reuse_buffers() -> None:
-    """Once a large buffer is freed, glibc keeps smaller ones for reuse (see mallopt(3)).
-
-    Otherwise each block's buffers are fresh pages, which takes a sixth longer. Once is enough:
-    later ones would come from a thread's heap, and stay resident there.
-    """
-    bytes(30_000_000)
-
-
 def _add_regular(builder: Builder, lines: Lines, separator: str) -> int:
     """Add blocks until one is irregular or the end is near. Returns the last line to go slowly."""
     # pandas has a cost for each column of each block, so wide tables get larger blocks.
     size = min(max(600_000, 5000 * builder.width), 4_000_000)
-    _reuse_buffers()
+    reuse_buffers()  # fresh pages for each block would take a sixth longer
     pending: deque[tuple[Block, Future[regular.Parsed | None]]] = deque()
     has_more, has_room = True, False
     with ThreadPoolExecutor(_THREADS) as pool:

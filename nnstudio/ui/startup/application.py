@@ -10,6 +10,7 @@ from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.allocator import share_one_heap
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
 from nnstudio.errors import StudioError
@@ -29,6 +30,7 @@ _FIRST_EXAMPLE = "iris"
 
 def run(path: Path | None) -> int:
     """Run until the last window closes. A bad file raises StudioError before anything opens."""
+    share_one_heap()
     table = path if path and is_table(path) and path.is_file() else None
     if table:
         document = Document(title=title_for(table.name))
