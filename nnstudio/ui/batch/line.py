@@ -16,6 +16,7 @@ from nnstudio.ui.theme import TEXT_SIZE, theme
 from nnstudio.ui.widgets.basics import Label, column, row
 
 _TITLE_HEIGHT = 19
+_USUAL_TERMS = 5  # of a layer with a bias and no skip connection
 
 
 class _Slot(NamedTuple):
@@ -34,7 +35,7 @@ class MatrixLine(QScrollArea):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self._slots: list[_Slot] = []  # reused, so that none goes within its own event handler
+        self._slots: list[_Slot] = []  # reused, as tables are slow to make
         self.tables: list[FlowTable] = []
         self._is_scrolling = False
         self._spacing = SPACINGS[-1]
@@ -50,6 +51,11 @@ class MatrixLine(QScrollArea):
     def show_flow(self, flow: Flow, picked: Container[int]) -> None:
         for term in flow.terms[len(self._slots) :]:
             self._add_slot(term.matrix)
+        while len(self._slots) > max(len(flow.terms), _USUAL_TERMS):
+            slot = self._slots.pop()
+            for spare in (slot.sign, slot.box):
+                spare.hide()
+                spare.deleteLater()
         is_input = flow.terms[-1].matrix.layer == 0
         for at, (sign, matrix) in enumerate(flow.terms):
             slot = self._slots[at]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +16,7 @@ from nnstudio.locations import resource
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Edge, Neuron, value_of
+from nnstudio.ui.batch.table import FlowTable
 from tests.support.gui import click, press
 
 FIRST = [[1, 0, -1, 2], [2, 1, 0, -2], [0, -1, 1, 1]]
@@ -76,6 +77,15 @@ def test_a_skip_adds_a_product(window, panel):
     inputs, skip, hidden, weights, sums, _ = map(shown, panel.line.tables)
     assert np.array_equal(inputs @ skip + hidden @ weights, sums)
     assert panel.caption.text() == "2×3 · 3×1 + 2×4 · 4×1 = 2×1"
+
+
+def test_the_tables_of_a_skip_are_not_kept(window, panel):
+    usual = len(panel.findChildren(FlowTable))
+    window.editor.select([Neuron(2, 0)])
+    assert len(panel.findChildren(FlowTable)) > usual
+    window.editor.select([Neuron(1, 0)])
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert panel.findChildren(FlowTable) == panel.line.tables
 
 
 def test_values_wait_for_the_stepper(window, panel):
