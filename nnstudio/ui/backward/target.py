@@ -25,7 +25,7 @@ class TargetFields(QWidget):
         self.category.committed.connect(self._pick_class)
         self.output.setToolTip(tooltip("The output whose target is beside it"))
         self.output.committed.connect(lambda _: self.refresh(editor.document))
-        for choice, letters in ((self.category, 9), (self.output, 5)):
+        for choice, letters in ((self.category, 9), (self.output, 8)):
             policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             choice.setSizeAdjustPolicy(policy)
             choice.setMinimumContentsLength(letters)

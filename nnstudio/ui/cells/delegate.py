@@ -1,6 +1,6 @@
 """Typing into a table's cells, with the application's own fields."""
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -38,7 +38,12 @@ class FieldDelegate(QStyledItemDelegate):
     def updateEditorGeometry(
         self, editor: QWidget, option: QStyleOptionViewItem, index: Index
     ) -> None:
-        editor.setGeometry(option.rect)
+        """Wider than the cell if the exact value needs it, but within the table."""
+        rect, room = QRect(option.rect), self._table.viewport().width()
+        if isinstance(editor, TextField) and rect.width() < editor.exact_width:
+            rect.setWidth(min(editor.exact_width, room))
+            rect.moveRight(min(rect.right(), room - 1))
+        editor.setGeometry(rect)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         """The field was given its value when it was made."""

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QToolTip, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStyle, QStyleOptionComboBox, QToolTip, QWidget
 
 from nnstudio.errors import StudioError
 from nnstudio.numerals import format_exact, format_number, parse_number, parse_whole_number
 from nnstudio.ui.widgets.basics import restyle, tooltip
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_PADDING = 14
 
 
 class TextField(QLineEdit):
@@ -30,6 +31,11 @@ class TextField(QLineEdit):
     def is_refused(self) -> bool:
         """Whether the text was found unreadable, and has not been changed since."""
         return bool(self.property("invalid"))
+
+    @property
+    def exact_width(self) -> int:
+        """Enough to show all of the value while it is edited."""
+        return self.fontMetrics().horizontalAdvance(self._exact) + _PADDING
 
     def show_text(self, resting: str, exact: str | None = None) -> None:
         """Show the model's value, without disturbing what the user is typing."""
@@ -156,6 +162,15 @@ class Choice(QComboBox):
 
     def show_value(self, value: object) -> None:
         self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """Qt would cut a long text off without a sign."""
+        super().initStyleOption(option)
+        part = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(*part, self).width()
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideMiddle, room
+        )
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -217,3 +217,13 @@ def test_emptying_a_cell_removes_its_edge_and_tab_goes_on(window, table):
     keys(window, "9", "Tab", "Backspace", "Tab", "6", "Return")
     weights = [value_of(window.editor.network, Edge(0, 1, at, 0)) for at in range(3)]
     assert weights == [9, None, 6]
+
+
+def test_a_field_shows_all_of_a_long_exact_value(window, table):
+    pick(table, 1, 2)
+    keys(window, "F2")
+    field = window.focusWidget()
+    assert field.text() == repr(1 / 3)
+    assert field.cursorPositionAt(QPoint(1, 5)) == 0
+    assert field.cursorPositionAt(QPoint(field.width() - 1, 5)) == len(field.text())
+    assert table.viewport().rect().contains(field.geometry())
