@@ -15,7 +15,7 @@ from nnstudio.data.encoding import Encoding
 from nnstudio.data.features import Feature, Scaled
 from nnstudio.data.sheet import ColumnKind
 from nnstudio.data.source import DataSource
-from nnstudio.data.values import GAP, Cell
+from nnstudio.data.values import GAP, Cell, date_text
 from nnstudio.document.layout import Layout
 from nnstudio.errors import StudioError
 from nnstudio.explain.exercise import Exercise
@@ -124,13 +124,17 @@ class Document:
         return self.encoding.positions[self.encoding.inputs[input_neuron].column]
 
     def read_cell(self, position: int, text: str) -> Cell:
-        """One typed value of a case. Words, dates and gaps stay text, for the encoding to check."""
+        """One typed value of a case. Words and gaps stay text, for the encoding to check."""
         text = text.strip()
         if self.encoding is None:
             return parse_number(text)
         names, kinds = self.encoding.input_columns, self.encoding.input_kinds
-        is_number = position < len(names) and kinds[names[position]] is ColumnKind.NUMBER
-        return parse_number(text) if is_number and text != GAP else text
+        kind = kinds[names[position]] if position < len(names) and text != GAP else None
+        if kind is ColumnKind.DATE:
+            from nnstudio.data.reading import parse_date  # the table readers are slow to load
+
+            return date_text(parse_date(text))
+        return parse_number(text) if kind is ColumnKind.NUMBER else text
 
     def with_input(self, position: int, value: Cell) -> "Document":
         case = list(self.current_case)

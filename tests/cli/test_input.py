@@ -37,7 +37,11 @@ def test_dates_and_gaps_are_taken(text, encoded, tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("soon,tin,1", "day must be a date"), (",tin,x", "not a number"), (",,,x", "takes 3 values")],
+    [
+        ("soon,tin,1", "“soon” is not a date"),
+        (",tin,x", "not a number"),
+        (",,,x", "takes 3 values"),
+    ],
 )
 def test_what_is_wrong_is_named(text, message):
     with pytest.raises(StudioError, match=message):

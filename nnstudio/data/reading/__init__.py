@@ -12,7 +12,15 @@ from nnstudio.data.reading import cells, dates, delimited, lines, workbook
 from nnstudio.data.sheet import ColumnKind, ReadOptions, Report, Sheet
 from nnstudio.numerals import parse_number
 
-__all__ = ["TABLE_SUFFIXES", "ReadingError", "parse_cell", "read_table", "read_text", "with_codes"]
+__all__ = [
+    "TABLE_SUFFIXES",
+    "ReadingError",
+    "parse_cell",
+    "parse_date",
+    "read_table",
+    "read_text",
+    "with_codes",
+]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz", *workbook.SUFFIXES)
 _GUESS = ReadOptions()
@@ -71,16 +79,18 @@ def parse_cell(kind: ColumnKind, text: str) -> float | np.datetime64 | str:
             plain, point = text.replace(",", ""), text.replace(",", ".")
             raise ReadingError(f"{quoted(text)} can be read two ways. Type {plain} or {point}.")
         return parse_number(text)
-    if kind is ColumnKind.DATE:
-        if cells.is_gap(text):
-            return np.datetime64("NaT", "s")
-        readings = {dates.parse(text, day_first) for day_first in (True, False)}
-        moments = [moment for moment in readings if moment]
-        if len(moments) != 1:
-            cause = "can be read two ways" if moments else "is not a date"
-            raise ReadingError(f"{quoted(text)} {cause}. Write it like 2024-01-31.")
-        return np.datetime64(moments[0], "s")
-    return text
+    return parse_date(text) if kind is ColumnKind.DATE else text
+
+
+def parse_date(text: str) -> np.datetime64:
+    """In any spelling that a table may use, provided that it can be read only one way."""
+    if cells.is_gap(text):
+        return np.datetime64("NaT", "s")
+    moments = set(filter(None, (dates.parse(text, day_first) for day_first in (True, False))))
+    if len(moments) != 1:
+        cause = "can be read two ways" if moments else "is not a date"
+        raise ReadingError(f"{quoted(text)} {cause}. Write it like 2024-01-31.")
+    return np.datetime64(moments.pop(), "s")
 
 
 def _with_suggestion(error: ReadingError, asked: ReadOptions, habits: ReadOptions) -> ReadingError:

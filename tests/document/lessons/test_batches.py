@@ -58,7 +58,7 @@ def test_dates_and_gaps_are_pasted():
     document = Document(dense([2, 1]), encoding=encoding)
     pasted = batches.paste_rows(document, "2024-01-31\t2\n2024-02-01\t\n")
     assert pasted.batch == (("2024-01-31", 2), ("2024-02-01", GAP))
-    with pytest.raises(StudioError, match="day must be a date"):
+    with pytest.raises(StudioError, match="“soon” is not a date"):
         batches.paste_rows(document, "soon\t2")
 
 
