@@ -51,9 +51,9 @@ def predict(
 ) -> None:
     """Print a network's outputs, one line for each input or row of a table."""
     if bool(inputs) == (data is not None):
-        raise StudioError("Give either --input or --data.")
+        raise click.UsageError("Give either --input or --data.")
     if data is None and (output or unseen_as_gaps or reading != ReadOptions()):
-        raise StudioError(
+        raise click.UsageError(
             "--output, --unseen-as-gaps and the options for reading a table go with --data."
         )
     document = open_network(file)

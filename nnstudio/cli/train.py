@@ -113,8 +113,8 @@ def train(
     check_not_over_table(
         output, filter(None, [table_path(document, data), *table_files(document, file)])
     )
-    if output.suffix.lower() != ".json":  # no table has that extension
-        check_replaces_own_kind(output, b"{", "a network")
+    if output != file:
+        check_replaces_own_kind(output, rb'"format"\s*:\s*"nnstudio"', "a network")
     document = jobs.with_settings(document, **_settings(options))
     if options["weight_decay"] and not OPTIMIZERS[document.training.optimizer].decays_weights:
         raise click.UsageError("--weight-decay needs --optimizer adamw. For the others, use --l2.")

@@ -1,11 +1,14 @@
 """Keeping what is written off the files that it was made from."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from nnstudio.document.document import Document
 from nnstudio.errors import StudioError
 from nnstudio.files import stamp_of
+
+_START = 4096  # bytes
 
 
 def table_files(document: Document, file: Path | None) -> list[Path]:
@@ -31,15 +34,15 @@ def check_not_over(output: Path, source: Path, what: str) -> None:
         raise StudioError(f"{output} is {what}. Writing would replace it, so choose another name.")
 
 
-def check_replaces_own_kind(output: Path, start: bytes, what: str) -> None:
-    """Where nobody can be asked, a file is replaced only if it starts like its replacement.
+def check_replaces_own_kind(output: Path, sign: bytes, what: str) -> None:
+    """With nobody to ask, a file is replaced only if its start has the pattern `sign`.
 
     That also spares a table whose place is no longer known.
     """
     if stamp_of(output):
         with output.open("rb") as file:
-            found = file.read(len(start))
-        if found not in (b"", start):
+            start = file.read(_START)
+        if start and not re.search(sign, start):
             raise StudioError(
                 f"{output} exists, and is not {what}. Choose another name, or remove it first."
             )

@@ -99,10 +99,10 @@ def test_reconstruct_builds_an_autoencoder(out, capsys):
     ],
 )
 def test_a_failure_is_one_message_and_keeps_the_old_file(out, capsys, arguments, message):
-    out.write_text("old")
+    out.write_text(old := '{"format": "nnstudio"}')
     with pytest.raises(SystemExit) as stopped:
         main(["train", *arguments, "-o", str(out)])
     printed = capsys.readouterr()
     assert stopped.value.code
     assert message in printed.err
-    assert (printed.out, printed.err.count("\n"), out.read_text()) == ("", 1, "old")
+    assert (printed.out, printed.err.count("\n"), out.read_text()) == ("", 1, old)

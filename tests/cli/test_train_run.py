@@ -34,12 +34,13 @@ def test_ctrl_c_saves_the_epochs_that_were_finished(tmp_path, capsys, monkeypatc
 
 def test_a_run_that_diverges_keeps_its_last_good_weights_and_replaces_no_file(tmp_path, capsys):
     out, taken, kept = (tmp_path / f"a{end}.json" for end in ("", "-last-good", "-last-good-2"))
+    old = '{"format": "nnstudio"}'
     for path in (out, taken):
-        path.write_text("old")
+        path.write_text(old)
     options = "--hidden 4 --data iris --optimizer sgd --learning-rate 10 --l2 1"
     with pytest.raises(SystemExit) as stopped:
         main(["train", *options.split(), "-o", str(out)])
     saved = nnstudio.load(kept)
     assert stopped.value.code == 1
     assert f"after {saved.progress.epoch} epochs to {kept}" in capsys.readouterr().err
-    assert out.read_text() == taken.read_text() == "old"
+    assert out.read_text() == taken.read_text() == old

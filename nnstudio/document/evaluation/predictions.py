@@ -28,6 +28,7 @@ from nnstudio.network.trace import predict
 from nnstudio.numerals import count_of
 
 _CELLS_AT_ONCE = 50_000
+_EXPORT_HEADING = rb'\A\xef\xbb\xbf(set,)?(error,)?("?actual.*,)?"?predicted\b'
 _NUMBER, _CATEGORY = ColumnKind.NUMBER, ColumnKind.CATEGORY
 
 
@@ -153,7 +154,7 @@ def export_predictions(
 ) -> None:
     """Write a CSV file with a line for each row, in the table's order.
 
-    With `spare_others`, the only file that is replaced is an export with the same columns.
+    With `spare_others`, the only file that is replaced is an earlier export.
     """
     if (table := made.cases.path) and made.cases.uses:
         check_not_over_table(Path(path), [table])
@@ -162,7 +163,7 @@ def export_predictions(
     columns, length = made.columns, len(made.outputs)
     heading = [[each.name for each in columns]]
     if spare_others:
-        check_replaces_own_kind(Path(path), csv_bytes(heading), "an export with these columns")
+        check_replaces_own_kind(Path(path), _EXPORT_HEADING, "an export of predictions")
 
     def lines() -> Iterator[Iterable[float | str]]:
         step = max(_CELLS_AT_ONCE // len(columns), 1)
