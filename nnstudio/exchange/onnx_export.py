@@ -13,7 +13,8 @@ from nnstudio.document.learning.feeding import plain_names
 from nnstudio.files import write_atomically
 from nnstudio.numerals import count_of, listed
 
-_MOST_LISTED = 12
+_MOST_LISTED = 6
+_LONGEST_SENTENCE = 120  # characters
 _COARSE = 1e-3  # float32's step between neighbouring values, as a share of a column's scale
 
 
@@ -27,23 +28,33 @@ def export_onnx(document: Document, path: str | os.PathLike[str]) -> str:
     model = bare_model(document)
     inputs, outputs = _columns(document)
     classes = document.encoding.classes if document.encoding else ()
-    usage = [
-        f"“input” takes float32 rows of {_values(inputs)}.",
-        f"“output” gives rows of {_values(outputs)}.",
-        *(_encoding_notes(document.encoding) if document.encoding else ()),
-    ]
-    if max(len(inputs), len(outputs)) > _MOST_LISTED:
-        usage.append("The model's metadata lists all of its inputs and outputs.")
-    model.doc_string = "\n".join(filter(None, [document.title, *usage]))
+    model.doc_string = "\n".join(filter(None, [document.title, usage(document)]))
     lists = {"inputs": inputs, "outputs": outputs, "classes": classes}
     entries = {key: json.dumps(names, ensure_ascii=False) for key, names in lists.items() if names}
     helper.set_model_props(model, entries | record(document))
     write_atomically(path, model.SerializeToString())
-    return "\n\n".join([f"Exported {Path(path).name}.", *usage])
+    return f"Exported {Path(path).name}.\n\n{usage(document, _MOST_LISTED)}"
 
 
-def _values(names: list[str]) -> str:
-    return f"{count_of(len(names), 'value')}: {listed(names, _MOST_LISTED)}"
+def usage(document: Document, most: int | None = None) -> str:
+    """How to feed the model and read its answers, listing at `most` so many values of each."""
+    inputs, outputs = _columns(document)
+    parts = [
+        f"“input” takes float32 rows of {_values(inputs, most)}",
+        f"“output” gives rows of {_values(outputs, most)}",
+        *(_encoding_notes(document.encoding) if document.encoding else ()),
+    ]
+    return "\n\n".join(parts)
+
+
+def _values(names: list[str], most: int | None) -> str:
+    count = count_of(len(names), "value")
+    if len(sentence := listed(names, len(names))) <= _LONGEST_SENTENCE:
+        return f"{count}: {sentence}."
+    lines = [f"{number}. {name}" for number, name in enumerate(names[:most], 1)]
+    if rest := len(names) - len(lines):
+        lines.append(f"… and {rest:,} more. The model's description lists them all.")
+    return "\n".join([f"{count}:", *lines])
 
 
 def _columns(document: Document) -> tuple[list[str], list[str]]:

@@ -131,3 +131,10 @@ def test_an_export_without_the_filling_keeps_its_names(path):
     model.graph.CopyFrom(bare_model(document, fills_gaps=False).graph)
     onnx.save(model, path)
     assert read_onnx(path).encoding == document.encoding
+
+
+def test_a_long_list_of_columns_is_numbered_and_whole_in_the_description(path):
+    message = export_onnx(mixed(), path)
+    assert "\n2. colour = red\n" in message
+    assert "… and 3 more" in message
+    assert "\n9. cos(2π · days(sold) / 1" in onnx.load(path).doc_string

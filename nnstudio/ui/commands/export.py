@@ -42,17 +42,19 @@ def export_commands(window: "MainWindow") -> list[Command]:
 
 
 def _onnx(window: "MainWindow") -> None:
+    from nnstudio.exchange.onnx_export import export_onnx, usage
+
     document = window.editor.base
 
     def write(path: Path) -> str | None:
-        from nnstudio.exchange.onnx_export import export_onnx
-
         # Loading the library takes far longer than writing, and is safe to cancel.
         if not run_in_background(window, "Loading ONNX", lambda _: import_module("onnx")):
             return None
         return export_onnx(document, path)
 
-    _report(window, export_to(window, window.files.suggest(".onnx"), "ONNX", write))
+    if message := export_to(window, window.files.suggest(".onnx"), "ONNX", write):
+        whole = usage(document)
+        _report(window, message, details="" if whole in message else whole)
 
 
 def _code(window: "MainWindow") -> None:
@@ -83,6 +85,8 @@ def _plots(window: "MainWindow") -> dict[str, Drawing]:
 def _animation(window: "MainWindow") -> None:
     from nnstudio.ui.figures.animation import forward_gif
 
+    from nnstudio.exchange.onnx_export import export_onnx, usage
+
     document = window.editor.base
 
     def write(path: Path) -> str | None:
@@ -98,9 +102,9 @@ def _run(window: "MainWindow", dialog: "CodeDialog | FigureDialog") -> None:
     _report(window, dialog.message)
 
 
-def _report(window: "MainWindow", message: str | None) -> None:
+def _report(window: "MainWindow", message: str | None, details: str = "") -> None:
     """A long message says how to feed the model, and must not pass by unread."""
     if message and len(message) > _LONGEST_REMARK:
-        tell(window, message, "")
+        tell(window, message, "", details)
     elif message:
         window.editor.announced.emit(message)
