@@ -69,7 +69,7 @@ class Chain:
         a, result = symbols.output(neuron), numbers.delta(neuron, Role.RESULT)
         if neuron.layer == numbers.last and numbers.descent.loss.includes_activation:
             return [Equation(symbols.delta(neuron), chain(*self._shortcut(neuron), result))]
-        blames = numbers.blame(neuron.layer)
+        blames = numbers.errors.blame(neuron.layer)
         blame = numbers.on_the_way(blames[neuron.index], neuron)
         if numbers.network.layers[neuron.layer].activation == "softmax":
             factor, total = self._coupling(neuron)
@@ -94,7 +94,7 @@ class Chain:
             return Equation(subject, chain(named, worked, result))
         if numbers.network.layers[part.layer].bias_kind != "shared":
             return Equation(subject, chain(symbols.delta(Neuron(part.layer, part.index)), result))
-        deltas = numbers.descent.delta[part.layer][0]
+        deltas = numbers.errors.delta(part.layer)
         total = self._sum(
             len(deltas),
             lambda at: numbers.delta(Neuron(part.layer, at)),
@@ -116,7 +116,7 @@ class Chain:
     def _coupling(self, neuron: Neuron) -> tuple[Equation, Atom]:
         """S = Σ a·∂L/∂a, through which each softmax output answers for all the others."""
         numbers, layer = self.numbers, neuron.layer
-        blames = numbers.blame(layer)
+        blames = numbers.errors.blame(layer)
         with np.errstate(all="ignore"):
             products = numbers.descent.trace.a[layer][0] * blames
 
@@ -168,7 +168,7 @@ class Chain:
         with np.errstate(all="ignore"):
             products = np.concatenate(
                 [
-                    (each.weights[index] * descent.delta[each.target][0])[each.present[index]]
+                    (each.weights[index] * numbers.errors.delta(each.target))[each.present[index]]
                     for each in numbers.network.outgoing(neuron.layer)
                 ]
             )

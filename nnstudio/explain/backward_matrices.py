@@ -108,7 +108,7 @@ def _deltas(
             Block(caption, grid(rows, columns, weight), lit),
             Block(f"next δ{mark}", ahead, sign="×"),
         ]
-    blames = numbers.blame(at)
+    blames = numbers.errors.blame(at)
     blame = as_column(
         rows, lambda row: numbers.on_the_way(blames[row], Neuron(at, row), _role(row < known))
     )

@@ -5,14 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from nnstudio.errors import StudioError
+from nnstudio.explain.cancellation import Errors
 from nnstudio.explain.definitions import STRAIGHT, constant
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.explain.quantities import BACKWARD_KINDS, Kind, Quantity
 from nnstudio.explain.working import Working
-from nnstudio.network.arrays import Array
 from nnstudio.network.descent import Descent
 from nnstudio.network.model import Network
 from nnstudio.network.parts import Bias, Edge, Neuron, Part, value_of
@@ -75,6 +73,10 @@ class BackwardNumbers:
     @property
     def network(self) -> Network:
         return self.working.network
+
+    @cached_property
+    def errors(self) -> Errors:
+        return Errors(self.descent)
 
     @property
     def last(self) -> int:
@@ -153,31 +155,19 @@ class BackwardNumbers:
         return constant(self.descent.learning_rate)
 
     def delta(self, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
-        value = self.descent.delta[neuron.layer][0, neuron.index]
+        value = self.errors.delta(neuron.layer)[neuron.index]
         return self.derived(value, neuron, role, Quantity(Kind.DELTA, neuron))
 
     def on_the_way(self, value: float, neuron: Neuron, role: Role = Role.PLAIN) -> Atom:
         """A part of the working of a neuron's δ, which may be all of it."""
         return self.derived(value, neuron, role, reveals=[Quantity(Kind.DELTA, neuron)])
 
-    def blame(self, layer: int) -> Array:
-        """∂L/∂a of a layer: from the loss itself, or from the δ of every layer that it feeds."""
-        descent = self.descent
-        with np.errstate(all="ignore"):
-            if layer == self.last:
-                blame: Array = descent.loss.gradient(descent.trace.a[-1], descent.targets)[0]
-                return blame
-            blame = np.zeros(self.network.sizes[layer])
-            for connection in self.network.outgoing(layer):
-                blame += connection.weights @ descent.delta[connection.target][0]
-        return blame
-
     def gradient(self, part: Edge | Bias, role: Role = Role.PLAIN) -> Atom:
         quantity, reveals = Quantity(Kind.GRADIENT, part), []
         # The veil itself knows that a bias's gradient is δ.
         if isinstance(part, Edge) and not self._is_solved(quantity):
             reveals = [Quantity(Kind.DELTA, part.end)]
-        return self.derived(self.descent.gradient_of(part), part, role, quantity, reveals)
+        return self.derived(self.errors.gradient_of(part), part, role, quantity, reveals)
 
     def is_frozen(self, part: Edge | Bias) -> bool:
         if isinstance(part, Bias):
@@ -194,7 +184,7 @@ class BackwardNumbers:
     def old_and_new(self, part: Edge | Bias, role: Role = Role.PLAIN) -> tuple[Atom, Atom]:
         """A weight or a bias before and after the step, with enough digits to tell them apart."""
         old = value_of(self.network, part) or 0.0
-        step = self.descent.learning_rate * self.descent.gradient_of(part)
+        step = self.descent.learning_rate * self.errors.gradient_of(part)
         new = old if self.is_frozen(part) else old - step
         if self.gradient(part).role is Role.BLANK:
             return self.parameter(part), Atom("?", Role.BLANK)

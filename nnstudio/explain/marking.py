@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnstudio.explain.cancellation import Errors
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.network.arrays import Array, Mask
 from nnstudio.network.descent import Descent
@@ -27,9 +28,9 @@ class Marker:
         if not isinstance(part, Neuron):
             if kind is Kind.WEIGHT:
                 return value_of(self.trace.network, part) or 0.0
-            return self.descent.gradient_of(part) if self.descent else 0.0
+            return self._errors.gradient_of(part) if self._errors else 0.0
         if kind is Kind.DELTA:
-            return float(self.descent.delta[part.layer][0, part.index]) if self.descent else 0.0
+            return float(self._errors.delta(part.layer)[part.index]) if self._errors else 0.0
         values = self.trace.z if kind is Kind.SUM else self.trace.a
         return float(values[part.layer][0, part.index])
 
@@ -64,6 +65,10 @@ class Marker:
         """As on screen, where what would round to nothing keeps its digits."""
         near = np.round(np.asarray(values, dtype=np.float64), self.decimals)
         return np.where(near == 0, values, near)
+
+    @cached_property
+    def _errors(self) -> Errors | None:
+        return Errors(self.descent) if self.descent else None
 
     @cached_property
     def _papers(self) -> tuple["_Paper", ...]:
