@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nnstudio.explain.backward import explain_backward
-from nnstudio.explain.formula import Difference, Equation, Fraction, Role, Side
+from nnstudio.explain.formula import Atom, Difference, Equation, Fraction, Role, Side
 from nnstudio.explain.quantities import BACKWARD_KINDS, Kind
 from nnstudio.explain.steps import Explanation, Room, explain_step
 from nnstudio.explain.timeline import Phase, Step
@@ -12,12 +12,34 @@ from nnstudio.explain.veil import Veil
 from nnstudio.explain.working import Working
 from nnstudio.network.descent import Descent
 from nnstudio.network.parts import Edge
+from nnstudio.numerals import format_number
 
 _IN_FULL = Room(terms=1000, equations=1000)
+SPARE_DECIMALS = 2  # in the working, so that its numbers give the answer as they are printed
 
 
 def solution(working: Working, veil: Veil) -> Iterator[Explanation]:
-    """`working` hides nothing. `veil` says what was asked."""
+    """`working` hides nothing, and has the decimals of an answer. `veil` says what was asked."""
+    for told in _worked(replace(working, decimals=working.decimals + SPARE_DECIMALS), veil):
+        equations = (_ending_rounded(each, working.decimals) for each in told.equations)
+        yield replace(told, equations=tuple(equations))
+
+
+def _ending_rounded(equation: Equation, decimals: int) -> Equation:
+    """`… ≈ 0.2447 ≈ 0.24`: the number that later lines use, and then the answer."""
+    *way, last = equation.sides
+    result = last.term
+    if not (isinstance(result, Atom) and result.role is Role.RESULT and result.value):
+        return equation
+    text = format_number(round(result.value, decimals), decimals)
+    if text == result.text:
+        return equation
+    in_full = replace(last, term=replace(result, role=Role.PLAIN))
+    rounded = Side.showing(replace(result, text=text, exact=False))
+    return replace(equation, sides=(*way, in_full, rounded))
+
+
+def _worked(working: Working, veil: Veil) -> Iterator[Explanation]:
     for layer in range(1, len(working.network.layers)):
         arriving = (edge for edge in veil.hidden_weights if edge.target == layer)
         if edges := sorted(arriving, key=lambda edge: edge.receiver):
