@@ -94,7 +94,7 @@ class Recipe(Shape, frozen=True, kw_only=True):
 
 @dataclass(frozen=True, eq=False)
 class Ending:
-    """What it takes to bring a run back. It is kept in memory only."""
+    """What it takes to bring a run back."""
 
     moment: Moment  # the newest epoch
     start: Network

@@ -1,6 +1,7 @@
 """The schema's entries to a document. Every message starts with its place in the file."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,15 @@ from nnstudio.data.features import Dated, Derived, Feature, OneHot, Scaled
 from nnstudio.data.values import Cell
 from nnstudio.document.document import Document
 from nnstudio.document.file_format.data_entries import read_data
+from nnstudio.document.file_format.kept_runs import Numbering, excess
 from nnstudio.document.file_format.parsing import decode
-from nnstudio.document.file_format.reading_progress import read_progress
-from nnstudio.document.file_format.schema import ConnectionEntry, FileEntry, LayerEntry, StartEntry
+from nnstudio.document.file_format.reading_progress import read_progress, with_shared_keys
+from nnstudio.document.file_format.schema import (
+    ConnectionEntry,
+    FileEntry,
+    LayerEntry,
+    PastNetworkEntry,
+)
 from nnstudio.document.layout import Layout, Note, Offset
 from nnstudio.errors import StudioError, prefixed
 from nnstudio.network.arrays import Array, Mask, read_only
@@ -26,6 +33,7 @@ from nnstudio.training.settings import TrainingSettings
 
 def read_document(file: FileEntry, folder: Path | None = None) -> Document:
     """A table that is referred to is looked for from `folder`."""
+    _check_total(file)
     network = _network(file)
     document = Document(
         network=network,
@@ -66,7 +74,24 @@ def _check_count(place: str, count: int, noun: str, layer: int, size: int) -> No
         raise StudioError(f"{place} has {count_of(count, noun)}, but layer {layer} has {neurons}.")
 
 
-def _network(entry: FileEntry | StartEntry, prefix: str = "") -> Network:
+def _past_networks(file: FileEntry) -> list[tuple[PastNetworkEntry, str]]:
+    """The start, then the networks of the runs, each with the prefix for its messages."""
+    if file.progress is None:
+        return []
+    kept = ((each, f"progress.networks[{at}].") for at, each in enumerate(file.progress.networks))
+    return [(file.progress.start, "progress.start."), *kept]
+
+
+def _check_total(file: FileEntry) -> None:
+    outlines = [_outline(file), *(_outline(*each) for each in _past_networks(file))]
+    if limit := excess(outlines):
+        raise StudioError(f"progress.networks takes the file past its limit of {limit} in all.")
+
+
+def _outline(
+    entry: FileEntry | PastNetworkEntry, prefix: str = ""
+) -> tuple[list[int], dict[tuple[int, int], str]]:
+    """The layers' sizes and each connection's place, checked before anything is allocated."""
     sizes = [layer.size for layer in entry.layers]
     for at, size in enumerate(sizes):
         with prefixed(f"{prefix}layers[{at}].size"):
@@ -78,7 +103,13 @@ def _network(entry: FileEntry | StartEntry, prefix: str = "") -> Network:
         if ends in places:
             raise StudioError(f"{place} joins the same two layers as {places[ends]}.")
         places[ends] = place
-    check_size(sizes, places)
+    with prefixed(prefix.rstrip(".")) if prefix else nullcontext():
+        check_size(sizes, places)
+    return sizes, places
+
+
+def _network(entry: FileEntry | PastNetworkEntry, prefix: str = "") -> Network:
+    sizes, places = _outline(entry, prefix)
     layers = (_layer(f"{prefix}layers[{at}]", each, at) for at, each in enumerate(entry.layers))
     connections = (
         _connection(places[each.source, each.target], each, sizes) for each in entry.connections
@@ -159,8 +190,12 @@ def _layout(file: FileEntry, network: Network) -> Layout:
 def _progress(file: FileEntry, network: Network) -> Progress | None:
     if file.progress is None:
         return None
-    start = _network(file.progress.start, "progress.start.")
-    return read_progress(file.progress, start, network, file.encoding)
+    numbering = Numbering(network)
+    start, *kept = (
+        with_shared_keys(_network(entry, prefix), entry, prefix, numbering)
+        for entry, prefix in _past_networks(file)
+    )
+    return read_progress(file.progress, network, start, kept, file.encoding)
 
 
 def _check_encoding(document: Document) -> None:

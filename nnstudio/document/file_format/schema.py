@@ -5,7 +5,7 @@ Matrices stay `Raw`, so that sizes are checked against the limits before any is 
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Raw, Struct, field
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType, field
 
 from nnstudio.data.encoding import Encoding, Picture
 from nnstudio.data.painting import Point
@@ -22,7 +22,7 @@ from nnstudio.training.settings import TrainingSettings
 
 FORMAT = "nnstudio"
 VERSION = 1
-MAX_FILE_BYTES = 300_000_000  # the largest network twice: as trained, and as it started
+MAX_FILE_BYTES = 300_000_000  # room for `kept_runs.MAX_FILE_WEIGHTS`
 MAX_DECIMALS = 15
 MAX_BATCH_ROWS = 256
 MAX_CARRIED_CELLS = 100_000  # a larger table is referred to, if it has a file
@@ -67,10 +67,10 @@ class NoteEntry(Entry):
     at: tuple[Distance, Distance]
 
 
-class StartEntry(Entry):
-    """The network before training, and what its parts have become in the main one.
+class PastNetworkEntry(Entry):
+    """A network of an earlier time, and what its parts have become in the main one.
 
-    Neurons are numbered through the whole network. Without the two lists, each part is the one
+    Parts are counted as `kept_runs.Numbering` does. Without the two lists, each part is the one
     at the same place.
     """
 
@@ -80,17 +80,30 @@ class StartEntry(Entry):
     neurons_now: list[Index | None] | None = None
 
 
+class EndingEntry(Entry):
+    """Places in `networks`. What is left out is the file's own network, start or encoding."""
+
+    network: Index | None = None
+    start: Index | None = None
+    encoding: Encoding | UnsetType | None = UNSET
+
+
 class RunEntry(Entry, kw_only=True):
     recipe: Recipe | None = None
+    ending: EndingEntry | None = None
     curve: Annotated[list[CurveRow], Meta(min_length=1)]
 
 
 class ProgressEntry(Entry):
-    start: StartEntry
+    start: PastNetworkEntry
     curve: list[CurveRow] = field(default_factory=list)
     recipe: Recipe | None = None
     runs: Annotated[list[RunEntry], Meta(max_length=MAX_RUNS)] = field(default_factory=list)
     tags: tuple[Tag, ...] = ()
+    ending: EndingEntry | UnsetType | None = UNSET  # unset: see `kept_runs.implies_ending`
+    networks: Annotated[list[PastNetworkEntry], Meta(max_length=2 * (MAX_RUNS + 1))] = field(
+        default_factory=list
+    )
 
 
 class ColumnEntry(Entry):

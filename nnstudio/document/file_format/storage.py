@@ -41,7 +41,9 @@ def loads(content: bytes, folder: Path | None = None) -> Document:
 
 def dumps(document: Document, folder: Path | None = None) -> bytes:
     content = write_document(document, folder)
-    _check_length(len(content))  # never write what could not be opened again
+    has_runs = document.progress is not None and bool(document.progress.runs)
+    advice = " Clear earlier curves would make this one smaller." if has_runs else ""
+    _check_length(len(content), advice)  # never write what could not be opened again
     return content
 
 
@@ -49,6 +51,6 @@ def _folder(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.realpath(path)).parent
 
 
-def _check_length(length: int) -> None:
+def _check_length(length: int, advice: str = "") -> None:
     if length > MAX_FILE_BYTES:
-        raise TooLargeError(f"A network file holds at most {MAX_FILE_BYTES // 10**6} MB.")
+        raise TooLargeError(f"A network file holds at most {MAX_FILE_BYTES // 10**6} MB.{advice}")

@@ -7,28 +7,39 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from nnstudio.data.encoding import Encoding
 from nnstudio.document.document import Document
 from nnstudio.document.file_format.data_entries import write_data
+from nnstudio.document.file_format.kept_runs import (
+    KeptRuns,
+    Numbering,
+    implies_ending,
+    layer_keys,
+    neuron_keys,
+)
 from nnstudio.document.file_format.schema import (
     FORMAT,
     VERSION,
     ConnectionEntry,
+    EndingEntry,
     FileEntry,
     LayerEntry,
     NoteEntry,
+    PastNetworkEntry,
     ProgressEntry,
     RunEntry,
-    StartEntry,
 )
 from nnstudio.document.layout import Layout
 from nnstudio.network.arrays import Array
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.training.lineage import tags_from_curves
 from nnstudio.training.progress import Progress
+from nnstudio.training.runs import Ending
 from nnstudio.training.settings import TrainingSettings
 
 _LINE = 100
 _CELLS_AT_ONCE = 20_000
+_BYTES_AT_ONCE = 500_000
 _INDENT = b"  "
 _LARGEST_WHOLE = 1e15  # beyond it, an exponent is shorter
 
@@ -55,7 +66,7 @@ def write_document(document: Document, folder: Path | None = None) -> bytes:
         data=write_data(document.data, folder) if document.data else None,
         encoding=document.encoding,
         training=None if document.training == TrainingSettings() else document.training,
-        progress=None if progress is None else _progress(progress, network),
+        progress=None if progress is None else _progress(progress, network, document.encoding),
     )
     tree = msgspec.to_builtins(file, builtin_types=(msgspec.Raw,), enc_hook=np.generic.item)
     return b"".join([*_lay_out(_shortened(tree), b"\n"), b"\n"])
@@ -108,29 +119,44 @@ def _is_whole(values: Any) -> Any:
     return (values == np.trunc(values)) & (abs(values) < _LARGEST_WHOLE) & keeps_sign
 
 
-def _progress(progress: Progress, network: Network) -> ProgressEntry:
-    start = progress.start
-    entry = StartEntry(
-        layers=[_layer(layer, Layout()) for layer in start.layers],
-        connections=[_connection(connection) for connection in start.connections],
-        layers_now=_match(_layer_keys(start), _layer_keys(network)),
-        neurons_now=_match(_neuron_keys(start), _neuron_keys(network)),
-    )
-    runs = [RunEntry(recipe=run.recipe, curve=run.curve.tolist()) for run in progress.runs]
+def _progress(progress: Progress, network: Network, encoding: Encoding | None) -> ProgressEntry:
+    kept, numbering = KeptRuns(network, progress), Numbering(network)
+    start, *networks = (_past_network(each, numbering) for each in (progress.start, *kept.networks))
+
+    def ending_entry(ending: Ending | None) -> EndingEntry | None:
+        if ending is None or (places := kept.places.get(ending)) is None:
+            return None
+        own = msgspec.UNSET if ending.encoding == encoding else ending.encoding
+        return EndingEntry(places.final, places.start, own)
+
+    runs = [
+        RunEntry(recipe=run.recipe, ending=ending_entry(run.ending), curve=run.curve.tolist())
+        for run in progress.runs
+    ]
     tags = () if progress.tags == tags_from_curves(progress.curves) else progress.tags
-    return ProgressEntry(entry, progress.curve.tolist(), progress.recipe, runs, tags)
+    entry = ProgressEntry(
+        start, progress.curve.tolist(), progress.recipe, runs, tags, networks=networks
+    )
+    is_implied = implies_ending(network, progress.recipe, len(progress.curve))
+    if (ending := ending_entry(progress.ending)) != (EndingEntry() if is_implied else None):
+        entry.ending = ending
+    return entry
 
 
-def _layer_keys(network: Network) -> list[int]:
-    return [layer.key for layer in network.layers]
+def _past_network(network: Network, numbering: Numbering) -> PastNetworkEntry:
+    main = numbering.main
+    entry = PastNetworkEntry(
+        layers=[_layer(layer, Layout()) for layer in network.layers],
+        connections=[_connection(connection) for connection in network.connections],
+        layers_now=_match(layer_keys(network), layer_keys(main), numbering.layers),
+        neurons_now=_match(neuron_keys(network), neuron_keys(main), numbering.neurons),
+    )
+    numbering.add(network)
+    return entry
 
 
-def _neuron_keys(network: Network) -> list[int]:
-    return [key for layer in network.layers for key in layer.neuron_keys]
-
-
-def _match(before: list[int], now: list[int]) -> list[int | None] | None:
-    places = {key: at for at, key in enumerate(now)}
+def _match(before: list[int], now: list[int], known: list[int]) -> list[int | None] | None:
+    places = {key: at for at, key in enumerate(known)}
     return None if before == now else [places.get(key) for key in before]
 
 
@@ -147,11 +173,10 @@ def _shortened(value: Any) -> Any:
 def _lay_out(value: Any, newline: bytes) -> Iterable[bytes]:
     """A list of plain values takes one line, and so does a short object without a table in it."""
     inner = newline + _INDENT
-    if isinstance(value, msgspec.Raw) and not bytes(value).startswith(b"[["):
+    if isinstance(value, msgspec.Raw) and bytes(memoryview(value)[:2]) != b"[[":
         yield bytes(value)  # a column's cells
     elif isinstance(value, msgspec.Raw):
-        rows = bytes(value)[1:-1].replace(b",", b", ").replace(b"], [", b"]," + inner + b"[")
-        yield from (b"[", inner, rows, newline, b"]")
+        yield from (b"[", inner, *_spaced_rows(memoryview(value)[1:-1], inner), newline, b"]")
     elif not _is_tall(value):
         yield _one_line(value)
     elif isinstance(value, dict):
@@ -164,6 +189,17 @@ def _lay_out(value: Any, newline: bytes) -> Iterable[bytes]:
             yield (b"," if at else b"[") + inner
             yield from _lay_out(item, inner)
         yield newline + b"]"
+
+
+def _spaced_rows(rows: memoryview, newline: bytes) -> Iterable[bytes]:
+    """In stretches, as in `_matrix`. None ends between two rows, where the line breaks."""
+    start = 0
+    while start < len(rows):
+        end = start + _BYTES_AT_ONCE
+        while end < len(rows) and rows[end] in b",[":
+            end += 1
+        yield bytes(rows[start:end]).replace(b",", b", ").replace(b"], [", b"]," + newline + b"[")
+        start = end
 
 
 def _is_tall(value: Any) -> bool:

@@ -74,7 +74,7 @@ def with_run(document: Document, at: int) -> Document:
     """Bring back the final network and the settings of one of `runs_of`. Every curve stays."""
     run = runs_of(document)[at]
     if not (document.progress and run.ending and run.recipe):
-        raise StudioError("A file keeps this run’s curve, but not its network.")
+        raise StudioError("The file had this run’s curve, but not its network.")
     if not _has_same_ends(run.ending.moment.network, document.network):
         raise StudioError("The inputs or outputs have changed since this run.")
     if run.ending.encoding != document.encoding:

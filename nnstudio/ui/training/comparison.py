@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLayout, QWidget
 
 from nnstudio.document.document import Document
+from nnstudio.document.file_format.kept_runs import left_out_warning
 from nnstudio.document.learning import time_travel
 from nnstudio.errors import StudioError
 from nnstudio.ui.pacing import Newest
@@ -58,6 +59,8 @@ class Comparison(QDialog):
         foot.setStretch(1, 1)
         layout = column(self.plot, self._grid, foot, gap=3, margin=4)
         layout.setStretch(0, 1)
+        if warning := left_out_warning(self._document):
+            layout.insertWidget(2, Label(warning, "error", wrap=True))
         self.setLayout(layout)
 
     def _add_rows(self) -> None:
@@ -72,7 +75,11 @@ class Comparison(QDialog):
             texts = f"{ends[at][0]:,.0f}", train[at] or _NONE, test[at] or _NONE
             for place, cell in enumerate((*map(Label, texts), score), 1):
                 self._grid.addWidget(cell, line, place, Qt.AlignmentFlag.AlignRight)
-            self._grid.addWidget(self._way_back(at, names[at], score), line, len(_HEADINGS) + 1)
+            way_back = self._way_back(at, names[at], score)
+            self._grid.addWidget(way_back, line, len(_HEADINGS) + 1, Qt.AlignmentFlag.AlignLeft)
+        width = max((button.sizeHint().width() for button in self.buttons.values()), default=0)
+        for button in self.buttons.values():
+            button.setMinimumWidth(width)
 
     @staticmethod
     def _heading(name: str, colour: str) -> QLayout:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnstudio.document.document import Document
+from nnstudio.document.file_format.kept_runs import left_out_warning
 from nnstudio.document.learning import running
 from nnstudio.numerals import count_of
 from nnstudio.training.job import Job
@@ -200,8 +201,9 @@ class TrainingController(QObject):
             self._fail(f"{snapshot.divergence} The last good weights are kept.", diverged=True)
         elif snapshot.stopped or run.done >= self._document.training.epochs:
             self._end(snapshot.stopped)
+            warning = left_out_warning(self._document)
             whole_run = f"Trained for {count_of(run.done, 'epoch')}."
-            self._editor.announced.emit(snapshot.stopped or whole_run)
+            self._editor.announced.emit(f"{snapshot.stopped or whole_run} {warning}".rstrip())
         elif not run.running:
             run.settled = snapshot.epoch >= run.until and run.done >= run.allowed
 

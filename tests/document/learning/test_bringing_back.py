@@ -6,7 +6,6 @@ import pytest
 
 import nnstudio
 from nnstudio.document.differences import arrays_of
-from nnstudio.document.file_format.storage import dumps, loads
 from nnstudio.document.learning import running, time_travel
 from nnstudio.errors import StudioError
 from nnstudio.network.parameters import flatten
@@ -64,13 +63,6 @@ def test_other_inputs_or_columns_are_refused(first):
     swapped = msgspec.structs.replace(last.encoding, inputs=last.encoding.inputs[::-1])
     with pytest.raises(StudioError, match="columns or their scaling"):
         time_travel.with_run(replace(last, encoding=swapped), 0)
-
-
-def test_a_file_holds_only_the_present_network(first):
-    opened = loads(dumps(again(first, 2)))
-    with pytest.raises(StudioError, match="not its network"):
-        time_travel.with_run(opened, 0)
-    assert same(time_travel.with_run(again(opened, 5), 1), opened)
 
 
 def test_kept_networks_count_towards_the_history(first):

@@ -1,8 +1,11 @@
+import json
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QGraphicsTextItem
 
 import nnstudio
+from nnstudio.document.file_format import kept_runs
 from nnstudio.document.file_format.storage import dumps, loads
 from nnstudio.document.learning import fitting, jobs, running, time_travel
 from nnstudio.network.reshaping import resize_layer
@@ -44,12 +47,41 @@ def test_a_run_is_brought_back_in_one_undo_step(window, runs, qtbot):
     assert shows(window, second)
 
 
-def test_a_reopened_run_says_why_it_cannot_come_back(window, runs, qtbot):
+def test_a_reopened_run_is_scored_and_comes_back(window, runs, qtbot):
     window.editor.open(loads(dumps(runs[1])))
+
+    def look_and_pick(dialog):
+        qtbot.waitUntil(lambda: "…" not in texts(dialog))
+        scores = {f"accuracy {jobs.score(each).value:.1%}" for each in runs}
+        assert scores <= set(texts(dialog))
+        assert dialog.buttons[1].text() == "In use"
+        click(dialog, "Use this network: rate 0.01")
+
+    with answering(look_and_pick):
+        choose(qtbot, window.training_panel.monitor, "Compare runs")
+    assert shows(window, runs[0])
+
+
+def test_a_run_without_a_network_says_so_and_does_not_stretch_the_buttons(window, runs, qtbot):
+    tree = json.loads(dumps(runs[1]))
+    del tree["progress"]["runs"][0]["ending"]
+    qtbot.addWidget(dialog := Comparison(loads(json.dumps(tree).encode()), window))
+    dialog.show()
+    assert any("but not its network" in text for text in texts(dialog))
+    assert dialog.buttons[1].width() == dialog.buttons[1].sizeHint().width()
+    dialog.reject()
+
+
+def test_a_run_that_a_file_has_no_room_for_is_named(window, runs, qtbot, monkeypatch):
+    monkeypatch.setattr(kept_runs, "MAX_FILE_WEIGHTS", 2 * runs[0].network.weight_count)
+    warning = "saving leaves out the network of “rate 0.01”"
+    window.editor.open(jobs.with_settings(runs[1], epochs=1))
     with answering("Close") as seen:
         choose(qtbot, window.training_panel.monitor, "Compare runs")
-    assert "but not its network" in seen[0]
-    assert window.editor.history.undo_label is None
+    assert warning in seen[0]
+    with qtbot.waitSignal(window.editor.announced, timeout=30_000) as announced:
+        window.training.toggle()
+    assert warning in announced.args[0]
 
 
 def test_the_scale_is_logarithmic_only_where_runs_would_lie_flat():
