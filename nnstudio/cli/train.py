@@ -27,6 +27,7 @@ from nnstudio.data.roles import Role
 from nnstudio.data.sheet import ReadOptions
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
+from nnstudio.document.file_format.kept_runs import left_out_warning
 from nnstudio.document.learning import feeding, fitting, jobs, running
 from nnstudio.document.overwriting import check_not_over_table, check_replaces_own_kind, table_files
 from nnstudio.errors import StudioError
@@ -138,6 +139,8 @@ def train(
             sizes = parse_shape(hidden)
         document = _new_document(source, sizes, document.training)
     run = run_and_save(document, output)
+    if warning := left_out_warning(run.document):
+        print_note(warning)
     guess = guessed_task(source) if file is None else ""
     score = jobs.score(run.document)
     if as_json:

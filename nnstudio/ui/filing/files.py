@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.data.sheet import Report
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
+from nnstudio.document.file_format.kept_runs import left_out_warning
 from nnstudio.document.file_format.storage import dumps
 from nnstudio.document.overwriting import table_files
 from nnstudio.errors import StudioError
@@ -188,6 +189,9 @@ class Files(QObject):
         commit_typing(self._window)
         history = self._editor.history
         document, revision = history.document, history.revision  # training goes on meanwhile
+        warning = left_out_warning(document)
+        if warning and not ask(self._window, "Not every run fits.", warning, ["Save the rest"]):
+            return False
 
         def work(report: Report) -> bool:
             content = dumps(document, Path(os.path.realpath(path)).parent)

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from nnstudio.document.document import Document
 from nnstudio.document.examples import EXAMPLES, load_example
+from nnstudio.document.file_format import kept_runs
 from nnstudio.document.file_format.storage import load, save
+from nnstudio.document.learning import running
 from nnstudio.network.building import dense
 from nnstudio.ui.filing.shape_dialog import ShapeDialog
 from nnstudio.ui.recent import recent_files
@@ -164,3 +166,15 @@ def test_a_small_new_network_does_not_start_dead(window):
     dialog.show()
     type_into(control(dialog, "Layer sizes"), "2-2-1", enter=False)
     assert all(Document(dialog.network(seed)).current_trace.a[1].any() for seed in range(20))
+
+
+@pytest.mark.parametrize(("answer", "is_saved"), [("Save the rest", True), ("Cancel", False)])
+def test_saving_asks_before_it_leaves_out_a_run(window, path, monkeypatch, answer, is_saved):
+    first = running.train(load_example("iris"), epochs=1)
+    monkeypatch.setattr(kept_runs, "MAX_FILE_WEIGHTS", 2 * first.network.weight_count)
+    window.files.open(path)
+    window.editor.apply("Train", lambda _: running.train(running.reset(first), epochs=2))
+    with answering(answer) as seen:
+        press(window, "Ctrl+S")
+    assert "leaves out the network" in seen[0]
+    assert (load(path).progress is not None) == is_saved != window.isWindowModified()
