@@ -31,7 +31,8 @@ def _ending_rounded(equation: Equation, decimals: int) -> Equation:
     result = last.term
     if not (isinstance(result, Atom) and result.role is Role.RESULT and result.value):
         return equation
-    text = format_number(round(result.value, decimals), decimals)
+    outwards = result.value * (1 + 1e-12)  # on paper 0.125 rounds to 0.13, not to the even 0.12
+    text = format_number(round(outwards, decimals), decimals)
     if text == result.text:
         return equation
     in_full = replace(last, term=replace(result, role=Role.PLAIN))
@@ -49,7 +50,8 @@ def _worked(working: Working, veil: Veil) -> Iterator[Explanation]:
                 tuple(_finding(working, edge) for edge in edges),
             )
         for phase in (Phase.SUM, Phase.ACTIVATE):
-            yield replace(explain_step(working, Step(phase, layer), None, _IN_FULL), answer="")
+            told = explain_step(working, Step(phase, layer), None, _IN_FULL)
+            yield Explanation(told.title, told.rule, told.equations, remark=told.remark)
     descent = veil.marker and veil.marker.descent
     if descent and veil.hides_any(*BACKWARD_KINDS):
         for layer in range(len(working.network.layers) - 1, 0, -1):
