@@ -19,20 +19,29 @@ def next_blank(document: Document, quantity: Quantity | None, step: int = 1) -> 
     return next(filter(veil.hides, veil.blanks(quantity, step)), None)
 
 
+def selected_slip(editor: Editor) -> Quantity | None:
+    """The selected part's wrong answer. Of several, the first: the others build on it."""
+    veil = editor.document.veil
+    return next((each for each in _selected_blanks(editor) if veil.attempt(each) is not None), None)
+
+
 def current_blank(editor: Editor) -> Quantity | None:
     """The open blank that is selected, or else was last tried, or else comes first."""
     veil = editor.document.veil
-    tried = [quantity for quantity in reversed(veil.answers) if veil.hides(quantity)]
-    selected = [
+    candidates = [*_selected_blanks(editor), *filter(veil.hides, reversed(veil.answers))]
+    if not candidates:
+        return next_blank(editor.document, None)
+    return selected_slip(editor) or candidates[0]
+
+
+def _selected_blanks(editor: Editor) -> list[Quantity]:
+    return [
         quantity
         for part in editor.selection[:1]
         if isinstance(part, Neuron | Edge)
         for kind in Kind
-        if veil.hides(quantity := Quantity(kind, part))
+        if editor.document.veil.hides(quantity := Quantity(kind, part))
     ]
-    both = [quantity for quantity in tried if quantity in selected]
-    candidates = [*both, *selected, *tried]
-    return candidates[0] if candidates else next_blank(editor.document, None)
 
 
 def show_me(editor: Editor) -> None:

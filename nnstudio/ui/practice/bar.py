@@ -8,10 +8,11 @@ from nnstudio.document.document import Document
 from nnstudio.document.lessons import practice
 from nnstudio.explain.backward_numbers import format_quantity
 from nnstudio.explain.exercise import Verdict
+from nnstudio.explain.quantities import Quantity
 from nnstudio.explain.questions import blank_name, listing
 from nnstudio.explain.slips import hint
 from nnstudio.numerals import format_exact
-from nnstudio.ui.answering import current_blank, show_me
+from nnstudio.ui.answering import current_blank, selected_slip, show_me
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.practice.export import export_worksheet
 from nnstudio.ui.theme import SPACE
@@ -89,7 +90,7 @@ class PracticeBar(QFrame):
         aside = "\nOthers paused" if paused else helped
         self.score.setText(f"{right:,} of {veil.blank_count:,} right{aside}")
         self.score.setToolTip(tooltip(paused))
-        text, role = _message(document)
+        text, role = _message(document, selected_slip(self._editor))
         self.message.setText(text)
         self.message.setToolTip(tooltip(text))
         restyle(self.message, "role", role)
@@ -102,10 +103,11 @@ class PracticeBar(QFrame):
         self._start_over.setToolTip(tooltip(tip))
 
 
-def _message(document: Document) -> tuple[str, str]:
-    """What to say, and the label's role."""
+def _message(document: Document, slip: Quantity | None) -> tuple[str, str]:
+    """What to say, of `slip` or else of the last answer, and the label's role."""
     veil = document.veil
-    is_wrong = bool(veil.answers) and next(reversed(veil.answers.values())).verdict is Verdict.WRONG
+    quantity = slip or next(reversed(veil.answers), None)
+    is_wrong = quantity is not None and veil.attempt(quantity) is not None
     if (paused := _pause_notice(document)) and not is_wrong:  # a hint goes first
         return paused, "error"
     if not (veil.blank_count and veil.marker):
@@ -115,18 +117,24 @@ def _message(document: Document) -> tuple[str, str]:
     task = f"Find the {listing(veil.open_kinds)}."
     if len(veil.open_kinds) > 3:
         task = "Find the hidden numbers, forwards and back."
-    if not veil.answers:
+    if quantity is None:
         return f"{task}\nDouble-click a blank to answer.", "muted"
-    quantity, answer = next(reversed(veil.answers.items()))
-    name = blank_name(document.names, quantity)
-    if answer.verdict is Verdict.WRONG:
+    answer, name = veil.answers[quantity], blank_name(document.names, quantity)
+    if is_wrong:
         advice = hint(veil, document.names, quantity, answer.value)
-        return f"{name} is not {format_exact(answer.value)}. {advice}", "error"
-    value = format_quantity(quantity.kind, veil.marker.truth(quantity), document.decimals)
+        return f"{_opening(name)} is not {format_exact(answer.value)}. {advice}", "error"
+    truth = veil.marker.truth(quantity)
+    value = format_quantity(quantity.kind, truth, document.decimals)
     if answer.verdict is not Verdict.RIGHT:
-        return f"{name} is {value}.\n{task}", ""
-    is_same = format_quantity(quantity.kind, answer.value, document.decimals) == value
-    return f"{'Right' if is_same else 'Right, but for rounding'}: {name} is {value}.\n{task}", ""
+        return f"{_opening(name)} is {value}.\n{task}", ""
+    verdict = "Right" if veil.marker.is_near(answer.value, truth) else "Right, but for rounding"
+    return f"{verdict}: {name} is {value}.\n{task}", ""
+
+
+def _opening(name: str) -> str:
+    """A word that opens a sentence gets its capital. A symbol such as z keeps its case."""
+    word, _, rest = name.partition(" ")
+    return f"{word.capitalize()} {rest}" if word.isalpha() and len(word) > 1 else name
 
 
 def _pause_notice(document: Document) -> str:

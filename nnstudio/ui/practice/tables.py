@@ -109,13 +109,27 @@ class Tables:
         tables: list[Table] = []
         if layer == len(document.network.layers) - 1:
             tables.append(self._vector("", symbols.y(), list(map(self._number, document.target))))
-        tables.append(self._neurons("→" if tables else "", symbols.delta(layer), Kind.DELTA, layer))
+        joint = "→" if tables else ""
+        if self._asks_for_factors(layer):
+            boxes = [None] * document.network.sizes[layer]
+            tables.append(self._vector(joint, Atom("∂L/∂a"), boxes))
+            tables.append(self._vector("⊙", Atom("∂a/∂z"), boxes))
+            joint = "="
+        tables.append(self._neurons(joint, symbols.delta(layer), Kind.DELTA, layer))
         if Kind.GRADIENT in document.veil.kinds:
             for connection in document.network.incoming(layer):
                 matrix = symbols.matrix(*connection.ends)
                 name = Atom(f"∂L/∂{matrix.text}", sub=matrix.sub, sup=matrix.sup)
                 tables.append(self._matrix("→", name, Kind.GRADIENT, connection))
         return tables
+
+    def _asks_for_factors(self, at: int) -> bool:
+        """Whether the layer's δ is hidden, and is worked out as a product of two."""
+        document, layers = self._document, self._document.network.layers
+        if not (document.current_descent and Kind.DELTA in document.veil.kinds):
+            return False
+        is_shortcut = at == len(layers) - 1 and document.current_descent.loss.includes_activation
+        return layers[at].function.slope is not None and not is_shortcut
 
     def _received(self, sign: str, layer: int) -> Table:
         """A blank has its one box where it is computed. Here it goes by its symbol."""

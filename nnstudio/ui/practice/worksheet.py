@@ -10,7 +10,7 @@ from nnstudio.errors import StudioError
 from nnstudio.explain.exercise import Exercise
 from nnstudio.explain.quantities import BACKWARD_KINDS, Kind
 from nnstudio.explain.questions import listing
-from nnstudio.explain.solution import solution
+from nnstudio.explain.solution import SPARE_DECIMALS, solution
 from nnstudio.explain.steps import Explanation
 from nnstudio.numerals import count_of, format_exact
 from nnstudio.ui.canvas.camera import Camera
@@ -25,11 +25,12 @@ from nnstudio.ui.practice.tables import Table, Tables
 from nnstudio.ui.text import elided
 from nnstudio.ui.theme import LIGHT
 
-_ON_ROUNDING = "Nothing is rounded between steps. Answers from rounded values may differ a little."
+_ON_ROUNDING = "Answers are in bold. One that was worked from fewer decimals may differ a little."
 _MOST_LAYERS, _MOST_NEURONS, _MOST_WEIGHTS = 8, 12, 400
 _FIGURE_HEIGHT, _SMALLEST_FIGURE = 380, 270
 _HEADING, _TITLE_WIDTH, _GAP = 24, 250, 12
 _KEY_TEXT, _GUTTER = 12, 32
+_LEAST_SCALE = 0.75  # smaller boxes are hard to write in
 _PRINT = replace(LIGHT, muted=LIGHT.text, faint=LIGHT.muted)  # greys fade on paper
 
 
@@ -111,7 +112,10 @@ def _task(document: Document) -> str:
     sentences.append("The ? marks in the diagram need no answer.")
     if veil.hides_any(Kind.WEIGHT):
         sentences.append("A missing weight follows from the sum z that it goes into.")
-    sentences.append(f"Where you need to, round to {count_of(document.decimals, 'decimal')}.")
+    sentences.append(
+        f"Where you need to round, work with {document.decimals + SPARE_DECIMALS} decimals "
+        f"and answer to {count_of(document.decimals, 'decimal')}."
+    )
     return " ".join(sentences)
 
 
@@ -129,14 +133,17 @@ def _figure(paper: Paper, document: Document, tallest: float) -> None:
 
 @dataclass(frozen=True)
 class _Section:
-    """A heading, and under it tables in as many lines as they need."""
+    """A heading, and under it tables: on one line if a little shrinking allows, else on more."""
 
     title: str
     rule: str
     lines: list[list[Table]]
+    scale: float = 1
 
     @classmethod
     def of(cls, title: str, rule: str, tables: Sequence[Table], width: float) -> "_Section":
+        if (scale := width / sum(table.width for table in tables)) >= _LEAST_SCALE:
+            return cls(title, rule, [list(tables)], min(1, scale))
         lines: list[list[Table]] = []
         for at, table in enumerate(tables):
             # The sums and their activations stay on one line, if they can.
@@ -148,9 +155,10 @@ class _Section:
 
     @property
     def height(self) -> float:
-        return (
-            _HEADING + sum(max(each.height for each in line) + _GAP for line in self.lines) - _GAP
-        )
+        return _HEADING + sum(self._height_of(line) + _GAP for line in self.lines) - _GAP
+
+    def _height_of(self, line: list[Table]) -> float:
+        return self.scale * max(table.height for table in line)
 
     def paint(self, paper: Paper) -> None:
         paper.keep_together(self.height)
@@ -158,11 +166,14 @@ class _Section:
         paper.write(heading, elided(self.title, 13, _TITLE_WIDTH, True), 13, bold=True)
         paper.write(heading.adjusted(_TITLE_WIDTH + 10, 0, 0, 0), self.rule, 12, LIGHT.muted)
         for line in self.lines:
-            strip = paper.take(max(table.height for table in line), _GAP)
-            left = strip.left()
+            strip, painter = paper.take(self._height_of(line), _GAP), paper.painter
+            painter.save()
+            painter.translate(strip.left(), strip.center().y())
+            painter.scale(self.scale, self.scale)
             for table in line:
-                table.paint(paper.painter, QPointF(left, strip.center().y() - table.height / 2))
-                left += table.width
+                table.paint(painter, QPointF(0, -table.height / 2))
+                painter.translate(table.width, 0)
+            painter.restore()
 
 
 def _answers(paper: Paper, document: Document) -> Iterator[None]:
@@ -193,7 +204,7 @@ def _typeset(paper: Paper, told: Explanation) -> list[Page]:
     if page.height <= paper.height / 2 or not half:
         return [page]
     title = told.title.removesuffix(", continued") + ", continued"
-    first = replace(told, equations=told.equations[:half], remark="", answer="")
+    first = replace(told, equations=told.equations[:half], remark="")
     second = replace(told, title=title, rule="", equations=told.equations[half:])
     return _typeset(paper, first) + _typeset(paper, second)
 

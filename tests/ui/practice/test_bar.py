@@ -18,9 +18,11 @@ from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.naming import Notation
 from nnstudio.network.parts import Edge, Neuron, WholeConnection, value_of
 from nnstudio.ui.answering import submit
+from nnstudio.ui.practice import worksheet
 from nnstudio.ui.practice.tables import Tables
 from nnstudio.ui.weights import operations as weights
 from tests.support.gui import answering, click, control, pick_file, texts, type_into
+from tests.support.hand import Hand
 
 FORWARD = (Kind.SUM, Kind.ACTIVATION)
 EDGE = Edge(0, 1, 0, 0)
@@ -205,3 +207,40 @@ def test_an_unsuitable_loss_pauses_the_backward_blanks_and_says_so(window, lesso
     editor.apply("Loss", lambda document: jobs.with_settings(document, loss=None))
     assert bar.score.text() == "2 of 2 right"
     assert bar.message.text().startswith("All done")
+
+
+def test_selecting_a_wrong_answer_brings_back_its_hint(window):
+    layers = (Layer(1), Layer(1, "relu", np.array([5.0])), Layer(1))
+    network = Network(layers, (Connection.of(0, 1, [[7]]), Connection.of(1, 2, [[2]])))
+    window.editor.open(practice.begin(Document(network, case=(2.0,)), FORWARD))
+    hand, message = Hand(window), window.practice_bar.message
+    for layer, value in ((1, 14), (2, 28)):
+        for kind in FORWARD:
+            submit(window.editor, Quantity(kind, Neuron(layer, 0)), value)
+    assert message.text().startswith("Activation of b₁ is not 28. Check layer A first")
+    hand.click(Neuron(1, 0))
+    assert message.text() == "z of a₁ is not 14. Did you forget the bias?"
+    click(window.practice_bar, "Show me")
+    assert message.text().startswith("Activation of a₁ is not 14.")
+
+
+def test_a_delta_to_the_decimals_asked_for_is_plainly_right(window):
+    network = Network((Layer(1), Layer(1)), (Connection.of(0, 1, [[0.1795]]),))
+    document = Document(network, case=(1.0,), target=(0.0,))
+    window.editor.open(practice.begin(document, [Kind.SUM, Kind.DELTA]))
+    assert submit(window.editor, Quantity(Kind.DELTA, Neuron(1, 0)), 0.36)
+    assert window.practice_bar.message.text().startswith("Right: δ of a₁ is 0.359.")
+
+
+def test_a_hidden_delta_has_boxes_for_its_factors_unless_they_cancel():
+    document = Document(dense([2, 3, 2], output="softmax"), target=(1.0, 0.0))
+    tables = Tables(practice.begin(document, [Kind.DELTA]))
+    names = [[table.name.text for table in tables.backward(layer)] for layer in (2, 1)]
+    assert names == [["y", "δ"], ["∂L/∂a", "∂a/∂z", "δ"]]
+
+
+def test_a_wide_layers_equation_stays_on_one_line():
+    document = practice.begin(Document(dense([3, 10, 3])), [*FORWARD, Kind.WEIGHT])
+    *_, section = worksheet._sections(document, 690)
+    (line,) = section.lines
+    assert section.scale * sum(table.width for table in line) == pytest.approx(690)
