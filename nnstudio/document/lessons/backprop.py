@@ -36,10 +36,10 @@ def with_first_target(document: Document) -> Document:
     """The data's answer if the current input is one of its rows, or else a target to be edited."""
     if len(document.network.layers) < 2:
         raise StudioError("A backward pass needs an output layer.")
-    output = document.network.layers[-1]
     # Softmax outputs add up to 1, and against all zeros their cross-entropy is always 0.
-    first = 1.0 if output.activation == "softmax" else 0.0
-    return with_target_of_row(replace(document, target=(first,) + (0.0,) * (output.size - 1)))
+    first = 1.0 if _ends_in_softmax(document) else 0.0
+    others = (0.0,) * (document.network.sizes[-1] - 1)
+    return with_target_of_row(replace(document, target=(first, *others)))
 
 
 def with_target_of_row(document: Document) -> Document:
@@ -84,10 +84,28 @@ def with_target(document: Document, wanted: Sequence[float] | str) -> Document:
 
 
 def with_target_value(document: Document, output: int, value: float) -> Document:
-    """Change what one output should give, in the data's own units."""
-    target = list(document.target)
-    target[output] = _encoded(document, output, value)
+    """Change what one output should give, in the data's own units.
+
+    Softmax outputs add up to 1, so a target of 1 leaves nothing for the others.
+    """
+    encoded = _encoded(document, output, value)
+    takes_all = encoded == 1 and _ends_in_softmax(document)
+    target = [0.0] * len(document.target) if takes_all else list(document.target)
+    target[output] = encoded
     return replace(document, target=tuple(target))
+
+
+def target_output(document: Document) -> int | None:
+    """The softmax output that the target picks, if it is 1 there and 0 elsewhere."""
+    target = document.target
+    is_one_hot = 1 in target and target.count(0) == len(target) - 1
+    return target.index(1) if is_one_hot and _ends_in_softmax(document) else None
+
+
+def unreachable_total(document: Document) -> float | None:
+    """What the target adds up to, if softmax outputs are aimed at it and that is not 1."""
+    total = sum(document.target)
+    return total if _ends_in_softmax(document) and not math.isclose(total, 1) else None
 
 
 def target_value(document: Document, output: int) -> float:
@@ -113,6 +131,10 @@ def apply_step(document: Document) -> Document:
     if descent is None:
         descent = document.descend([document.current_case], [document.target])  # raises the reason
     return document.with_network(descent.stepped)
+
+
+def _ends_in_softmax(document: Document) -> bool:
+    return document.network.layers[-1].activation == "softmax"
 
 
 def _class_target(document: Document, name: str) -> tuple[float, ...]:

@@ -20,6 +20,7 @@ from nnstudio.ui.widgets.basics import (
     Button,
     ElidedLabel,
     Label,
+    column,
     magnify_text,
     restyle,
     row,
@@ -36,7 +37,7 @@ class BackwardBar(QFrame):
         super().__init__(parent)
         self._editor, self._stepper = editor, stepper
         self._descent: Descent | None = None  # the last one that was on show
-        self._change = ""  # the loss before and after, if the last edit was a step
+        self._applied: Descent | None = None  # if the last edit was its step
         self.setProperty("role", "card")
         self.setAccessibleName("Backward pass")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -47,21 +48,25 @@ class BackwardBar(QFrame):
         self.rate = NumberField("Learning rate")
         self.rate.setToolTip(tooltip("The learning rate, which training uses too"))
         self.rate.committed.connect(partial(self._set, "learning_rate"))
-        self.status = ElidedLabel()
-        self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status, self.advice = ElidedLabel(), ElidedLabel(role="error")
+        for label in (self.status, self.advice):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        words = column(self.status, self.advice, gap=0)
         self.apply = Button("Apply", partial(operations.apply_step, editor), tip=_APPLY_TIP)
         self.clear = Button("Clear", partial(operations.clear_target, editor))
+        buttons = row(self.apply, self.clear, gap=1)
+        buttons.setContentsMargins(0, SPACE, 0, SPACE)  # two lines of words need the full height
         layout = row(
             row(Label("Target", "muted"), self.target, gap=1),
             self.loss,
             row(Label("η", "muted"), self.rate, gap=1),
-            row(self.apply, self.clear, gap=1),
+            buttons,
             # This row appears where Backward… was pressed, so a second click must meet only text.
-            self.status,
+            words,
         )
-        layout.setContentsMargins(3 * SPACE, SPACE, 2 * SPACE, SPACE)
-        layout.setStretchFactor(self.status, 1)
+        layout.setContentsMargins(3 * SPACE, 0, 2 * SPACE, 0)
+        layout.setStretchFactor(words, 1)
         self.setLayout(layout)
         editor.changed.connect(self._follow_edit)
         stepper.changed.connect(self._show_status)
@@ -71,13 +76,15 @@ class BackwardBar(QFrame):
     def magnify(self, factor: float) -> None:
         magnify_text(self, factor)
         self.setMaximumWidth(round(190 * SPACE * factor))
-        self.status.setMinimumWidth(round(32 * SPACE * factor))
+        for label in (self.status, self.advice):
+            label.setMinimumWidth(round(32 * SPACE * factor))
         self.loss.setMinimumWidth(round(22 * SPACE * factor))  # in a narrow window it gives way
         for name in self.target.names:
             name.setMinimumWidth(round(4 * SPACE * factor))
             name.setMaximumWidth(round(14 * SPACE * factor))
-        for field in (*self.target.values, self.rate):
+        for field in self.target.values:
             field.setFixedWidth(round(14 * SPACE * factor))
+        self.rate.setFixedWidth(round(17 * SPACE * factor))
 
     def _set(self, name: str, value: object) -> None:
         label = f"Change {name.replace('_', ' ')}"
@@ -86,7 +93,7 @@ class BackwardBar(QFrame):
     def _follow_edit(self) -> None:
         document, descent = self._editor.document, self._descent
         applied = descent if descent and descent.led_to(document.network) else None
-        self._change = _loss_change(applied, document.decimals) if applied else ""
+        self._applied = applied
         self._refresh()
         if applied and document.network is not applied.trace.network:
             self._stepper.leave()  # or Math would preview a second step beside this one's losses
@@ -120,13 +127,24 @@ class BackwardBar(QFrame):
             self.setAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide, False)
 
     def _show_status(self) -> None:
-        if not self._editor.document.target:
+        if not (self._editor.document.target and self._editor.network.layers):
             return
-        problem = backprop.obstacle(self._editor.document)
-        text = problem or self._change or self._current_loss()
-        self.status.setText(text)
-        self.status.setToolTip(tooltip(text))
-        restyle(self.status, "role", "error" if problem else "strong" if self._change else "")
+        document, applied = self._editor.document, self._applied
+        problem = backprop.obstacle(document)
+        change = _loss_change(applied, document.decimals) if applied else ""
+        status, advice = problem or change or self._current_loss(), self._advice()
+        for label, text in ((self.status, status), (self.advice, "" if problem else advice)):
+            label.setText(text)
+            label.setToolTip(tooltip(text))
+        self.advice.setVisible(bool(self.advice.text()))
+        self.status.setVisible(bool(status or not advice))  # one of the two holds the place
+        restyle(self.status, "role", "error" if problem else "strong" if change else "")
+
+    def _advice(self) -> str:
+        if self._applied and self._applied.loss_after > self._applied.loss_before:
+            return "Overshot: lower η"
+        total = backprop.unreachable_total(self._editor.document)
+        return "" if total is None else f"Targets total {format_number(total, 4)}"
 
     def _current_loss(self) -> str:
         """Nothing while the stepper has yet to reach it, or an exercise is under way."""

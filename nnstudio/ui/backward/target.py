@@ -12,6 +12,8 @@ from nnstudio.ui.widgets.basics import ElidedLabel, row, tooltip
 from nnstudio.ui.widgets.fields import Choice, NumberField
 
 _MOST_FIELDS = 2
+_OUTPUT_TIP = "The output whose target is beside it"
+_PICKED_TIP = "The output that the network should pick. For a soft target, type less than 1"
 
 
 class TargetFields(QWidget):
@@ -23,9 +25,8 @@ class TargetFields(QWidget):
         self.category.setPlaceholderText("No one class")
         self.category.setToolTip(tooltip("The class that the network should pick"))
         self.category.committed.connect(self._pick_class)
-        self.output.setToolTip(tooltip("The output whose target is beside it"))
-        self.output.committed.connect(lambda _: self.refresh(editor.document))
-        for choice, letters in ((self.category, 9), (self.output, 8)):
+        self.output.committed.connect(self._pick_output)
+        for choice, letters in ((self.category, 9), (self.output, 4)):
             policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             choice.setSizeAdjustPolicy(policy)
             choice.setMinimumContentsLength(letters)
@@ -44,6 +45,9 @@ class TargetFields(QWidget):
         self.category.setVisible(bool(classes))
         self.category.show_value(backprop.target_class(document))
         self.output.setVisible(not classes and size > _MOST_FIELDS)
+        if (picked := backprop.target_output(document)) is not None:
+            self.output.setCurrentIndex(picked)
+        self.output.setToolTip(tooltip(_OUTPUT_TIP if picked is None else _PICKED_TIP))
         shown = size if size <= _MOST_FIELDS else 1
         for at, (name, field) in enumerate(zip(self.names, self.values, strict=True)):
             is_shown = at < shown and not classes
@@ -73,6 +77,12 @@ class TargetFields(QWidget):
 
     def _pick_class(self, name: str) -> None:
         self._editor.apply("Change target", lambda old: backprop.with_target(old, name))
+
+    def _pick_output(self, output: int) -> None:
+        """While the target is one class, the list picks it. Otherwise it shows another value."""
+        if backprop.target_output(self._editor.document) not in (None, output):
+            self._type(0, 1.0)
+        self.refresh(self._editor.document)
 
     def _type(self, field: int, value: float) -> None:
         output = self._output_of(field)

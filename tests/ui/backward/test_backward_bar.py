@@ -133,3 +133,31 @@ def test_the_target_stays_while_an_exercise_needs_it(window):
     editor.apply("Practice", lambda old: practice.begin(old, [Kind.SUM]))
     click(bar, "Clear")
     assert editor.document.target == ()
+
+
+def test_a_softmax_without_data_takes_a_class_or_a_soft_target(window):
+    bar = start(window, Document(dense([2, 3], output="softmax")))
+    editor, outputs, field = window.editor, control(bar, "Output"), control(bar, "Target 1")
+    QTest.keyClick(outputs, Qt.Key.Key_Down)
+    assert (editor.document.target, field.text()) == ((0, 1, 0), "1")
+    type_into(field, "0.7")
+    assert bar.advice.text() == "Targets total 0.7"
+    QTest.keyClick(outputs, Qt.Key.Key_Down)
+    type_into(field, "0.3")
+    assert (editor.document.target, bar.advice.isVisible()) == ((0, 0.7, 0.3), False)
+    type_into(field, "1")
+    assert editor.document.target == (0, 0, 1)
+    for _ in range(4):
+        editor.undo()
+    assert (editor.document.target, outputs.currentIndex()) == ((1, 0, 0), 0)
+
+
+def test_a_step_that_raises_the_loss_says_what_to_try(window):
+    bar = start(window, Document(dense([2, 1], output="linear"), case=(2.0, 3.0)))
+    type_into(control(bar, "Target 1"), "50")
+    height = bar.height()
+    for rate, advice in (("0.0001", ""), ("1", "Overshot: lower η")):
+        type_into(bar.rate, rate)
+        click(bar, "Apply")
+        QApplication.processEvents()
+        assert (bar.advice.text(), bar.height()) == (advice, height)
