@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QToolTip, QWidget
 
 from nnstudio.ui.widgets.basics import tooltip
+from nnstudio.ui.widgets.fields import ENTER_KEYS, TextField
 
 if TYPE_CHECKING:
     from nnstudio.ui.window import MainWindow
@@ -86,6 +87,10 @@ class Presentation(QObject):
             widget.setHidden(is_on)
         for arrow in self._arrows:
             arrow.setEnabled(is_on)
+        if is_on:
+            window.installEventFilter(self)
+        else:
+            window.removeEventFilter(self)
         window.canvas.set_presenting(is_on)
         for panel in (
             window.transport,
@@ -95,6 +100,17 @@ class Presentation(QObject):
         ):
             panel.magnify(self._magnification if is_on else 1)
         self.changed.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """An Enter or Esc that a field has finished with hands the keys back to the stepper."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        is_closing = event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape)
+        if not (is_closing and isinstance(self._window.focusWidget(), TextField)):
+            return False
+        self._window.canvas.setFocus()
+        event.accept()
+        return True
 
     def _show_refusal(self, reason: str) -> None:
         if self.is_on:  # the status bar is hidden

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.examples import load_example
 from nnstudio.network.parts import Neuron
-from tests.support.gui import press
+from tests.support.gui import press, type_into
 from tests.support.hand import Hand
 
 
@@ -57,3 +57,14 @@ def test_arrows_stay_with_a_field_and_select_again_after_presenting(window):
     hand.press("Right")
     assert window.stepper.step is None
     assert window.editor.selection == (Neuron(1, 0),)
+
+
+@pytest.mark.parametrize(("key", "target"), [("Return", 0.5), ("Esc", 1)])
+def test_leaving_a_field_hands_the_arrows_back(window, key, target):
+    window.editor.open(replace(load_example("xor"), target=(1.0,)))
+    press(window, "F5")
+    type_into(window.backward_bar.target.values[0], "0.5", enter=False)
+    for each in (key, key, "Right") if key == "Esc" else (key, "Right"):
+        press(window, each)
+    assert (window.editor.document.target, window.stepper.position) == ((target,), 0)
+    assert window.presentation.is_on
