@@ -8,10 +8,11 @@ from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, Label, column, row
 
 _DISMISSED = "guide_dismissed"
+# The card stays whatever is opened, and an exercise or a drawn network has no data.
 _STEPS = (
-    "Press Train. The loss falls.",
     "Press Play to see each sum.",
     "Double-click an edge to edit it.",
+    "Choose data, then press Train.",
 )
 
 
