@@ -114,7 +114,9 @@ class Dated(_Feature, frozen=True, tag="date"):
         days = days_of(columns[self.column])
         if self.period is None:
             return (days - self.mean) / self.scale
-        waves: Array = (np.cos if self.cosine else np.sin)(2 * np.pi * days / self.period)
+        # Reduced and rounded, so that a whole or half cycle has a sine of exactly 0.
+        angles = 2 * np.pi * (days % self.period) / self.period
+        waves: Array = (np.cos if self.cosine else np.sin)(angles).round(15)
         return waves
 
 

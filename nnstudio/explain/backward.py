@@ -235,4 +235,5 @@ def _outcome(numbers: BackwardNumbers) -> Explanation:
         answer = "The loss stays as it is."
     else:
         answer = "The loss rises: the step overshoots. Try a smaller η."
-    return Explanation(title, rule, equations, answer=answer)
+    answers = (Atom(answer, Role.RESULT),) if answer else ()
+    return Explanation(title, rule, equations, answers=answers)

@@ -128,6 +128,10 @@ class Equation:
         chain = (piece for side in self.sides for piece in (_SPACE, *side.pieces()))
         return [*pieces(self.subject), *chain, *pieces(self.reason)]
 
+    def outcome(self) -> "Equation":
+        """Without the way there."""
+        return Equation(self.subject, self.sides[-1:])
+
     def atoms(self) -> list[Atom]:
         return list(flattened(self.pieces()))
 

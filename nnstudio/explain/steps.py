@@ -39,7 +39,11 @@ class Explanation:
     omitted: int = 0  # neurons whose equations found no room
     remark: str = ""
     outlook: str = ""  # what comes next
-    answer: str = ""  # the network's, once there is no next step
+    answers: tuple[Formula, ...] = ()  # once there is no next step: wordings, the fullest first
+
+    @property
+    def answer(self) -> str:
+        return as_text(self.answers[0]) if self.answers else ""
 
     def __str__(self) -> str:
         lines = (self.title, *map(as_text, (self.rule, *self.equations)), self.omission)
@@ -84,8 +88,8 @@ def explain_step(
         remark = _activation_remark(working, layer, step.neuron)
         equations = [_activation_equation(working, each, room, alone=alone) for each in neurons]
     omitted = size - len(neurons) if step.neuron is None else 0
-    answer = conclusion(working) if following is None or following.is_backward else ""
-    return Explanation(title, rule, tuple(equations), omitted, remark, outlook, answer)
+    answers = conclusions(working) if following is None or following.is_backward else ()
+    return Explanation(title, rule, tuple(equations), omitted, remark, outlook, answers)
 
 
 def explain_neuron(working: Working, neuron: Neuron, room: Room = AMPLE) -> Explanation:
@@ -103,17 +107,25 @@ def explain_neuron(working: Working, neuron: Neuron, room: Room = AMPLE) -> Expl
     rule = Run.of(sum_rule(symbols, layer, index), ",   ", activation_rule(symbols, layer, index))
     remarks = _sum_remark(working, layer), _activation_remark(working, layer, index)
     decoded = working.own_units(index) if layer == len(working.trace.a) - 1 else None
-    remark, answer = " ".join(filter(None, remarks)), as_text(decoded) if decoded else ""
-    return Explanation(place, rule, equations, remark=remark, answer=answer)
+    answers = (decoded, decoded.outcome()) if decoded else ()
+    remark = " ".join(filter(None, remarks))
+    return Explanation(place, rule, equations, remark=remark, answers=answers)
 
 
-def conclusion(working: Working) -> str:
-    """The network's answer: a class, or its outputs in the targets' own units."""
+def conclusions(working: Working) -> tuple[Formula, ...]:
+    """The network's answer, ever more briefly: a class, or outputs in the targets' own units."""
     if label := working.predicted_class():
-        return f"Predicted class: {label}"
+        return (Atom(f"Predicted class: {label}", Role.RESULT),)
     size = working.network.sizes[-1]
-    outputs = (as_text(_output(working, index)) for index in range(min(size, _MOST_OUTPUTS)))
-    return f"Output: {', '.join(outputs)}{', …' if size > _MOST_OUTPUTS else ''}"
+    outputs = [_output(working, index) for index in range(min(size, _MOST_OUTPUTS))]
+    outcomes = [each.outcome() for each in outputs]
+    briefer = (outcomes[:count] for count in range(len(outcomes), 0, -1))
+    return tuple(_listed(shown, size) for shown in (outputs, *briefer))
+
+
+def _listed(outputs: list[Equation], size: int) -> Run:
+    listed = [piece for each in outputs for piece in (Atom(", "), *each.pieces())]
+    return Run.of("Output: ", *listed[1:], ", …" if size > len(outputs) else "")
 
 
 def _remark_on_branch(z: Atom) -> str:

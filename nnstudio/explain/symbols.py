@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, replace
 
 from nnstudio.explain.formula import Atom, Run, Term
+from nnstudio.explain.shortening import short_name
 from nnstudio.network.naming import Names, Notation
 from nnstudio.network.parts import Bias, Edge, Neuron, Part
 
 LOSS, RATE = Atom("L"), Atom("η")
-_LONGEST_NAME = 12
 _LIKE_A_BIAS = re.compile(r"b[0-9₀-₉]*")
 
 
@@ -93,4 +93,4 @@ class Symbols:
     def _name(self, of: Neuron | int) -> str:
         names = self.names
         name = names.layer(of) if isinstance(of, int) else names.neuron(of.layer, of.index)
-        return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        return short_name(name)

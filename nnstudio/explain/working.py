@@ -21,6 +21,7 @@ from nnstudio.explain.formula import (
     chain,
 )
 from nnstudio.explain.quantities import Kind, Quantity
+from nnstudio.explain.shortening import short_name
 from nnstudio.explain.symbols import Symbols
 from nnstudio.explain.veil import Veil
 from nnstudio.network.arrays import Array
@@ -123,10 +124,10 @@ class Working:
         result, raw = self.a(Neuron(0, index), Role.RESULT), self.raw_input(index)
         if feature and (gap := self._gap_read_by(feature)):
             is_filled = is_rescaled(feature)
-            why = f"{gap} is missing{' and counts as the mean' if is_filled else ''}"
+            why = f"{short_name(gap)} is missing{' and counts as the mean' if is_filled else ''}"
             return (Side(_because(result, why)),)
         if isinstance(feature, OneHot):
-            return (Side(_because(result, f"{feature.column} is {raw.text}")),)
+            return (Side(_because(result, f"{short_name(feature.column)} is {raw.text}")),)
         if isinstance(feature, Dated):
             return self._date(feature, raw, result)
         if isinstance(feature, Derived):

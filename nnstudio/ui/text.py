@@ -7,6 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QStaticText
 
+from nnstudio.explain.shortening import shortened
 from nnstudio.ui.theme import font
 
 SMALLEST_TEXT = 8  # pixels; anything smaller is left out rather than drawn as a smudge
@@ -18,18 +19,30 @@ def text_width(text: str, size: int, bold: bool = False) -> float:
 
 
 def elided(text: str, size: int, width: int, bold: bool = False) -> str:
-    return _cut(text, size, width, bold, Qt.TextElideMode.ElideRight)
+    return _cut(text, size, width, bold, keeps_end=False)
 
 
 def elided_name(name: str, size: int, width: int, bold: bool = False) -> str:
     """Cut in the middle, because names often differ only in their ends."""
-    return _cut(name, size, width, bold, Qt.TextElideMode.ElideMiddle)
+    return _cut(name, size, width, bold, keeps_end=True)
+
+
+def name_lines(name: str, size: int, width: int, most: int, bold: bool = False) -> list[str]:
+    """Broken after spaces and underscores. The last of `most` lines takes all the rest."""
+    lines = [""]
+    for word in re.split("(?<=[ _])", name):
+        is_full = text_width((lines[-1] + word).rstrip(), size, bold) > width
+        if lines[-1] and is_full and len(lines) < most:
+            lines.append("")
+        lines[-1] += word
+    return [elided_name(line, size, width, bold) for line in lines]
 
 
 @lru_cache(maxsize=2048)
-def _cut(text: str, size: int, width: int, bold: bool, where: Qt.TextElideMode) -> str:
-    metrics = QFontMetricsF(font(size, bold=bold))
-    return metrics.elidedText(" ".join(printable(text).split()), where, width)
+def _cut(text: str, size: int, width: int, bold: bool, keeps_end: bool) -> str:
+    measure = QFontMetricsF(font(size, bold=bold)).horizontalAdvance
+    line = " ".join(printable(text).split())
+    return shortened(line, lambda each: measure(each) <= width, keeps_end=keeps_end)
 
 
 def printable(text: str) -> str:

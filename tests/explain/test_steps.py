@@ -15,7 +15,7 @@ from nnstudio.explain.formula import Run, as_text, atoms
 from nnstudio.explain.forward_chain import exponential_sum
 from nnstudio.explain.linearity import linear_run
 from nnstudio.explain.matrices import abridge, layer_product
-from nnstudio.explain.steps import Room, conclusion, explain_neuron, explain_step
+from nnstudio.explain.steps import Room, conclusions, explain_neuron, explain_step
 from nnstudio.explain.timeline import Grain, Phase, Step, Timeline
 from nnstudio.explain.working import Working
 from nnstudio.network.activations import ACTIVATIONS
@@ -246,7 +246,7 @@ def test_the_first_and_last_steps_speak_the_data_s_units():
     encoding = Encoding((Scaled("area", 50, 20),), (Scaled("price", 100, 10),))
     working = working_of(one_neuron(2), [1.5], encoding=encoding, case=(80,))
     assert "x₁ = (80 − 50) / 20 = 1.5" in str(explain_step(working, Step(Phase.INPUT, 0), None))
-    assert conclusion(working) == "Output: price = 3·10 + 100 = 130"
+    assert as_text(conclusions(working)[0]) == "Output: price = 3·10 + 100 = 130"
 
 
 def test_extra_features_are_worked_out_from_their_columns():
@@ -268,7 +268,7 @@ def test_a_classifier_names_its_class():
     encoding = Encoding((OneHot("sky", "grey"),), (OneHot("rain", "wet"),), categories)
     working = working_of(one_neuron(2, "sigmoid"), [1], encoding=encoding, case=("grey",))
     assert lines(working, Neuron(0, 0)) == ["x₁ = 1, as sky is grey"]
-    assert conclusion(working) == "Predicted class: wet"
+    assert as_text(conclusions(working)[0]) == "Predicted class: wet"
 
 
 @pytest.mark.parametrize("room", [3, 4, 7])

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from nnstudio.explain.formula import Atom, Role
 from nnstudio.network.parts import Part
-from nnstudio.ui.text import Scribe, text_width
+from nnstudio.ui.text import Scribe, elided_name, text_width
 from nnstudio.ui.text import elided as elided_text
 from nnstudio.ui.theme import Colours
 
@@ -89,12 +89,13 @@ def atom_width(atom: Atom, size: int, bold: bool = False) -> float:
 def elided(atom: Atom, width: float, size: int, bold: bool = False) -> Atom:
     if atom_width(atom, size, bold) <= width:
         return atom
-    return replace(atom, text=elided_text(str(atom), size, int(width), bold), sub="", sup="")
+    return replace(atom, text=elided_name(str(atom), size, int(width), bold), sub="", sup="")
 
 
 def text_line(text: str, rect: QRectF, size: int, *, strong: bool = False) -> Box:
-    atom = Atom(text, Role.PLAIN if strong else Role.ASIDE)
-    return Box(elided(atom, rect.width(), size, strong), rect, size, strong)
+    """A `strong` line keeps its end, which says what is done or what came of it."""
+    shown = (elided_name if strong else elided_text)(text, size, int(rect.width()), strong)
+    return Box(Atom(shown, Role.PLAIN if strong else Role.ASIDE), rect, size, strong)
 
 
 def _script_size(size: int) -> int:

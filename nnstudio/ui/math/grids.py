@@ -1,7 +1,7 @@
 """Lays out matrices and vectors side by side, and beneath one another."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from PySide6.QtCore import QRectF
@@ -14,7 +14,8 @@ from nnstudio.ui.text import text_width
 _CAPTION, _CAPTION_SIZE = 20, 12
 _TIGHT_ROW, _LOWEST_ROW, _TALLEST_ROW = 16, 18, 34
 _MOST = 10  # rows or columns
-_WIDEST_CELL, _WIDEST_NAME, _WIDEST_CAPTION = 130, 150, 110
+_WIDEST_CELL, _WIDEST_CAPTION = 130, 110
+_WIDEST_NAME, _CUT_NAMES = 220, (180, 150, 110, 70, 40)
 _BETWEEN = 3  # blocks in a pile
 _BESIDE_WORDS = 6  # a sign such as “Softmax →” has no white space of its own
 _APART = 12  # captions with no sign between them
@@ -26,6 +27,7 @@ class _Cells:
     padding: int = 4
     least_row: int = _TIGHT_ROW
     is_steady: bool = True  # columns keep their width as numbers change in training
+    widest_name: int = _WIDEST_NAME
 
 
 _ROOMY, _USUAL = _Cells(14, least_row=26), _Cells(12, least_row=14)
@@ -85,6 +87,8 @@ def _attempts(
     yield GridFit(rows, _MOST, _ROOMY)
     yield from (GridFit(rows, columns, _USUAL) for columns in range(_MOST, FEWEST - 1, -1))
     yield from (GridFit(rows, FEWEST, cells) for cells in _TIGHT)
+    for widest in _CUT_NAMES:  # rather than show no numbers
+        yield GridFit(rows, FEWEST, replace(_TIGHT[0], widest_name=widest))
 
 
 def _rows_in(area: QRectF, height: int) -> int:
@@ -134,7 +138,7 @@ def _place_pile(pile: _Pile, left: float, top: float, height: int, cells: _Cells
             for across, atom in enumerate(row):
                 if atom.role is Role.UNKNOWN:
                     shown = Atom("", Role.UNKNOWN, atom.part)
-                elif cell < _WIDEST_CELL:
+                elif block.boxed and cell < _WIDEST_CELL:
                     shown = atom
                 else:
                     shown = elided(atom, cell - cells.padding, size)
@@ -152,7 +156,7 @@ def _cell_width(blocks: Sequence[Block], cells: _Cells) -> int:
     is_integer = all(cell.exact and "." not in cell.text for cell in shown)
     usual = "−0.00" if cells.is_steady and not is_integer else "−00"
     least = text_width(usual, cells.size) if blocks[0].boxed else 0
-    most = _WIDEST_CELL if blocks[0].boxed else _WIDEST_NAME
+    most = _WIDEST_CELL if blocks[0].boxed else cells.widest_name
     return round(min(most, max(widest, least))) + 2 * cells.padding
 
 

@@ -1,12 +1,15 @@
 """Sets formulas in lines: measuring, wrapping, and fractions one part above the other."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import TypeGuard
 
 from PySide6.QtCore import QRectF
 
 from nnstudio.explain.formula import (
     Atom,
+    Formula,
     Fraction,
     Piece,
     Role,
@@ -23,6 +26,8 @@ from nnstudio.ui.text import text_width
 LEADING, _SCRIPTED_LEADING = 1.4, 1.8
 _SHARED = 0.1  # of their leading, by the two parts of a fraction
 _MARGIN = 3  # beside a fraction's bar
+_LEGIBLE = 6  # times the text's size: a name that is cut shorter says little
+_LONGEST_SIGN = 5  # characters
 _BOLD = (Role.WEIGHT, Role.RESULT, Role.BLANK)
 
 
@@ -58,18 +63,45 @@ def line_width(line: Iterable[Piece], size: int) -> float:
     return sum([_width(piece, size) for piece in line])
 
 
-def place_line(line: Iterable[Piece], strip: QRectF, size: int) -> Iterator[Box]:
-    left, right, middle = strip.left(), strip.right(), strip.center().y()
-    height = size * LEADING
+def fullest(wordings: Sequence[Formula], width: float, size: int) -> Line:
+    """The first that fits on a line with its names still legible, or else the last."""
+    lines: list[Line] = [list(atoms(each)) for each in wordings]
+    fitting = (line for line in lines if _room_for_words(line, width, size) >= _LEGIBLE * size)
+    return next(fitting, lines[-1])
+
+
+def _room_for_words(line: Sequence[Piece], width: float, size: int) -> float:
+    """How wide any one piece of words may be, so that the line fits and its numbers stay whole."""
+    spare = width - line_width(line, size)
+    if spare >= -0.01:
+        return math.inf
+    widths = sorted(_width(piece, size) for piece in line if _is_words(piece))
+    spare += sum(widths)
+    for at, each in enumerate(widths):
+        if each > (share := spare / (len(widths) - at)):
+            return max(0, share)
+        spare -= each
+    return 0
+
+
+def _is_words(piece: Piece) -> TypeGuard[Atom]:
+    """Rather than a number, a fraction or a sign."""
+    return isinstance(piece, Atom) and piece.value is None and len(str(piece)) > _LONGEST_SIGN
+
+
+def place_line(line: Sequence[Piece], strip: QRectF, size: int) -> Iterator[Box]:
+    """In a strip that is too narrow, the longest words give way."""
+    left, middle, height = strip.left(), strip.center().y(), size * LEADING
+    room = _room_for_words(line, strip.width(), size)
+    if room < math.inf:
+        line = [elided(p, room, size, p.role in _BOLD) if _is_words(p) else p for p in line]
     for piece in line:
-        natural = _width(piece, size)
-        width = natural if left + natural <= right else max(0, right - left)
+        width = _width(piece, size)
         if isinstance(piece, Fraction):
             yield from _place_fraction(piece, left, middle, width, size)
         elif piece.text:
             bold, rect = piece.role in _BOLD, QRectF(left, middle - height / 2, width, height)
-            shown = piece if width == natural else elided(piece, width + 0.01, size, bold)
-            yield Box(shown, rect, size, bold)
+            yield Box(piece, rect, size, bold)
         left += width
 
 

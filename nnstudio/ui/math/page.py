@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from nnstudio.document.document import Document
+from nnstudio.explain.formula import as_text
 from nnstudio.explain.linearity import linear_run
 from nnstudio.explain.matrices import output_table
-from nnstudio.explain.steps import conclusion
+from nnstudio.explain.steps import conclusions
 from nnstudio.explain.timeline import Phase
 from nnstudio.explain.working import Working
 from nnstudio.ui.math.boxes import Align, Box, Memory, text_line
@@ -28,6 +29,7 @@ _GUTTER = 5 * SPACE
 _MATRIX_SHARE, _OUTPUT_SHARE, _COLLAPSE_SHARE = 0.6, 0.28, 0.36
 _CURVE_WIDTH, _TALLEST_CURVE, _NARROWEST_GRID = 140, 180, 270
 _WORDS_OF_ACTIVATION, _WORDS_OF_NEURON = 290, 420  # the room that they keep beside a curve
+_NARROWEST_WORDS = 200  # the matrices give way before the arithmetic does
 _INVITATION = "Press Play to watch the forward pass, or click a neuron to see its arithmetic."
 
 
@@ -54,7 +56,8 @@ def arithmetic(
     step, curve = content.step, None
     is_activation = step.phase is Phase.ACTIVATE and content.on_curve is not None
     share = _OUTPUT_SHARE if is_activation else _MATRIX_SHARE
-    right = area.adjusted(area.width() - max(area.width() * share, _NARROWEST_GRID), 0, 0, 0)
+    kept = area.width() - max(area.width() * share, _NARROWEST_GRID)
+    right = area.adjusted(max(kept, _NARROWEST_WORDS + _GUTTER), 0, 0, 0)
     grid, words = fit_blocks(content.blocks, right, fits.grid), QRectF(area)
     if grid:
         words.setRight(min(box.rect.left() for box in grid) - _GUTTER)
@@ -76,7 +79,8 @@ def overview_text(document: Document) -> str:
 def overview_area(document: Document, area: QRectF) -> QRectF:
     """Where the title, `overview_text` and the foot go."""
     share = _COLLAPSE_SHARE if linear_run(document.network) else _OUTPUT_SHARE
-    return area.adjusted(0, 0, -area.width() * share - _GUTTER, 0)
+    table = max(area.width() * share, min(_NARROWEST_GRID, area.width() / 2))
+    return area.adjusted(0, 0, -table - _GUTTER, 0)
 
 
 def overview(document: Document, working: Working | None, area: QRectF, fits: Fits) -> Sheet:
@@ -98,7 +102,7 @@ def overview(document: Document, working: Working | None, area: QRectF, fits: Fi
     if working.predicted_class():
         right.adjust(0, 0, 0, -FOOT_HEIGHT - SPACE)
         below = QRectF(right.left(), right.bottom() + SPACE, right.width(), FOOT_HEIGHT)
-        verdict = text_line(conclusion(working), below, TEXT_SIZE, strong=True)
+        verdict = text_line(as_text(conclusions(working)[0]), below, TEXT_SIZE, strong=True)
         boxes.append(replace(verdict, align=Align.AlignRight))
     outputs = fit_blocks(lambda rows, _: output_table(working, rows), right, fits.grid)
     return Sheet([*boxes, *outputs])

@@ -11,7 +11,7 @@ from nnstudio.explain.formula import Atom, Remainder, Role, Sum
 from nnstudio.explain.steps import Explanation, Room
 from nnstudio.explain.wrapping import Line
 from nnstudio.ui.math.boxes import Box, Memory, paint_boxes, text_line
-from nnstudio.ui.math.lines import LEADING, line_height, line_width, place_line, set_lines
+from nnstudio.ui.math.lines import LEADING, fullest, line_height, line_width, place_line, set_lines
 from nnstudio.ui.text import text_width
 from nnstudio.ui.theme import LIGHT, TEXT_SIZE
 
@@ -46,6 +46,7 @@ class TextFit:
     stacked: bool = False
     tall: bool = False
     terse: bool = False  # the rule and the outlook give their room to the numbers
+    bare: bool = False  # only each equation's outcome, on one line
     crowded: bool = False  # the outlook leaves the foot for the title's line, if it fits there
 
 
@@ -74,23 +75,28 @@ def fit_explanation(
     explain = cache(explain)
     for fit in _attempts(explain, area, memory.fit):
         told = replace(explain(fit.room), rule="", outlook="") if fit.terse else explain(fit.room)
+        told = replace(told, remark="") if fit.bare else told
         beside = _beside_title(told, area) if fit.crowded else []
         told = replace(told, outlook="") if beside else told
         body = _body(told, area)
-        lines = set_lines(told, body.width(), fit.size, stacked=fit.stacked, tall=fit.tall)
+        if fit.bare:
+            lines = [each.outcome().pieces() for each in told.equations]
+        else:
+            lines = set_lines(told, body.width(), fit.size, stacked=fit.stacked, tall=fit.tall)
         spare = body.height() - sum(line_height(line, fit.size) for line in lines)
         if spare >= 0 and all(line_width(line, fit.size) <= body.width() for line in lines):
             break
-    memory.fit = fit
+    memory.fit = None if fit.bare else fit  # it would always fit again
     title = _strip(area, area.top(), TITLE_HEIGHT)
     if beside:
         title.setRight(beside[0].rect.left())
     boxes = [text_line(told.title, title, TITLE_SIZE, strong=True), *beside]
-    for down, text in enumerate(_foot(told)):
-        is_answer = text == told.answer
-        if with_results or not is_answer:
-            strip = _strip(area, body.bottom() + down * FOOT_HEIGHT, FOOT_HEIGHT)
-            boxes.append(text_line(text, strip, TEXT_SIZE, strong=is_answer))
+    for down, text in enumerate(_asides(told)):
+        strip = _strip(area, body.bottom() + down * FOOT_HEIGHT, FOOT_HEIGHT)
+        boxes.append(text_line(text, strip, TEXT_SIZE))
+    if told.answers and with_results:
+        strip = _strip(area, area.bottom() - FOOT_HEIGHT, FOOT_HEIGHT)
+        boxes += place_line(fullest(told.answers, area.width(), TEXT_SIZE), strip, TEXT_SIZE)
     top, gap = body.top(), max(0, min(0.3 * fit.size, spare / max(1, len(lines))))
     for line in lines:
         height = line_height(line, fit.size) + gap
@@ -134,6 +140,7 @@ def _attempts(
                 yield TextFit(Room(terms, fewer), _SMALLEST)
     for terms in (3, 1):
         yield TextFit(Room(terms, 1), _SMALLEST, terse=True)
+    yield TextFit(Room(1, 1), _SMALLEST, terse=True, bare=True)
 
 
 def _is_abridged(told: Explanation) -> bool:
@@ -150,12 +157,13 @@ def _beside_title(told: Explanation, area: QRectF) -> list[Box]:
     return [text_line(told.outlook, rest, TEXT_SIZE)] if fits else []
 
 
-def _foot(told: Explanation) -> list[str]:
-    return [line for line in (told.remark, told.outlook, told.answer) if line]
+def _asides(told: Explanation) -> list[str]:
+    return [line for line in (told.remark, told.outlook) if line]
 
 
 def _body(told: Explanation, area: QRectF) -> QRectF:
-    return area.adjusted(0, TITLE_HEIGHT, 0, -FOOT_HEIGHT * len(_foot(told)))
+    foot = len(_asides(told)) + bool(told.answers)
+    return area.adjusted(0, TITLE_HEIGHT, 0, -FOOT_HEIGHT * foot)
 
 
 def _awaited(box: Box) -> Box:
