@@ -102,7 +102,8 @@ class Emphasis:
         for strand in self._focused(_MOST_LABELLED):
             if self.focus and labelled.isdisjoint(_edges(strand)):
                 arrives = strand.ends[1] == self.focus.layer
-                labels += scene.labels_for(strand, NEAR_START if arrives else NEAR_END, labels)
+                near = NEAR_START if arrives else NEAR_END
+                labels += scene.labels_for(strand, near, labels, may_lean=True)
         shares = (0.62, *ANYWHERE) if self.step else _AFTER_THE_WEIGHT
         labels += self._tags(badges.gradients, self._wanting_gradients(labels), shares, labels)
         for edge in self._insisted:

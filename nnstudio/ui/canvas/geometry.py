@@ -25,6 +25,8 @@ from nnstudio.ui.text import text_width
 
 NAME_SIZE, NAME_MARGIN = 17, 8  # the largest names beside a layer, and their distance from it
 _ASSURED_NAME_ROOM = 180.0  # a longer name has only what the layers leave free
+_FIGURE_NAME_ROOM = 1000.0  # over a hundred letters
+_NAME_SHARE = 0.6  # of the line above a neuron
 # Scales of the view below which a layer loses its name, and before that its other captions.
 NAMES_FROM, CONTROLS_FROM = 0.2, 0.42
 _ROOM_FOR_GRADIENTS, _ROOM_FOR_TARGETS = 90.0, 140.0
@@ -35,7 +37,8 @@ _BEND = np.linspace(0, 1, 11)
 
 
 class Diagram:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, *, whole_names: bool = False) -> None:
+        """`whole_names` is for a figure, which may grow as wide as the names beside it need."""
         self.proportions = Proportions.suiting(document)
         self._made_from = _ingredients(document, self.proportions)
         network = document.network
@@ -45,9 +48,13 @@ class Diagram:
         )
         self._has_target = bool(document.target)
         self.boxes = self._lay_out(document, widening=1.0)
-        self.name_room = self._share_out_width(document)
+        beside = _names_beside(document, self.proportions)
+        self.name_room = self._share_out_width(document, beside, _ASSURED_NAME_ROOM)
         if self.proportions.most_widening > 1 and (widening := self._spare_width(document)) > 1:
             self.boxes = self._lay_out(document, min(widening, self.proportions.most_widening))
+        if whole_names:
+            beside |= self._crowded_names(document)
+            self.name_room = self._share_out_width(document, beside, _FIGURE_NAME_ROOM)
         self.ruler = Ruler.along([(box.home, box.home + box.footprint) for box in self.boxes])
         self.notes = {note.key: note_rect(note, self.ruler) for note in document.layout.notes}
         self.bias_nodes = {at: self._node_under(at - 1) for at in _with_bias_nodes(document)}
@@ -80,16 +87,27 @@ class Diagram:
         width += sum(self._gap_after(network, at, box) for at, box in enumerate(self.boxes[:-1]))
         return width, _VIEW_SHAPE * height
 
-    def _share_out_width(self, document: Document) -> dict[int, float]:
+    def _crowded_names(self, document: Document) -> dict[int, Sequence[str]]:
+        """The inputs' and outputs' names, where one leaves a value above its neuron no room."""
+        return {
+            at: names
+            for at, names in _outer_names(document).items()
+            if max(text_width(name, 12) for name in names) * self.boxes[at].text_scale
+            > _NAME_SHARE * self.boxes[at].footprint
+        }
+
+    def _share_out_width(
+        self, document: Document, beside: dict[int, Sequence[str]], assured: float
+    ) -> dict[int, float]:
         """By layer, the room for the names that stand beside it. The shorter ones choose first."""
         chrome, (used, whole) = self.proportions.chrome, self._widths(document)
         needs = sorted(
             (max(text_width(name, NAME_SIZE, bold=at > 0) for name in names) + 2 * NAME_MARGIN, at)
-            for at, names in _names_beside(document, self.proportions).items()
+            for at, names in beside.items()
         )
         free, rooms = (whole - used) / chrome, {}
         for served, (need, at) in enumerate(needs):
-            room = min(need, max(_ASSURED_NAME_ROOM, free / (len(needs) - served)))
+            room = min(need, max(assured, free / (len(needs) - served)))
             free, rooms[at] = free - room, room * chrome
         return rooms
 
@@ -200,10 +218,14 @@ def _ingredients(document: Document, proportions: Proportions) -> object:
 
 def _names_beside(document: Document, proportions: Proportions) -> dict[int, Sequence[str]]:
     """By layer, the inputs' and outputs' names, for which a neuron's tab is too small."""
+    return _outer_names(document) if proportions.tab else {}
+
+
+def _outer_names(document: Document) -> dict[int, Sequence[str]]:
     layers, symbol = document.network.layers, document.names.symbol
     return {
         at: layers[at].labels
-        for at in ((0, len(layers) - 1) if proportions.tab else ())
+        for at in ((0, len(layers) - 1) if layers else ())
         if layers[at].size <= LONGEST_COLUMN
         and any(name not in ("", symbol(at, i)) for i, name in enumerate(layers[at].labels))
     }

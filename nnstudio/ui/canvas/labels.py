@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnstudio.explain.quantities import Kind
@@ -21,6 +22,7 @@ NEAR_END = tuple(1 - share for share in NEAR_START)
 MIDDLE = (0.5, *NEAR_START)
 ANYWHERE = (0.5, 0.56, 0.44, 0.62, 0.38, 0.68, 0.32, 0.74, 0.26, 0.8, 0.2, 0.86, 0.14)
 NEAR_BIAS_NODE = (0.17, 0.1, *NEAR_START)
+_LEAN = 0.5  # of the text's size
 
 
 def shares_for(senders: int, receivers: int) -> Sequence[float]:
@@ -52,9 +54,15 @@ def place_labels(
     shares: Sequence[float],
     obstacles: Sequence[QRectF],
     size: int,
+    may_lean: bool = False,
 ) -> list[Caption]:
-    """A label for each edge that has room, at the first of `shares` that is free."""
-    candidates = [along(paths, share).tolist() for share in shares]
+    """A label for each edge that has room, at the first of `shares` that is free.
+
+    If none is, one that `may_lean` tries a little below and above, where it still covers its edge.
+    """
+    drops = (0, _LEAN * size, -_LEAN * size) if may_lean else (0,)
+    centres = [along(paths, share) for share in shares]
+    candidates = [np.add(points, (0, drop)).tolist() for drop in drops for points in centres]
     taken, labels = list(obstacles), []
     for at, (spot, text) in enumerate(wordings):
         rect = label_rect(text, size)

@@ -146,6 +146,7 @@ class Scene:
         shares: Sequence[float],
         others: Sequence[Caption],
         wordings: Sequence[Wording] = (),
+        may_lean: bool = False,
     ) -> list[Caption]:
         """Labels for as many of these edges as fit between the frames and the `others`.
 
@@ -161,7 +162,7 @@ class Scene:
         wordings = wordings or weights_of(self.veiled([strand])[0], self.document.decimals)
         # Where an edge runs out of view, its label looks for a place on the part that shows.
         shares = sorted(shares, key=lambda share: not self._shows(along(paths, share)))
-        return place_labels(wordings, paths, shares, frames + near, self.label_size)
+        return place_labels(wordings, paths, shares, frames + near, self.label_size, may_lean)
 
     def _shows(self, points: Array) -> bool:
         x = points[:, 0]

@@ -16,11 +16,12 @@ from nnstudio.ui.figures.drawing import Drawing
 from nnstudio.ui.theme import LIGHT
 
 _MARGIN = 6
+_WIDER_FONT = 0.15  # how much longer the last names may get in the font of an SVG's viewer
 _MOST_QUICK_NEURONS = 150
 
 
 def figure_scene(
-    document: Document, *, values: bool = True, answered: bool = True
+    document: Document, *, values: bool = True, answered: bool = True, whole_names: bool = False
 ) -> tuple[Scene, QRectF]:
     """The whole network, and the rectangle that it fills."""
     if not document.network.layers:
@@ -29,7 +30,7 @@ def figure_scene(
     document = replace(
         document, neuron_maps=False, target=document.target if document.exercise else ()
     )
-    diagram = Diagram(document)
+    diagram = Diagram(document, whole_names=whole_names)
     scene = Scene(document, diagram, Camera(), diagram.bounds, values=values, answered=answered)
     crop = QRectF()
     texts = (each.rect for each in (*scene.captions, *Emphasis(scene).labels))
@@ -44,7 +45,9 @@ def is_slow_to_draw(document: Document) -> bool:
 
 
 def diagram_drawing(document: Document, *, values: bool = True) -> Drawing:
-    scene, crop = figure_scene(document, values=values)
+    scene, crop = figure_scene(document, values=values, whole_names=True)
+    beyond = crop.right() - max(frame.right() for frame in scene.frames) - _MARGIN
+    crop.adjust(0, 0, round(_WIDER_FONT * beyond), 0)
 
     def draw(painter: QPainter) -> None:
         painter.translate(-crop.topLeft())

@@ -1,5 +1,7 @@
 """A drawing as SVG, PDF, PNG or TikZ."""
 
+import re
+
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -13,6 +15,8 @@ MOST_PIXELS = 100_000_000
 _LONGEST_SIDE = 32_767  # of what QPainter can fill
 _LONGEST_PAGE = 14_400  # points; PDF readers show no more
 _DOTS_PER_INCH = 96
+# Nearly every viewer has Helvetica or Arial, and text in them is no wider than in Inter.
+_SVG_FONTS = b'font-family="Inter, Helvetica, Arial, sans-serif"'
 
 
 def as_svg(drawing: Drawing) -> bytes:
@@ -26,7 +30,7 @@ def as_svg(drawing: Drawing) -> bytes:
     generator.setTitle("Made with nnstudio")
     generator.setDescription(" ")
     _paint(drawing, generator, 1)
-    return _content(buffer)
+    return re.sub(rb'font-family="[^"]*"', _SVG_FONTS, _content(buffer))
 
 
 def as_pdf(drawing: Drawing) -> bytes:

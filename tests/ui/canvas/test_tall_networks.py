@@ -10,6 +10,7 @@ from nnstudio.document.examples import load_example
 from nnstudio.network.building import dense
 from nnstudio.network.parts import Bias, Edge, Neuron, WholeLayer, value_of
 from nnstudio.ui import operations
+from nnstudio.ui.canvas.emphasis import Emphasis
 from nnstudio.ui.canvas.spots import Role, Spot
 from nnstudio.ui.canvas.strands import made_of
 from tests.support.gui import answering
@@ -134,3 +135,10 @@ def test_names_targets_and_errors_share_the_room_beside_the_outputs(birds):
     assert sorted(each.text[0] for each in beside) == sorted("ACGyyyδδδ")
     assert all(birds.scene.area.contains(each.rect) for each in beside)
     assert not any(a.rect.intersects(b.rect) for a, b in itertools.combinations(beside, 2))
+
+
+def test_every_weight_of_the_selected_output_is_labelled_in_a_narrow_gap(hand):
+    hand.editor.open(Document(dense([14, 4, 1])))
+    QApplication.processEvents()
+    labelled = {each.spot.part for each in Emphasis(hand.scene, (Neuron(2, 0),)).labels}
+    assert labelled == {Edge(1, 2, sender, 0) for sender in range(4)}

@@ -87,3 +87,16 @@ def test_the_gif_moves_through_every_step():
     assert shares == sorted(shares)
     with pytest.raises(StudioError, match="2 to 31 layers"):
         forward_gif(replace(load_example("xor"), network=dense([2] * 40)))
+
+
+@pytest.mark.parametrize("inputs", [2, 6, 14])
+def test_long_names_are_whole_with_room_for_another_font(inputs):
+    first, last = "Water to cement ratio, as measured at the plant", "Strength after 28 days " * 3
+    network = edits.rename_neuron(dense([inputs, 4, 1]), 0, 0, first)
+    drawing = diagram_drawing(Document(edits.rename_neuron(network, 2, 0, last.strip())))
+    svg = formats.as_svg(drawing)
+    assert {first, last.strip()} <= set(texts(svg))
+    families = {each.get("font-family") for each in ET.fromstring(svg).iterfind(".//{*}text")}
+    assert families == {"Inter, Helvetica, Arial, sans-serif"}
+    image = Image.open(io.BytesIO(formats.as_png(drawing, 1, transparent=True)))
+    assert image.width - image.getchannel("A").getbbox()[2] > 40
