@@ -1,7 +1,9 @@
 """Over each column of the preview: its name, role, kind, histogram and gaps."""
 
+from heapq import nlargest
+
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from nnstudio.data.roles import Role
@@ -9,16 +11,19 @@ from nnstudio.data.sheet import ColumnKind
 from nnstudio.document.tables.table_view import ROLE_NAMES
 from nnstudio.ui.data.draft import Draft
 from nnstudio.ui.data.profile import Profile
-from nnstudio.ui.theme import SPACE, TEXT_SIZE, icon, theme
+from nnstudio.ui.text import elided_name, name_lines
+from nnstudio.ui.theme import SPACE, TEXT_SIZE, font, icon, theme
 
 KIND_NAMES = {kind: kind.value.title() for kind in ColumnKind}
 COLUMN_WIDTH = 132
 
-# Each line's top and height.
-_NAME, _ROLE, _KIND = (4, 20), (26, 22), (51, 22)
-_BARS, _EXTENT, _MISSING = (78, 26), (105, 15), (120, 15)
-_REASON = (76, 44)
-_HEIGHT = 140
+_ABOVE_NAME, _NAME_LINE, _MOST_NAME_LINES = 6, 16, 3
+# Each line's top and height, below the name.
+_ROLE, _KIND = (4, 22), (29, 22)
+_BARS, _EXTENT, _MISSING = (56, 26), (83, 15), (98, 15)
+_REASON = (54, 44)
+_BELOW_NAME = 118
+_MEASURED = 20  # of the longest names, to find how many lines they need
 _CENTRED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -38,21 +43,30 @@ class ColumnHeads(QHeaderView):
         self.setMinimumSectionSize(COLUMN_WIDTH * 3 // 4)
         self._draft: Draft | None = None
         self._profiles: dict[int, Profile] = {}
+        self._name_lines = 1
 
     def show_draft(self, draft: Draft) -> None:
         if self._draft is None or draft.sheet is not self._draft.sheet:
             self._profiles.clear()
+            longest = nlargest(_MEASURED, (each.name for each in draft.sheet.columns), key=len)
+            wrapped = (_wrapped(name, COLUMN_WIDTH, _MOST_NAME_LINES) for name in longest)
+            self._name_lines = max(map(len, wrapped), default=1)
+            self.geometriesChanged.emit()
         self._draft = draft
         self.viewport().update()
 
+    def name_shown(self, at: int) -> list[str]:
+        name = self._draft.sheet.columns[at].name if self._draft else ""
+        return _wrapped(name, self.sectionSize(at), self._name_lines)
+
     def role_box(self, at: int) -> QRect:
-        return _line(self._section(at), _ROLE)
+        return _line(self._below_name(at), _ROLE)
 
     def kind_box(self, at: int) -> QRect:
-        return _line(self._section(at), _KIND)
+        return _line(self._below_name(at), _KIND)
 
     def sizeHint(self) -> QSize:
-        return QSize(COLUMN_WIDTH, _HEIGHT)
+        return QSize(COLUMN_WIDTH, self._names_end + _BELOW_NAME)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
@@ -78,12 +92,13 @@ class ColumnHeads(QHeaderView):
         painter.drawLine(rect.bottomLeft(), rect.bottomRight())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-        font = self.font()
-        font.setWeight(QFont.Weight.DemiBold)
-        painter.setFont(font)
+        painter.setFont(font(bold=True))
         name_ink = colours.muted if role is Role.LEFT_OUT else colours.text
-        _write(painter, _line(rect, _NAME), column.name, name_ink)
-        painter.setFont(self.font())
+        for down, text in enumerate(self.name_shown(at)):
+            line = _ABOVE_NAME + down * _NAME_LINE, _NAME_LINE
+            _write(painter, _line(rect, line), text, name_ink)
+        rect = self._below_name(at)
+        painter.setFont(font())
         fill, ink = {
             Role.INPUT: (colours.accent_soft, colours.text),
             Role.TARGET: (colours.accent, colours.on_accent),
@@ -92,9 +107,7 @@ class ColumnHeads(QHeaderView):
         _drop_down(painter, _line(rect, _ROLE), ROLE_NAMES[role], fill, ink)
         _drop_down(painter, _line(rect, _KIND), KIND_NAMES[column.kind], colours.surface, name_ink)
 
-        font = self.font()
-        font.setPixelSize(TEXT_SIZE - 2)
-        painter.setFont(font)
+        painter.setFont(font(TEXT_SIZE - 2))
         if reason := self._draft.reason_for(column.name):
             painter.setPen(colours.text)
             painter.drawText(_line(rect, _REASON), _CENTRED | Qt.TextFlag.TextWordWrap, reason)
@@ -106,18 +119,28 @@ class ColumnHeads(QHeaderView):
         gaps_ink = colours.negative if profile.missing else colours.muted
         _write(painter, _line(rect, _MISSING), gaps, gaps_ink)
 
-    def _section(self, at: int) -> QRect:
-        return QRect(self.sectionViewportPosition(at), 0, self.sectionSize(at), _HEIGHT)
+    @property
+    def _names_end(self) -> int:
+        return _ABOVE_NAME + self._name_lines * _NAME_LINE
+
+    def _below_name(self, at: int) -> QRect:
+        left = self.sectionViewportPosition(at)
+        return QRect(left, self._names_end, self.sectionSize(at), _BELOW_NAME)
+
+
+def _wrapped(name: str, column_width: int, most: int) -> list[str]:
+    return name_lines(name, TEXT_SIZE, column_width - 4 * SPACE, most, bold=True)
 
 
 def _line(section: QRect, line: tuple[int, int]) -> QRect:
     top, height = line
-    return QRect(section.left() + 2 * SPACE, top, section.width() - 4 * SPACE, height)
+    inner = section.adjusted(2 * SPACE, top, -2 * SPACE, 0)
+    return QRect(inner.left(), inner.top(), inner.width(), height)
 
 
 def _write(painter: QPainter, box: QRect, text: str, ink: QColor) -> None:
     painter.setPen(ink)
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+    shown = elided_name(text, painter.font().pixelSize(), box.width(), painter.font().bold())
     painter.drawText(box, _CENTRED | Qt.TextFlag.TextSingleLine, shown)
 
 

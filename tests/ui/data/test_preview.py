@@ -205,3 +205,19 @@ def test_a_kind_changes_on_a_table_that_has_no_file(window, table):
     after = window.editor.document.data.table
     assert after.inputs == ("mass",)
     assert np.array_equal(after.columns["mass"], before)
+
+
+def test_a_long_column_name_wraps_and_its_tooltip_is_whole(window, table):
+    name = "Compressive strength after 28 days (MPa)"
+    table.write_text(table.read_text().replace("mass", name))
+
+    def act(preview):
+        heads = preview.sheet.heads
+        assert " ".join(heads.name_shown(1)) == name
+        assert heads.height() == heads.sizeHint().height()
+        assert name in heads.model().headerData(1, heads.orientation(), Qt.ItemDataRole.ToolTipRole)
+        choose_over(preview, heads.role_box(1), "Target")
+
+    with answering(then_use(act)):
+        window.files.open(table)
+    assert window.editor.document.data.table.targets == (name,)
