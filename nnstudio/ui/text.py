@@ -5,7 +5,7 @@ import threading
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QStaticText
+from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QStaticText
 
 from nnstudio.explain.shortening import shortened
 from nnstudio.ui.theme import font
@@ -40,9 +40,17 @@ def name_lines(name: str, size: int, width: int, most: int, bold: bool = False) 
 
 @lru_cache(maxsize=2048)
 def _cut(text: str, size: int, width: int, bold: bool, keeps_end: bool) -> str:
-    measure = QFontMetricsF(font(size, bold=bold)).horizontalAdvance
     line = " ".join(printable(text).split())
-    return shortened(line, lambda each: measure(each) <= width, keeps_end=keeps_end)
+    return cut_to(width, line, QFontMetricsF(font(size, bold=bold)), keeps_end=keeps_end)
+
+
+def cut_to(
+    width: int, text: str, metrics: QFontMetrics | QFontMetricsF, *, keeps_end: bool = False
+) -> str:
+    """Unlike Qt's `elidedText`, this never leaves part of a number."""
+    return shortened(
+        text, lambda each: metrics.horizontalAdvance(each) <= width, keeps_end=keeps_end
+    )
 
 
 def printable(text: str) -> str:

@@ -207,6 +207,7 @@ class Form(QWidget):
 
     def _add(self, name: Text, field: QWidget) -> None:
         label = ElidedLabel(role="muted")
+        label.keeps_end = True
 
         def show_name(text: str) -> None:
             if text != label.text():

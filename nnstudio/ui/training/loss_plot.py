@@ -4,12 +4,13 @@ import html
 import math
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 # isort: split
 import pyqtgraph as pg  # after PySide6, or it may pick another Qt binding
 
 from nnstudio.numerals import superscript
+from nnstudio.ui.text import elided_name
 from nnstudio.ui.theme import font, theme, translucent
 from nnstudio.ui.training.charts import Chart, Line
 from nnstudio.ui.training.traveller import Traveller
@@ -244,14 +245,14 @@ class LossPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def _write_captions(self) -> None:
         colours, area = theme.colours, self.getViewBox().geometry()
-        title = _elided(self.chart.title, self._title_size, self.width() - 4)
+        title = elided_name(self.chart.title, self._title_size, self.width() - 4)
         self._title.setText(title, colours.muted)
         if not self._compact:
             self.getAxis("left").setLabel(self.chart.quantity)
         self.legend.setPos(area.topRight())
         entries = (
             f'<span style="color: {getattr(colours, colour).name()}">━</span> '
-            + html.escape(_elided(name, 10, area.width() - _SWATCH_ROOM))
+            + html.escape(elided_name(name, 10, int(area.width() - _SWATCH_ROOM)))
             for colour, name in self.chart.legend
         )
         self.legend.setHtml("<br>".join(entries))
@@ -286,7 +287,3 @@ def _style(curve: pg.PlotCurveItem, line: Line, rank: int | None) -> None:
     # Qt strokes one long wide path very slowly, and separate segments quickly.
     curve.setSegmentedLineMode("off" if line.dashed else "on")
     curve.setZValue(0 if rank is None else 1 + rank / 10)
-
-
-def _elided(text: str, size: int, width: float) -> str:
-    return QFontMetrics(font(size)).elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))

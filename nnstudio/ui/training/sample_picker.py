@@ -14,6 +14,7 @@ from nnstudio.document.learning import feeding, running
 from nnstudio.network.arrays import Indices
 from nnstudio.ui.editor import Editor
 from nnstudio.ui.results.samples import sheet_rows, target_text
+from nnstudio.ui.text import cut_to
 from nnstudio.ui.theme import SPACE
 from nnstudio.ui.widgets.basics import Button, ElidedLabel, restyle, row, tooltip
 from nnstudio.ui.widgets.fields import NumberField
@@ -27,7 +28,7 @@ class _Answer(ElidedLabel):
     def shown_text(self) -> str:
         metrics, width = self.fontMetrics(), self.contentsRect().width()
         text = self.text() if metrics.horizontalAdvance(self.text()) <= width else self.brief
-        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+        return cut_to(width, text, metrics)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

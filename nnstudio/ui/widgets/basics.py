@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QWidget
 
+from nnstudio.ui.text import cut_to
 from nnstudio.ui.theme import SPACE, TEXT_SIZE, icon, theme
 
 SIDE_WIDTH = 56 * SPACE  # of the controls beside a table
@@ -47,14 +48,16 @@ class Label(QLabel):
 
 
 class ElidedLabel(Label):
-    """One line that ends in … where it does not fit, and never widens its panel."""
+    """One line that is cut with … where it does not fit, and never widens its panel."""
+
+    keeps_end = False  # for names, which often differ only there
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        text = cut_to(area.width(), self.text(), self.fontMetrics(), keeps_end=self.keeps_end)
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), text)
 

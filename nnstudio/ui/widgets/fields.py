@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QStyle, QStyleOptionComboBox
 
 from nnstudio.errors import StudioError
 from nnstudio.numerals import format_exact, format_number, parse_number, parse_whole_number
+from nnstudio.ui.text import cut_to
 from nnstudio.ui.widgets.basics import restyle, tooltip
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -168,9 +169,7 @@ class Choice(QComboBox):
         super().initStyleOption(option)
         part = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(*part, self).width()
-        option.currentText = self.fontMetrics().elidedText(
-            option.currentText, Qt.TextElideMode.ElideMiddle, room
-        )
+        option.currentText = cut_to(room, option.currentText, self.fontMetrics(), keeps_end=True)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
