@@ -20,12 +20,12 @@ from nnstudio.ui.canvas.strands import Strand
 
 def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Caption]:
     """Right of each output its target, and right of each neuron its δ, once that is known."""
-    document, descent, size = scene.document, scene.document.current_descent, scene.label_size
+    document, errors, size = scene.document, scene.errors, scene.label_size
     # The targets belong on an exercise only if it asks for the backward pass.
     asks_forward_only = document.exercise and not {Kind.DELTA, Kind.GRADIENT} & {
         *document.exercise.hide
     }
-    if descent is None or (asks_forward_only and document.veil.hides_any()):
+    if errors is None or (asks_forward_only and document.veil.hides_any()):
         return
     for at, indices in scene.visible_neurons.items():
         box = scene.diagram.boxes[at]
@@ -38,7 +38,7 @@ def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Captio
                 target = format_number(document.target[neuron.index], document.decimals)
                 tags.append((Spot(Role.BADGE, neuron), f"{TARGET} {target}"))
             if neuron.index < known_deltas[at]:
-                delta = descent.delta[at][0, neuron.index]
+                delta = errors.delta(at)[neuron.index]
                 tags.append(_worded(document, DELTA, Quantity(Kind.DELTA, neuron), delta))
             around = scene.neuron_rect(neuron)
             left = around.right() + 7
@@ -51,29 +51,33 @@ def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Captio
                 yield Caption(spot, rect, text, size, True)
 
 
-def gradients(document: Document, strand: Strand) -> list[Wording]:
-    descent = document.current_descent
-    assert descent is not None
+def gradients(scene: Scene, strand: Strand) -> list[Wording]:
+    document, errors = scene.document, scene.errors
+    assert errors is not None
     parts = map(strand.part, range(len(strand)))
     return [
-        _worded(document, GRADIENT, Quantity(Kind.GRADIENT, part), descent.gradient_of(part))
+        _worded(document, GRADIENT, Quantity(Kind.GRADIENT, part), errors.gradient_of(part))
         for part in parts
     ]
 
 
-def new_weights(document: Document, strand: Strand) -> list[Wording]:
+def new_weights(scene: Scene, strand: Strand) -> list[Wording]:
     """Each weight before and after the step."""
-    descent = document.current_descent
-    assert descent is not None
-    parts = [strand.part(at) for at in range(len(strand))]
+    document, errors = scene.document, scene.errors
+    assert errors is not None
+    parts, weights = [strand.part(at) for at in range(len(strand))], strand.weights.tolist()
     try:
-        values = [value_of(descent.stepped, part) or 0 for part in parts]
+        stepped = errors.descent.stepped
+        values = [
+            (value_of(stepped, part) or 0) if errors.gradient_of(part) else old
+            for part, old in zip(parts, weights, strict=True)
+        ]
     except StudioError:
         values = [math.inf] * len(parts)
     written = partial(format_significant, decimals=document.decimals)
     return [
         (Spot(Role.BADGE, part), f"{written(old)} → {written(new)}")
-        for part, old, new in zip(parts, strand.weights.tolist(), values, strict=True)
+        for part, old, new in zip(parts, weights, values, strict=True)
     ]
 
 

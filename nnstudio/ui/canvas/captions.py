@@ -20,6 +20,7 @@ from nnstudio.ui.canvas.geometry import (
     TITLE_DROP,
     Diagram,
 )
+from nnstudio.ui.canvas.neuron_lines import Line, Lines, Wordings, width_of
 from nnstudio.ui.canvas.spots import FROZEN, Caption, Role, Spot
 from nnstudio.ui.canvas.strands import Strand
 from nnstudio.ui.text import SMALLEST_TEXT, elided, elided_name, size_to_fit, text_width
@@ -70,34 +71,39 @@ class Captions:
         for role, sign, side in ((Role.SMALLER, "−", -1), (Role.LARGER, "+", 1)):
             yield _caption(Spot(role, part), QPointF(x + side * reach, y), sign, size + 2, pad=4)
 
-    def of_neurons(self, at: int, neurons: Sequence[int]) -> Iterator[Caption]:
+    def of_neurons(self, visible: dict[int, list[int]]) -> Iterator[Caption]:
         """Above each neuron or on its tab, its name and then its bias or its unscaled input."""
+        layers = {}
+        for at, neurons in visible.items():
+            if at in self._diagram.name_room:
+                yield from self._beside_frame(at, neurons)
+            if self._camera.zoom * self._diagram.boxes[at].text_scale >= 0.44:
+                layers[at] = self._lines(at, neurons)
+        brevity = max((each.brevity() for each in layers.values()), default=0)  # all worded alike
+        for at, lines in layers.items():
+            yield from self._placed(at, lines, brevity)
+
+    def _lines(self, at: int, neurons: Sequence[int]) -> Lines:
         box, zoom = self._diagram.boxes[at], self._camera.zoom
-        scale, is_named_beside = zoom * box.text_scale, at in self._diagram.name_room
-        if is_named_beside:
-            yield from self._beside_frame(at, neurons)
-        if scale < 0.44:
-            return
+        scale = zoom * box.text_scale
         if box.tab:
             room, height = 0.85 * box.tab * zoom, 2 * box.half_height * zoom
         else:
             room = 96 * scale if box.is_grid else (box.footprint - 6) * zoom
             height = (box.pitch - 2 * box.half_height) * zoom
-        name_of = self._names.symbol if is_named_beside else self._names.neuron
-        lines = [(name_of(at, index), *self._value_beside(at, index)) for index in neurons]
-        size = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
-        for larger in range(min(_COMFORTABLE_TEXT, round(0.8 * height)), size, -1):
-            if all(_width_of(name, ways[-1], larger) <= room for name, _, ways in lines):
-                size = larger
-                break
-        rise = min(1.05 * size, 0.48 * height)  # clear of a ring, if there is room
-        brevity = max(
-            (_first_fitting(name, ways, size, room) for name, _, ways in lines), default=0
-        )
-        for index, (full_name, spot, wordings) in zip(neurons, lines, strict=True):
+        name_of = self._names.symbol if at in self._diagram.name_room else self._names.neuron
+        lines = [Line(i, name_of(at, i), *self._value_beside(at, i)) for i in neurons]
+        natural = _text_size(12, scale, 9 if scale >= 0.58 else SMALLEST_TEXT)
+        largest = max(natural, min(_COMFORTABLE_TEXT, round(0.8 * height)))
+        return Lines(lines, room, height, natural, largest)
+
+    def _placed(self, at: int, lines: Lines, brevity: int) -> Iterator[Caption]:
+        box, room, size = self._diagram.boxes[at], lines.room, lines.size(brevity)
+        rise = min(1.05 * size, 0.48 * lines.height)  # clear of a ring, if there is room
+        for index, full_name, spot, wordings in lines.each:
             rect = self._camera.rect(box.neuron_rect(index))
-            value = wordings[brevity] if self._values else ""  # worded alike throughout the layer
-            value_width = _width_of("", value, size)
+            value = wordings[brevity]
+            value_width = width_of("", value, size)
             name = elided_name(full_name, size, math.ceil(room - value_width))
             name_width = text_width(name, size)
             if box.tab:  # names and values each line up in a column
@@ -127,25 +133,26 @@ class Captions:
             place = QPointF(x, self._camera.rect(box.neuron_rect(index)).center().y())
             yield _caption(Spot(Role.NAME, Neuron(at, index)), place, name, size, bold=bold)
 
-    def _value_beside(self, at: int, index: int) -> tuple[Spot, list[str]]:
-        """The value's spot, and ways to word it, from the fullest to the shortest."""
+    def _value_beside(self, at: int, index: int) -> tuple[Spot, Wordings]:
+        """The value's spot, and ways to word it."""
         document = self._document
         if at == 0:
             text = ""
             feature = document.encoding.inputs[index] if document.encoding else None
-            if isinstance(feature, Scaled) and (feature.mean, feature.scale) != (0, 1):
+            is_scaled = isinstance(feature, Scaled) and (feature.mean, feature.scale) != (0, 1)
+            if is_scaled and self._values:
                 raw = document.current_case[document.case_position(index)]
                 text = raw if isinstance(raw, str) else format_number(raw, document.decimals)
-            return Spot(Role.INPUT, Neuron(at, index)), [text]
+            return Spot(Role.INPUT, Neuron(at, index)), (text, text, text)
         layer = document.network.layers[at]
         bias = layer.bias_of(index)
         spot = Spot(Role.BIAS, Bias(at, index))
-        if bias is None:
-            return spot, [""]
-        words = ("shared bias", "shared") if layer.bias_kind == "shared" else ("bias",)
+        if bias is None or not self._values:
+            return spot, ("", "", "")
+        full, brief = ("shared bias", "shared") if layer.bias_kind == "shared" else ("bias", "bias")
         number = format_brief(bias, document.decimals) + FROZEN * layer.freeze_bias
         signed = f"+{number}" if number[0].isdigit() else number
-        return spot, [*(f"{word} {number}" for word in words), signed]
+        return spot, (f"{full} {number}", f"{brief} {number}", signed)
 
     def of_connection(self, strand: Strand) -> Iterator[Caption]:
         """Its matrix's shape, and a count if some edges are missing or not drawn."""
@@ -177,15 +184,6 @@ def _predicted_neuron(document: Document) -> int | None:
     if not (trace and encoding and len(encoding.outputs) > 1 and encoding.classes):
         return None
     return None if document.veil.is_active else int(class_indices(trace.a[-1])[0])
-
-
-def _width_of(name: str, value: str, size: int) -> float:
-    return text_width(name, size) + (text_width(value, size) + 0.4 * size if value else 0)
-
-
-def _first_fitting(name: str, wordings: list[str], size: int, room: float) -> int:
-    fitting = (at for at, each in enumerate(wordings) if _width_of(name, each, size) <= room)
-    return next(fitting, len(wordings) - 1)
 
 
 def _text_size(natural: float, scale: float, smallest: int) -> int:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from nnstudio.document.document import Document
 from nnstudio.explain.quantities import Kind
 from nnstudio.explain.timeline import Phase, Step
 from nnstudio.network.parts import Bias, Block, Edge, Neuron, Part, WholeConnection
@@ -187,16 +186,16 @@ class Emphasis:
 
     def _tags(
         self,
-        word: Callable[[Document, Strand], list[Wording]],
+        word: Callable[[Scene, Strand], list[Wording]],
         strands: Iterable[Strand],
         shares: tuple[float, ...],
         others: list[Caption],
     ) -> list[Caption]:
-        document = self.scene.document
+        scene = self.scene
         tags: list[Caption] = []
         for strand in strands:
-            if document.current_descent and len(strand) <= _MOST_LABELLED:
-                tags += self.scene.labels_for(strand, shares, others + tags, word(document, strand))
+            if scene.errors and len(strand) <= _MOST_LABELLED:
+                tags += scene.labels_for(strand, shares, others + tags, word(scene, strand))
         return tags
 
     def _is_brought_out(self, edge: Part) -> bool:

@@ -56,7 +56,10 @@ class Diagram:
             beside |= self._crowded_names(document)
             self.name_room = self._share_out_width(document, beside, _FIGURE_NAME_ROOM)
         self.ruler = Ruler.along([(box.home, box.home + box.footprint) for box in self.boxes])
-        self.notes = {note.key: note_rect(note, self.ruler) for note in document.layout.notes}
+        self.notes = {
+            note.key: note_rect(note, self.ruler, self.proportions.chrome)
+            for note in document.layout.notes
+        }
         self.bias_nodes = {at: self._node_under(at - 1) for at in _with_bias_nodes(document)}
 
     def _lay_out(self, document: Document, widening: float) -> list[LayerBox]:

@@ -1,12 +1,14 @@
 """Typing a note where it stands."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from nnstudio.document.layout import Note
 from nnstudio.ui import operations
+from nnstudio.ui.canvas.notes import text_size
 from nnstudio.ui.editor import Editor
+from nnstudio.ui.theme import TEXT_SIZE, font
 from nnstudio.ui.widgets.fields import ENTER_KEYS
 
 
@@ -18,7 +20,10 @@ class NoteField(QPlainTextEdit):
         self._editor, self._note, self._canvas = editor, note, canvas
         self.setAccessibleName("Note")
         self.setTabChangesFocus(True)
-        self.resize(250, max(90, min(int(rect.height()) + 16, canvas.height())))
+        size = min(max(TEXT_SIZE, round(text_size(note.text, rect))), 2 * TEXT_SIZE)
+        self.setFont(font(size))
+        wanted = QSize(19 * size, max(7 * size, int(rect.height()) + 16))
+        self.resize(wanted.boundedTo(canvas.size()))
         self.move(
             max(0, min(int(rect.left()), canvas.width() - self.width())),
             max(0, min(int(rect.top()), canvas.height() - self.height())),

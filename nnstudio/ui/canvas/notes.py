@@ -20,8 +20,18 @@ def _size(text: str) -> QSizeF:
     return QSizeF(max(needed.width() + 4, 40) + 2 * _PADDING, needed.height() + 2 * _PADDING)
 
 
-def note_rect(note: Note, ruler: Ruler) -> QRectF:
-    size = _size(note.text)
+def note_scale(chrome: float) -> float:
+    """Faster than the headings grow, since those also have a least size on the screen."""
+    return 1 + 1.6 * (chrome - 1)
+
+
+def text_size(text: str, rect: QRectF) -> float:
+    """Of a note that is drawn in this rectangle."""
+    return _TEXT_SIZE * rect.width() / _size(text).width()
+
+
+def note_rect(note: Note, ruler: Ruler, chrome: float) -> QRectF:
+    size = _size(note.text) * note_scale(chrome)
     return QRectF(ruler.drawn(note.x), note.y, size.width(), size.height())
 
 

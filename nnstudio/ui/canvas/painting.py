@@ -188,7 +188,7 @@ class Painting:
     def flow(self, travel: float) -> None:
         """The values on their way into the step's neurons, or the errors on their way back."""
         step, document = self.emphasis.step, self.scene.document
-        trace, descent = document.current_trace, document.current_descent
+        trace, errors = document.current_trace, self.scene.errors
         if step is None or trace is None or step.phase not in (Phase.SUM, Phase.DELTA):
             return
         strands = self.emphasis.flowing()
@@ -197,9 +197,9 @@ class Painting:
         for strand in strands:
             # Having arrived, the dots wait short of the neuron, where they can still be seen.
             share, values = 0.78 * travel, trace.a[strand.ends[0]][0][strand.senders[some]]
-            if descent and step.phase is Phase.DELTA:
+            if errors and step.phase is Phase.DELTA:
                 share = 1 - 0.55 * travel
-                values = descent.delta[strand.ends[1]][0][strand.receivers[some]]
+                values = errors.delta(strand.ends[1])[strand.receivers[some]]
             points = along(self.scene.paths(strand)[some], share).tolist()
             has_room = count <= _MOST_TRAVELLING_NUMBERS and self.scene.unit >= 0.5
             if has_room and travel < 0.8 and not document.veil.is_active:

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnstudio.document.document import Document
+from nnstudio.explain.cancellation import Errors
 from nnstudio.network.arrays import Array
 from nnstudio.network.parts import Annotation, Bias, Edge, Neuron, Part, WholeLayer
 from nnstudio.ui.canvas.camera import Camera
@@ -78,6 +79,12 @@ class Scene:
         return self.document.names.what_is_missing()
 
     @cached_property
+    def errors(self) -> Errors | None:
+        """The δs and gradients as Math gives them, worked out only when one is shown."""
+        descent = self.document.current_descent
+        return Errors(descent) if descent else None
+
+    @cached_property
     def visible_neurons(self) -> dict[int, list[int]]:
         """By layer, the neurons that are drawn one by one."""
         visible = {}
@@ -115,8 +122,7 @@ class Scene:
     @cached_property
     def captions(self) -> list[Caption]:
         captions = [each for at in self.visible_layers for each in self._captioner.of_layer(at)]
-        for at, neurons in self.visible_neurons.items():
-            captions += self._captioner.of_neurons(at, neurons)
+        captions += self._captioner.of_neurons(self.visible_neurons)
         return captions + self._connection_captions
 
     @cached_property

@@ -1,6 +1,7 @@
 import itertools
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF
 
@@ -10,8 +11,9 @@ from nnstudio.explain.exercise import Exercise
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.timeline import Phase
 from nnstudio.network.building import dense
+from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.network.parts import Edge, Neuron, value_of
-from nnstudio.ui.canvas import surround
+from nnstudio.ui.canvas import badges, surround
 from nnstudio.ui.canvas.spots import Role, Spot
 from tests.support.drawn import edges_of
 
@@ -135,3 +137,14 @@ def test_the_target_stays_in_view_while_an_outputs_error_is_asked_for(hand):
     hand.type(str(hand.editor.document.current_descent.delta[2][0, 0]))
     assert hand.editor.document.veil.is_solved(Quantity(Kind.DELTA, output))
     assert "y 3" in [each.text for each in labels(hand)]
+
+
+def test_errors_that_cancel_leave_0_on_the_tags(hand):
+    layers = (Layer(1), Layer(1), Layer(3, "softmax", np.array([0.0, 1.0, -1.0])))
+    network = Network(layers, (Connection.of(0, 1, [[0]]), Connection.of(1, 2, [[-2, -2, -2]])))
+    hand.editor.open(Document(network, case=(1.0,), target=(0.0, 1.0, 0.0)))
+    assert 0 < abs(hand.editor.document.current_descent.delta[1][0, 0]) < 1e-15
+    scene, first = hand.scene, hand.scene.strands[0]
+    assert "δ 0" in [each.text for each in badges.beside_neurons(scene, (0, 1, 3))]
+    tags = badges.gradients(scene, first) + badges.new_weights(scene, first)
+    assert [text for _, text in tags] == ["∂ 0", "0 → 0"]

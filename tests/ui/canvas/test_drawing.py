@@ -1,9 +1,13 @@
 import itertools
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
 
+from nnstudio.document.document import Document
 from nnstudio.document.examples import EXAMPLES, load_example
+from nnstudio.network.building import dense
 from nnstudio.network.parts import Edge, Neuron
 from nnstudio.numerals import format_number
 from nnstudio.ui.canvas import neuron_painting
@@ -77,9 +81,18 @@ def test_the_first_screen_fills_the_view_under_one_line_of_titles(hand):
     assert len({round(each.rect.center().y()) for each in titles}) == 1
 
 
-def test_a_bias_without_room_for_its_word_is_a_signed_number(hand):
-    hand.editor.open(load_example("autoencoder"))
-    assert {each.text for each in captions(hand, Role.BIAS)} == {"bias 0", "+0"}
+def test_a_bias_gets_smaller_before_it_loses_its_word(hand):
+    hand.editor.open(Document(dense([3, 10, 3])))
+    biases = captions(hand, Role.BIAS)
+    assert [each.text for each in biases] == ["bias 0"] * 13
+    assert min(each.size for each in biases) >= 10
+
+
+def test_if_one_bias_has_no_room_for_its_word_all_are_signed_numbers(hand):
+    network = dense([3, 10, 3])
+    last = replace(network.layers[-1], bias=np.full(3, -123.45))
+    hand.editor.open(Document(replace(network, layers=(*network.layers[:-1], last))))
+    assert {each.text for each in captions(hand, Role.BIAS)} == {"+0", "−123.45"}
 
 
 def test_only_a_connection_with_missing_edges_counts_its_weights(hand):

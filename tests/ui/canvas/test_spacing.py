@@ -9,6 +9,7 @@ from nnstudio.document.examples import load_example
 from nnstudio.document.layout import Layout, Note
 from nnstudio.network.building import dense
 from nnstudio.ui.canvas.geometry import Diagram
+from nnstudio.ui.canvas.notes import text_size
 from nnstudio.ui.canvas.spots import Role
 from nnstudio.ui.figures.diagram import figure_scene
 
@@ -23,6 +24,22 @@ def test_notes_keep_their_places_among_the_layers_at_any_spacing(qapp, sizes, ta
         first, middle, last = (box.frame for box in diagram.boxes)
         offsets = (left - first.left(), over - middle.left(), right - last.right())
         assert offsets == pytest.approx((-90, -20, 20))
+
+
+@pytest.mark.parametrize("sizes", [[2, 2, 1], [3, 7, 3], [3, 10, 3], [4, 12, 12, 2], [40, 200, 1]])
+def test_a_note_can_be_read_at_fit_and_is_typed_no_smaller(hand, sizes):
+    hand.editor.open(Document(dense(sizes)))
+    text = "Softmax turns the scores into probabilities that add up to 1."
+    hand.canvas.add("note")
+    hand.type(text)
+    hand.press("F")
+    (rect,) = hand.scene.notes.values()
+    assert text_size(text, rect) >= 9
+    hand.canvas.stage.zoom_by(1.6, rect.center())
+    (rect,) = hand.scene.notes.values()
+    hand.double_click(rect.center())
+    assert QApplication.focusWidget().font().pixelSize() >= int(text_size(text, rect))
+    assert QApplication.focusWidget().toPlainText() == text
 
 
 def test_a_note_follows_the_pointer_among_spread_layers(hand):

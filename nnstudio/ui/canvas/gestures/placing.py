@@ -10,6 +10,7 @@ from nnstudio.ui import operations
 from nnstudio.ui.canvas.drops import IntoLayer, Slot
 from nnstudio.ui.canvas.gestures.base import Gesture
 from nnstudio.ui.canvas.hits import layer_at
+from nnstudio.ui.canvas.notes import note_scale
 from nnstudio.ui.canvas.stage import Stage
 from nnstudio.ui.theme import theme, translucent
 
@@ -31,7 +32,8 @@ class PlaceNote(Gesture):
     def paint(self, painter: QPainter) -> None:
         painter.setPen(theme.colours.accent)
         painter.setBrush(theme.colours.note)
-        painter.drawRoundedRect(QRectF(self.point, QSizeF(60, 36) * self.stage.camera.zoom), 6, 6)
+        scale = self.stage.camera.zoom * note_scale(self.stage.scene.diagram.proportions.chrome)
+        painter.drawRoundedRect(QRectF(self.point, QSizeF(60, 36) * scale), 6, 6)
 
 
 class Place(Gesture):
