@@ -67,7 +67,7 @@ def roam(gestures, seed, scratch):
     window = MainWindow(load_example("iris"))
     window.resize(*SIZE)
     window.show()
-    warm_up(window)
+    warm_up(window, scratch)
     monkey, start = RoamingMonkey(window, seed, scratch), time.monotonic()
     sys.excepthook = faults = Faults(monkey.log)
     qInstallMessageHandler(faults.hear)

@@ -12,6 +12,8 @@ from statistics import median
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.document.examples import load_example
+from nnstudio.exchange.onnx_export import export_onnx
+from nnstudio.exchange.onnx_import import read_onnx
 from nnstudio.ui.help.manual import Manual
 from nnstudio.ui.help.pages import listed_pages
 from tests.support.at_rest import census, child_processes
@@ -19,7 +21,7 @@ from tests.support.at_rest import census, child_processes
 SIZE = 1280, 720
 _FEWEST_COUNTS = 3  # in a quarter of the run, to judge growth by
 _LEVEL = 1.1
-_LOADED_ON_FIRST_USE = ("onnx", "pandas", "PIL.Image", "python_calamine")
+_LOADED_ON_FIRST_USE = ("charset_normalizer", "pandas", "PIL.Image", "python_calamine")
 _HEAP_FIELDS = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
 
 
@@ -29,10 +31,12 @@ class _Heap(ctypes.Structure):
     _fields_ = [(name, ctypes.c_size_t) for name in _HEAP_FIELDS.split()]
 
 
-def warm_up(window):
+def warm_up(window, scratch):
     """Load what is loaded once and kept, or a late first use would pass for growth."""
     for name in _LOADED_ON_FIRST_USE:
         importlib.import_module(name)
+    export_onnx(load_example("xor"), model := Path(scratch, "xor.onnx"))
+    read_onnx(model)  # which loads ONNX's reference runtime, 10 MB
     window.actions_by_name["manual"].trigger()
     manual = window.findChild(Manual)
     for page in listed_pages():
