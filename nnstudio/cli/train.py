@@ -27,8 +27,8 @@ from nnstudio.data.roles import Role
 from nnstudio.data.sheet import ReadOptions
 from nnstudio.data.source import DataSource
 from nnstudio.document.document import Document
-from nnstudio.document.file_format.kept_runs import left_out_warning
 from nnstudio.document.learning import feeding, fitting, jobs, running
+from nnstudio.document.learning.time_travel import left_out_warning
 from nnstudio.document.overwriting import check_not_over_table, check_replaces_own_kind, table_files
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network

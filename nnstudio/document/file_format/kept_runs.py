@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnstudio.document.document import Document
-from nnstudio.document.learning.time_travel import run_names
 from nnstudio.network.limits import MAX_LAYERS, MAX_NEURONS, MAX_WEIGHTS
 from nnstudio.network.model import Connection, Layer, Network
 from nnstudio.training.progress import Progress
@@ -44,20 +42,6 @@ class KeptRuns:
                 self.left_out[ending] = limit
             else:
                 self.networks, self.places[ending] = networks, Places(final, start)
-
-
-def left_out_warning(document: Document) -> str:
-    """Which runs a saved file would have no network for. Empty if there is room for all."""
-    if (progress := document.progress) is None:
-        return ""
-    left_out = KeptRuns(document.network, progress).left_out
-    if not left_out:
-        return ""
-    named = zip(run_names(document), progress.all_runs, strict=True)
-    names = [f"“{name}”" for name, run in named if run.ending in left_out]
-    which = f"{'networks' if len(names) > 1 else 'network'} of {', '.join(names)}"
-    limit = next(iter(left_out.values()))
-    return f"A file holds {limit} in all, so saving leaves out the {which}." if names else ""
 
 
 def excess(outlines: Iterable[Outline]) -> str | None:

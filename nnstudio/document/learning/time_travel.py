@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from nnstudio.document.document import Document
+from nnstudio.document.file_format.kept_runs import KeptRuns
 from nnstudio.document.spreadsheet import csv_bytes
 from nnstudio.errors import StudioError
 from nnstudio.network.arrays import Array
@@ -90,6 +91,20 @@ def is_in_use(document: Document, at: int) -> bool:
         return False
     final = run.ending.moment.network
     return shape_of(final) == shape_of(network) and np.array_equal(flatten(final), flatten(network))
+
+
+def left_out_warning(document: Document) -> str:
+    """Which runs a saved file would have no network for. Empty if there is room for all."""
+    if (progress := document.progress) is None:
+        return ""
+    left_out = KeptRuns(document.network, progress).left_out
+    if not left_out:
+        return ""
+    named = zip(run_names(document), progress.all_runs, strict=True)
+    names = [f"“{name}”" for name, run in named if run.ending in left_out]
+    which = f"{'networks' if len(names) > 1 else 'network'} of {', '.join(names)}"
+    limit = next(iter(left_out.values()))
+    return f"A file holds {limit} in all, so saving leaves out the {which}." if names else ""
 
 
 def without_runs(document: Document) -> Document:

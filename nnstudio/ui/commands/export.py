@@ -85,8 +85,6 @@ def _plots(window: "MainWindow") -> dict[str, Drawing]:
 def _animation(window: "MainWindow") -> None:
     from nnstudio.ui.figures.animation import forward_gif
 
-    from nnstudio.exchange.onnx_export import export_onnx, usage
-
     document = window.editor.base
 
     def write(path: Path) -> str | None:

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.data.sheet import Report
 from nnstudio.document.document import Document
 from nnstudio.document.examples import load_example
-from nnstudio.document.file_format.kept_runs import left_out_warning
 from nnstudio.document.file_format.storage import dumps
+from nnstudio.document.learning.time_travel import left_out_warning
 from nnstudio.document.overwriting import table_files
 from nnstudio.errors import StudioError
 from nnstudio.exchange.opening import is_onnx, open_network

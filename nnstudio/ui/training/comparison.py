@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLayout, QWidget
 
 from nnstudio.document.document import Document
-from nnstudio.document.file_format.kept_runs import left_out_warning
 from nnstudio.document.learning import time_travel
+from nnstudio.document.learning.time_travel import left_out_warning
 from nnstudio.errors import StudioError
 from nnstudio.ui.pacing import Newest
 from nnstudio.ui.theme import SPACE, theme

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnstudio.document.document import Document
-from nnstudio.document.file_format.kept_runs import left_out_warning
 from nnstudio.document.learning import running
+from nnstudio.document.learning.time_travel import left_out_warning
 from nnstudio.numerals import count_of
 from nnstudio.training.job import Job
 from nnstudio.training.messages import Snapshot

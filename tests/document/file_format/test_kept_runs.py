@@ -105,10 +105,10 @@ def test_nothing_is_written_twice(first, three):
 
 
 def test_past_the_limit_the_newest_runs_are_kept_and_the_rest_are_named(three, monkeypatch):
-    assert not kept_runs.left_out_warning(three)
+    assert not time_travel.left_out_warning(three)
     whole, weights = dumps(three), three.network.weight_count
     monkeypatch.setattr(kept_runs, "MAX_FILE_WEIGHTS", 3 * weights)
-    assert kept_runs.left_out_warning(three).endswith("the network of “rate 0.01”.")
+    assert time_travel.left_out_warning(three).endswith("the network of “rate 0.01”.")
     lost, *kept = on_offer(loads(dumps(three)))
     assert "not its network" in lost
     assert kept == on_offer(three)[1:]
