@@ -16,7 +16,8 @@ _NOISE = 1e-12  # of the terms' sizes; floating point keeps 16 digits, less what
 
 def without_noise(total: ArrayLike, size: ArrayLike) -> Array:
     """0 for a `total` that is lost beside Σ|term|, its `size`. Tiny terms keep their tiny sum."""
-    return np.where(np.abs(total) < _NOISE * np.asarray(size), 0.0, total)
+    is_lost = np.isfinite(size) & (np.abs(total) < _NOISE * np.asarray(size))
+    return np.where(is_lost, 0.0, total)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import pytest
 
 from nnstudio.document.document import Document
 from nnstudio.document.lessons import practice
-from nnstudio.explain.cancellation import Errors
+from nnstudio.explain.cancellation import Errors, without_noise
 from nnstudio.explain.quantities import Kind, Quantity
 from nnstudio.explain.solution import solution
 from nnstudio.explain.working import Working
@@ -54,3 +54,7 @@ def test_the_key_and_the_marking_have_0_where_softmax_errors_cancel():
     assert "0.1353 / 0.553 ≈ 0.2447 ≈ 0.24\n" in key
     assert "0.6652 − 1 ≈ −0.3348 ≈ −0.33\n" in key
     assert document.veil.marker.truth(Quantity(Kind.DELTA, Neuron(1, 0))) == 0
+
+
+def test_a_total_stands_when_the_size_of_its_terms_overflows():
+    assert without_noise(1e308 - 0.9e308, 1e308 + 0.9e308) == pytest.approx(1e307)
