@@ -31,8 +31,8 @@ class Shape(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     def __post_init__(self) -> None:
         if not 0 < len(self.activations) == len(self.sizes) - 1:
             raise StudioError("A recipe needs one activation for each layer after the input.")
-        for name in set(self.activations):
-            activation_named(name)
+        names = tuple(activation_named(each).name for each in self.activations)
+        msgspec.structs.force_setattr(self, "activations", names)
 
     @property
     def shape(self) -> _ShapeFields:

@@ -169,3 +169,8 @@ def test_matrices_are_laid_out_alike_in_stretches_of_any_length(three, stretch, 
     whole = dumps(three)
     monkeypatch.setattr(writing, "_BYTES_AT_ONCE", stretch)
     assert dumps(three) == whole
+
+
+def test_a_recipe_may_spell_its_activations_in_capitals(first):
+    saved = dumps(first)
+    assert dumps(loads(saved.replace(b'"relu"', b'"ReLU"'))) == saved
