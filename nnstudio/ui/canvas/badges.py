@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPointF
 
 from nnstudio.document.document import Document
+from nnstudio.document.lessons import backprop
 from nnstudio.errors import StudioError
 from nnstudio.explain.backward_numbers import decimals_for
 from nnstudio.explain.quantities import Kind, Quantity
@@ -22,9 +23,7 @@ def beside_neurons(scene: Scene, known_deltas: Sequence[int]) -> Iterator[Captio
     """Right of each output its target, and right of each neuron its δ, once that is known."""
     document, errors, size = scene.document, scene.errors, scene.label_size
     # The targets belong on an exercise only if it asks for the backward pass.
-    asks_forward_only = document.exercise and not {Kind.DELTA, Kind.GRADIENT} & {
-        *document.exercise.hide
-    }
+    asks_forward_only = document.exercise and not backprop.is_asked_about(document)
     if errors is None or (asks_forward_only and document.veil.hides_any()):
         return
     for at, indices in scene.visible_neurons.items():

@@ -90,7 +90,7 @@ class PracticeBar(QFrame):
         aside = "\nOthers paused" if paused else helped
         self.score.setText(f"{right:,} of {veil.blank_count:,} right{aside}")
         self.score.setToolTip(tooltip(paused))
-        text, role = _message(document, selected_slip(self._editor))
+        text, role = _message(document, selected_slip(self._editor), paused)
         self.message.setText(text)
         self.message.setToolTip(tooltip(text))
         restyle(self.message, "role", role)
@@ -103,12 +103,12 @@ class PracticeBar(QFrame):
         self._start_over.setToolTip(tooltip(tip))
 
 
-def _message(document: Document, slip: Quantity | None) -> tuple[str, str]:
+def _message(document: Document, slip: Quantity | None, paused: str) -> tuple[str, str]:
     """What to say, of `slip` or else of the last answer, and the label's role."""
     veil = document.veil
     quantity = slip or next(reversed(veil.answers), None)
     is_wrong = quantity is not None and veil.attempt(quantity) is not None
-    if (paused := _pause_notice(document)) and not is_wrong:  # a hint goes first
+    if paused and not is_wrong:  # a hint goes first
         return paused, "error"
     if not (veil.blank_count and veil.marker):
         return "Nothing is left to ask. Choose Practice… to hide other numbers.", "muted"

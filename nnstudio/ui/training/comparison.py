@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLayout, QWidget
 
 from nnstudio.document.document import Document
 from nnstudio.document.learning import time_travel
-from nnstudio.document.learning.time_travel import left_out_warning
 from nnstudio.errors import StudioError
 from nnstudio.ui.pacing import Newest
 from nnstudio.ui.theme import SPACE, theme
@@ -59,7 +58,7 @@ class Comparison(QDialog):
         foot.setStretch(1, 1)
         layout = column(self.plot, self._grid, foot, gap=3, margin=4)
         layout.setStretch(0, 1)
-        if warning := left_out_warning(self._document):
+        if warning := time_travel.left_out_warning(self._document):
             layout.insertWidget(2, Label(warning, "error", wrap=True))
         self.setLayout(layout)
 

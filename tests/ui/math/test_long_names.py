@@ -18,7 +18,6 @@ from nnstudio.ui.editor import Editor
 from nnstudio.ui.math.boxes import atom_width
 from nnstudio.ui.math.content import content_of, working_of
 from nnstudio.ui.math.panel import MathPanel
-from nnstudio.ui.stepper import Stepper
 
 DATE, CEMENT = "Date of casting (site log)", "Cement content in kilograms per cubic metre"
 STRENGTH = "Compressive strength after 28 days (MPa)"
@@ -42,13 +41,6 @@ def prediction(document):
 @pytest.fixture
 def editor(qapp):
     return Editor(concrete())
-
-
-@pytest.fixture
-def stepper(editor):
-    stepper = Stepper(editor, editor)
-    yield stepper
-    stepper.leave()
 
 
 @pytest.fixture

@@ -25,7 +25,6 @@ from nnstudio.ui.editor import Editor, on_network
 from nnstudio.ui.math.boxes import atom_width
 from nnstudio.ui.math.notation_picker import NotationPicker
 from nnstudio.ui.math.panel import MathPanel
-from nnstudio.ui.stepper import Stepper
 from nnstudio.ui.widgets.fields import TextField
 
 NETWORK = Network((Layer(2), Layer(2, "relu")), (Connection.of(0, 1, [[1, -2], [3, 4]]),))
@@ -34,13 +33,6 @@ NETWORK = Network((Layer(2), Layer(2, "relu")), (Connection.of(0, 1, [[1, -2], [
 @pytest.fixture
 def editor(qapp):
     return Editor(Document(NETWORK, "Two sums", "Try <b>this</b>.", case=(5.0, 7.0)))
-
-
-@pytest.fixture
-def stepper(editor):
-    stepper = Stepper(editor, editor)
-    yield stepper
-    stepper.leave()
 
 
 @pytest.fixture
